@@ -1,0 +1,1 @@
+classroom_dep = declare_dependency(dependencies: common_dep)

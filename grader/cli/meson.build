@@ -1,0 +1,1 @@
+cli_dep = declare_dependency(dependencies: common_dep)

@@ -1,0 +1,1 @@
+course_dep = declare_dependency(dependencies: common_dep)

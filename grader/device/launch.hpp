@@ -1,0 +1,42 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <vector>
+
+namespace warplab::device {
+
+using Address = uint64_t;
+
+inline constexpr int kWarpSize = 32;
+inline constexpr int kSectorBytes = 32;
+inline constexpr int kLineBytes = 128;
+inline constexpr int kBanks = 32;
+
+struct Dim3 {
+  uint32_t x = 1, y = 1, z = 1;
+
+  uint64_t volume() const { return uint64_t{x} * y * z; }
+  bool operator==(const Dim3&) const = default;
+};
+
+/// A launch that the runtime has already found valid.
+struct Launch {
+  std::string kernel;  ///< Its name in the PTX.
+  Dim3 grid, block;
+  uint32_t dynamic_shared_bytes = 0;
+  std::vector<std::byte> arguments;  ///< Laid out as Kernel::parameters says.
+  bool cooperative = false;
+  bool read_counters = true;  ///< A GPU runs faster without. The emulator always counts.
+
+  // The rest concerns the emulator alone.
+  uint32_t multiprocessors = 132;
+  uint32_t blocks_per_multiprocessor = 1;  ///< Occupancy on the modelled card.
+  /// Work is warp instructions, with memory accesses weighted by how scattered they are: a few nanoseconds a unit.
+  uint64_t work_limit = UINT64_MAX;
+  uint64_t output_limit = UINT64_MAX;  ///< Bytes of printf.
+  uint64_t sampled_blocks = 0;         ///< If not 0, run only this many blocks, evenly spread. Counts are not scaled.
+};
+
+}  // namespace warplab::device

@@ -1,0 +1,130 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "grader/device/counters.hpp"
+#include "grader/device/launch.hpp"
+
+namespace warplab::device {
+
+/// A place in the user's code. Lines inlined from the toolkit's headers are charged to their caller.
+struct SourceLine {
+  std::string file;  ///< As the compiler saw it.
+  int line = 0;      ///< 0 when unknown.
+
+  bool operator==(const SourceLine&) const = default;
+};
+
+enum class Space : uint8_t { global, shared, local, constant };
+enum class AccessKind : uint8_t { load, store, atomic };
+
+/// One warp's request, kept for diagnoses and pictures.
+struct Sample {
+  std::string buffer;   ///< The allocation or variable that the first active lane touched.
+  uint32_t active = 0;  ///< A bit for each lane.
+  /// Bytes from the buffer's element 0. For an active lane, `(phase + offset) mod 128` is its place in the line, and
+  /// that divided by 4 is its bank.
+  std::array<int64_t, kWarpSize> offsets{};
+  uint32_t phase = 0;
+  Dim3 block{0, 0, 0};
+  uint32_t warp = 0;
+};
+
+/// What one global or shared memory instruction did over a launch.
+struct Site {
+  SourceLine where;
+  Space space = Space::global;
+  AccessKind kind = AccessKind::load;
+  uint32_t width = 0;  ///< Bytes a lane.
+  uint64_t requests = 0;
+  uint64_t active_lanes = 0;  ///< Summed over the requests, as is all below.
+  uint64_t bytes = 0;         ///< Distinct bytes.
+  uint64_t sectors = 0, lines = 0, wavefronts = 0;
+  uint64_t ideal = 0;  ///< The fewest sectors (global) or wavefronts (shared) that could carry those bytes.
+  Sample worst;        ///< The first of the requests furthest above their ideal, the fullest warp among those.
+};
+
+enum class Hazard : uint8_t {
+  out_of_bounds,
+  misaligned,
+  use_after_free,
+  invalid_address,  ///< Null, host memory, or a write to constant memory.
+  race,
+  same_value_writes,
+  uninitialised_shared,
+  left_before_barrier,
+  inactive_lane,  ///< A shuffle that read from a lane which took no part, or a mask without the calling lane.
+};
+
+constexpr bool is_memory_error(Hazard kind) { return kind <= Hazard::invalid_address; }
+constexpr bool is_warning(Hazard kind) { return kind > Hazard::race; }
+
+/// The first time that a hazard occurred at a line (for a race, a pair of lines), and how often.
+struct Finding {
+  Hazard kind = Hazard::race;
+  SourceLine where;
+  SourceLine other;     ///< For a race, the earlier access.
+  std::string message;  ///< Whole sentences, with thread, block, buffer and offset.
+  std::string buffer;
+  int64_t offset = 0;  ///< Bytes from the buffer's element 0.
+  Dim3 block{0, 0, 0}, thread{0, 0, 0};
+  uint64_t count = 1;
+};
+
+/// How a launch ended. The emulator skips a bad access, reports it and goes on, so that alone is still `completed`.
+enum class Outcome : uint8_t {
+  completed,
+  assertion,
+  trap,  ///< `trap`, a stack overflow or a call through a bad pointer.
+  deadlock,
+  work_limit,
+  output_limit,
+  unsupported,  ///< The emulator lacks an instruction: there is no grade.
+  fault,        ///< The GPU reported `cuda_error`. Its worker must be replaced.
+  timeout,      ///< The GPU did not finish in time. Its worker must be replaced.
+};
+
+/// The model of how full the card was. Time is counted in load requests on the watched buffers.
+struct Fill {
+  uint64_t requests = 0;
+  uint64_t duration = 0;
+  uint64_t idle_blocks = 0;     ///< Blocks that made no such request.
+  std::vector<float> timeline;  ///< Blocks running, averaged over each of 64 equal slices of the duration.
+};
+
+/// The distinct sectors of one allocation that a launch touched: the least that can cross between L1 and L2.
+struct Footprint {
+  std::string buffer;
+  uint64_t read_sectors = 0, written_sectors = 0;
+};
+
+/// A figure from a GPU that varies between runs, shown but never graded.
+struct Reading {
+  std::string name;  ///< l2_read_sectors, l2_write_sectors or achieved_occupancy.
+  double value = 0;
+};
+
+struct LaunchReport {
+  Outcome outcome = Outcome::completed;
+  std::string message;  ///< Why it did not complete, in whole sentences.
+  SourceLine where;
+  int cuda_error = 0;
+  std::string output;                ///< What the kernel printed.
+  std::optional<Counters> counters;  ///< Empty means not measured.
+
+  // From the emulator.
+  std::vector<Site> sites;
+  std::vector<Finding> findings;
+  std::vector<Footprint> footprints;
+  Fill fill;
+  uint64_t blocks_run = 0, work = 0, thread_instructions = 0;
+
+  // From a GPU.
+  std::vector<Reading> readings;
+};
+
+}  // namespace warplab::device

@@ -1,0 +1,1 @@
+diagnosis_dep = declare_dependency(dependencies: common_dep)

@@ -1,0 +1,1 @@
+emulator_dep = declare_dependency(dependencies: common_dep)

@@ -1,0 +1,1 @@
+gpu_dep = declare_dependency(dependencies: common_dep)

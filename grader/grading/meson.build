@@ -1,0 +1,1 @@
+grading_dep = declare_dependency(dependencies: common_dep)

@@ -1,0 +1,1 @@
+ptx_dep = declare_dependency(dependencies: common_dep)

@@ -1,0 +1,1 @@
+report_dep = declare_dependency(dependencies: common_dep)

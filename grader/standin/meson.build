@@ -1,0 +1,1 @@
+standin_dep = declare_dependency(dependencies: common_dep)

@@ -1,0 +1,1 @@
+toolchain_dep = declare_dependency(dependencies: common_dep)

@@ -1,0 +1,8 @@
+subdir('labs')
+subdir('probes')
+subdir('agreement')
+subdir('profile')
+subdir('confinement')
+subdir('classroom')
+subdir('study')
+subdir('pages')
