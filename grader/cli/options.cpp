@@ -1,0 +1,36 @@
+#include "grader/cli/options.hpp"
+
+namespace warplab::cli {
+
+Option lab_argument(bool required) {
+  return {.name = "LAB", .help = "The lab, as `warplab list` names it", .takes = Takes::lab, .required = required};
+}
+
+Option file_argument() {
+  return {.name = "FILE", .help = "A CUDA source file; by default the lab's own, in labs/LAB/", .takes = Takes::file};
+}
+
+Option labs_option() {
+  return {.name = "--labs",
+          .help = "A course folder, or its labs folder; by default the nearest one at or above this folder",
+          .takes = Takes::folder};
+}
+
+Option backend_option() {
+  return {.name = "--backend",
+          .help = "Where the counts come from; auto uses a GPU's counters when it can read them",
+          .choices = {"auto", "emulator", "gpu"},
+          .fallback = "auto"};
+}
+
+Option device_option() { return {.name = "--device", .help = "The modelled card", .fallback = "h100"}; }
+
+Option json_option() {
+  return {.name = "--json", .help = "Write the result as JSON; - is standard output", .takes = Takes::file};
+}
+
+Option html_option() {
+  return {.name = "--html", .help = "Write the result as one web page; - is standard output", .takes = Takes::file};
+}
+
+}  // namespace warplab::cli

@@ -1,0 +1,2 @@
+cli_profile_lib = static_library('cli_profile', 'commands.cpp', dependencies: cli_dep)
+cli_profile_dep = declare_dependency(link_with: cli_profile_lib, dependencies: cli_dep)
