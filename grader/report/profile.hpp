@@ -1,0 +1,22 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "grader/report/metrics.hpp"
+#include "grader/report/terminal.hpp"
+
+namespace warplab::runtime {
+struct Profile;
+}
+
+namespace warplab::report {
+
+/// The renderings of one profile. `metrics` are those asked for with --metrics, if any. Source lines are read from the
+/// files that the program was compiled from.
+std::string profile_text(const runtime::Profile& profile, const std::vector<Metric>& metrics, const Terminal& terminal);
+std::string profile_json(const runtime::Profile& profile, const std::vector<Metric>& metrics);
+std::string profile_csv(const runtime::Profile& profile, const std::vector<Metric>& metrics);
+std::string profile_html(const runtime::Profile& profile, const std::vector<Metric>& metrics);
+
+}  // namespace warplab::report

@@ -1,0 +1,216 @@
+#include "grader/report/terminal.hpp"
+
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+#include <cctype>
+#include <cstdio>
+#include <cstdlib>
+#include <utility>
+
+#include "common/format.hpp"
+
+namespace warplab::report {
+namespace {
+
+std::string_view variable(const char* name) {
+  const char* value = std::getenv(name);
+  return value ? value : "";
+}
+
+// No locale at all is what a container has, and the terminal behind it is almost always UTF-8.
+bool locale_is_utf8() {
+  for (const char* name : {"LC_ALL", "LC_CTYPE", "LANG"}) {
+    std::string value(variable(name));
+    if (value.empty()) continue;
+    for (char& c : value) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
+    return value.find("utf-8") != std::string::npos || value.find("utf8") != std::string::npos;
+  }
+  return true;
+}
+
+/// A character or a colour sequence.
+struct Glyph {
+  std::string_view bytes;
+  size_t columns = 1;
+};
+
+size_t columns_of(char32_t code) {
+  using Range = std::pair<char32_t, char32_t>;
+  constexpr std::array<Range, 5> kCombining = {
+      {{0x300, 0x36f}, {0x200b, 0x200f}, {0x20d0, 0x20ff}, {0x3099, 0x309a}, {0xfe00, 0xfe0f}}};
+  constexpr std::array<Range, 7> kWide = {{{0x1100, 0x115f},
+                                           {0x2e80, 0xa4cf},
+                                           {0xac00, 0xd7a3},
+                                           {0xf900, 0xfaff},
+                                           {0xff00, 0xff60},
+                                           {0x1f300, 0x1faff},
+                                           {0x20000, 0x3fffd}}};
+  const auto holds = [code](const Range& range) { return range.first <= code && code <= range.second; };
+  if (std::any_of(kCombining.begin(), kCombining.end(), holds)) return 0;
+  return std::any_of(kWide.begin(), kWide.end(), holds) ? 2 : 1;
+}
+
+Glyph take_glyph(std::string_view& text) {
+  const auto first = static_cast<unsigned char>(text.front());
+  Glyph glyph{text.substr(0, 1)};
+  if (first == 0x1b) {
+    glyph = {text.substr(0, std::min(text.find_first_of("mK"), text.size() - 1) + 1), 0};
+  } else if (first >= 0xc0) {
+    glyph.bytes = text.substr(0, first >= 0xf0 ? 4 : first >= 0xe0 ? 3 : 2);
+    char32_t code = first & (0x7f >> glyph.bytes.size());
+    for (const char next : glyph.bytes.substr(1)) code = code << 6 | (next & 0x3f);
+    glyph.columns = columns_of(code);
+  }
+  text.remove_prefix(glyph.bytes.size());
+  return glyph;
+}
+
+char in_ascii(std::string_view glyph) {
+  constexpr std::pair<std::string_view, char> kSymbols[] = {
+      {"✓", '+'}, {"✗", 'x'}, {"–", '-'}, {"—", '-'},  {"─", '-'},  {"│", '|'}, {"█", '#'}, {"▓", '%'},
+      {"▒", ':'}, {"░", '.'}, {"·", '.'}, {"…", '~'},  {"×", 'x'},  {"→", '>'}, {"←", '<'}, {"≤", '<'},
+      {"≥", '>'}, {"▁", '_'}, {"▂", '.'}, {"▃", ','},  {"▄", '-'},  {"▅", '='}, {"▆", '+'}, {"▇", '*'},
+      {"↑", '^'}, {"↓", 'v'}, {"▸", '>'}, {"‘", '\''}, {"’", '\''}, {"“", '"'}, {"”", '"'}};
+  for (const auto& symbol : kSymbols) {
+    if (symbol.first == glyph) return symbol.second;
+  }
+  return '?';
+}
+
+}  // namespace
+
+Terminal Terminal::of(int descriptor) {
+  Terminal terminal{.descriptor = descriptor, .unicode = locale_is_utf8()};
+  terminal.interactive = isatty(descriptor) == 1 && variable("TERM") != "dumb";
+  const bool forced = !variable("CLICOLOR_FORCE").empty() && variable("CLICOLOR_FORCE") != "0";
+  terminal.colour = variable("NO_COLOR").empty() && (terminal.interactive || forced);
+
+  long width = std::strtol(std::string(variable("COLUMNS")).c_str(), nullptr, 10);
+  if (winsize size{}; ioctl(descriptor, TIOCGWINSZ, &size) == 0 && size.ws_col > 0) width = size.ws_col;
+  // Prose is hard to read in longer lines, and nothing fits in shorter ones.
+  if (width > 0) terminal.width = std::clamp(width, 40L, 120L);
+  return terminal;
+}
+
+std::string Terminal::paint(Tone tone, std::string_view text) const {
+  constexpr std::array<std::string_view, 7> kCodes = {"", "1", "2", "32", "31", "33", "36"};
+  if (!colour || tone == Tone::plain || text.empty()) return std::string(text);
+  return warplab::format("\x1b[{}m{}\x1b[0m", kCodes[static_cast<size_t>(tone)], text);
+}
+
+std::string Terminal::wrap(std::string_view lead, std::string_view text, size_t indent) const {
+  std::string out(lead);
+  size_t column = columns(lead), gap = 0;
+  bool has_word = false;
+  const auto new_line = [&] {
+    out.erase(out.find_last_not_of(' ') + 1);
+    out += '\n' + std::string(indent, ' ');
+    column = indent;
+    gap = 0;
+    has_word = false;
+  };
+  while (text.ends_with('\n')) text.remove_suffix(1);
+  while (!text.empty()) {
+    if (text.front() == ' ' || text.front() == '\n') {
+      text.front() == ' ' ? void(++gap) : new_line();
+      text.remove_prefix(1);
+      continue;
+    }
+    const std::string_view word = text.substr(0, text.find_first_of(" \n"));
+    text.remove_prefix(word.size());
+    if ((has_word || column > indent) && column + gap + columns(word) > width) new_line();
+    out.append(gap, ' ').append(word);
+    column += std::exchange(gap, 0) + columns(word);
+    has_word = true;
+  }
+  out.erase(out.find_last_not_of(' ') + 1);
+  return out + '\n';
+}
+
+std::string Terminal::wrap(std::string_view text, size_t indent) const {
+  return wrap(std::string(indent, ' '), text, indent);
+}
+
+std::string Terminal::encode(std::string_view text) const {
+  if (unicode) return std::string(text);
+  std::string out;
+  while (!text.empty()) {
+    const Glyph glyph = take_glyph(text);
+    if (static_cast<unsigned char>(glyph.bytes.front()) < 0x80) {
+      out += glyph.bytes;
+    } else {
+      out.append(glyph.columns, in_ascii(glyph.bytes));
+    }
+  }
+  return out;
+}
+
+void Terminal::print(std::string_view text) const {
+  // Through stdio, so that the order holds with whatever else the command prints.
+  std::FILE* stream = descriptor == STDERR_FILENO ? stderr : stdout;
+  const std::string bytes = encode(text);
+  std::fwrite(bytes.data(), 1, bytes.size(), stream);
+  std::fflush(stream);
+}
+
+std::string printable(std::string_view text) {
+  std::string out;
+  while (!text.empty()) {
+    const auto first = static_cast<unsigned char>(text.front());
+    const size_t size = first < 0x80 ? 1 : first < 0xc2 ? 0 : first < 0xe0 ? 2 : first < 0xf0 ? 3 : first < 0xf5 ? 4 : 0;
+    bool valid = size > 0 && size <= text.size();
+    char32_t code = size == 1 ? first : first & (0x7f >> size);
+    for (size_t i = 1; valid && i < size; ++i) {
+      valid = (text[i] & 0xc0) == 0x80;
+      code = code << 6 | (text[i] & 0x3f);
+    }
+    valid = valid && !(size == 3 && (code < 0x800 || (code >= 0xd800 && code < 0xe000))) &&
+            !(size == 4 && (code < 0x10000 || code > 0x10ffff));
+    if (!valid || ((code < 0x20 || code == 0x7f) && code != '\n' && code != '\t')) {
+      if (!text.starts_with("\r\n")) out += warplab::format("\\x{:02x}", first);
+    } else if ((code >= 0x80 && code < 0xa0) || (code >= 0x202a && code <= 0x202e) || (code >= 0x2066 && code <= 0x2069)) {
+      out += warplab::format("\\u{:04x}", static_cast<uint32_t>(code));
+    } else {
+      out += text.substr(0, size);
+    }
+    text.remove_prefix(valid ? size : 1);
+  }
+  return out;
+}
+
+size_t columns(std::string_view text) {
+  size_t total = 0;
+  while (!text.empty()) total += take_glyph(text).columns;
+  return total;
+}
+
+std::string clipped(std::string_view text, size_t width) {
+  if (columns(text) <= width) return std::string(text);
+  std::string out;
+  for (size_t used = 0; !text.empty();) {
+    const Glyph glyph = take_glyph(text);
+    used += glyph.columns;
+    if (used >= width) break;
+    out += glyph.bytes;
+  }
+  return out + "…";
+}
+
+std::string padded_right(std::string_view text, size_t width) {
+  return std::string(text).append(width - std::min(width, columns(text)), ' ');
+}
+
+std::string padded_left(std::string_view text, size_t width) {
+  return std::string(width - std::min(width, columns(text)), ' ').append(text);
+}
+
+std::string repeated(std::string_view text, size_t times) {
+  std::string out;
+  while (times-- > 0) out += text;
+  return out;
+}
+
+}  // namespace warplab::report
