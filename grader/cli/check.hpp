@@ -1,0 +1,20 @@
+#pragma once
+
+#include <filesystem>
+
+#include "grader/cli/command.hpp"
+#include "grader/course/catalog.hpp"
+#include "grader/grading/result.hpp"
+
+namespace warplab::cli {
+
+/// The labs that --labs, the environment or the current folder point to.
+course::Catalog catalog_for(const Arguments& arguments);
+
+/// Grades a file, showing progress on standard error. Heeds --backend, --device, --seed and --require-confinement
+/// where the command has them. Throws Error if there is no grade.
+grading::Result check_file(const course::Lab& lab, const std::filesystem::path& file, const Arguments& arguments);
+
+Command check_command();
+
+}  // namespace warplab::cli

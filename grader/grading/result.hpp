@@ -1,0 +1,185 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "grader/course/lab.hpp"
+#include "grader/device/launch_report.hpp"
+#include "grader/runtime/launch_record.hpp"
+
+/// All that one `check` found. Text in it may come from the student: escape it before showing it.
+///
+/// A SourceLine's file is a SourceFile::name wherever the line is in the submission.
+namespace warplab::grading {
+
+enum class Status : uint8_t { pass, fail, skipped };
+
+/// "pass", "fail" or "skipped".
+const char* name_of(Status status);
+
+/// One limit, on the counted case where it fared worst.
+struct Measure {
+  course::Limit limit;
+  size_t counted_case = 0;  ///< Index in Result::counted.
+  double value = 0;         ///< Of Limit::counter.
+  double base = 1;          ///< Of Limit::per.
+  double ratio = 0;         ///< value / base, which Limit::min and max bound.
+  double margin = 0;        ///< Room left, as a share of the bound. Negative if the limit is not met.
+  bool met = false;
+  std::string text;  ///< "1,572,864 write sectors, 8.00 times the 196,608 that the job needs; the limit is 1.02 times"
+};
+
+/// A memory instruction that a check's limits count.
+struct Culprit {
+  runtime::KernelInfo kernel;
+  device::Dim3 grid, block;
+  device::Site site;  ///< Summed over the launches of the call, with the sample of the first.
+  double share = 0;   ///< Its part of the counter that decided, from 0 to 1.
+};
+
+struct CheckResult {
+  std::string id;
+  std::string summary;  ///< What the check asks for.
+  Status status = Status::skipped;
+  int points = 0, max_points = 0;
+  std::string message;       ///< Leads with the figure and its ideal, or says what went wrong or why it was skipped.
+  device::SourceLine where;  ///< The line to look at, if there is one.
+  std::string withheld;      ///< Why a check that passed earned nothing: "no points until `correct` passes".
+
+  // For the lab's own checks.
+  std::vector<Measure> measures;  ///< One for each limit, the one that decides (the least margin) first.
+  std::vector<Culprit> culprits;  ///< For the first measure, the most wasteful first. A few at most.
+};
+
+/// A hazard that the emulator found, on the first case that showed it. Repeats in later cases are added to its count.
+struct Hazard {
+  device::Finding finding;
+  std::string check;  ///< The check that it fails; empty for a warning.
+  std::string kernel;
+  std::string case_name;
+};
+
+/// What kind of wrong a buffer is.
+enum class Wrongness : uint8_t {
+  never_written,   ///< Every wrong element still holds what it held before the call.
+  edges_only,      ///< Only at the ends, or along the borders of a matrix.
+  shifted,         ///< The right values, a fixed distance from their places.
+  misplaced,       ///< The right values, in other places.
+  low_bits_lost,   ///< Close, as after a trip through a narrower type.
+  uninitialised,   ///< Poison: the values came from memory that nothing had written.
+  not_a_number,    ///< NaN where a number is due.
+  must_not_change, ///< An input, or a part of an output that the task leaves alone, was changed.
+  other,
+};
+
+/// "never-written", "edges-only" and so on.
+const char* name_of(Wrongness kind);
+
+/// A buffer as a coarse grid, row by row. A cell covers `cell_rows` by `cell_cols` elements. A buffer with no shape of
+/// its own is wrapped: a cell is `cell_cols` consecutive elements, and each row goes on from the last.
+struct WrongMap {
+  /// `unwritten` if all of the cell's wrong elements are; `outside` pads the last row of a wrapped buffer.
+  enum class Cell : uint8_t { right, wrong, unwritten, outside };
+
+  uint32_t rows = 0, cols = 0;  ///< At most 32 by 64.
+  uint64_t cell_rows = 1, cell_cols = 1;
+  bool wrapped = false;
+  std::vector<Cell> cells;
+};
+
+struct WrongElement {
+  std::string place;  ///< "out[33]", or for a matrix "out[33] (row 1, column 0)".
+  std::string expected, actual;
+};
+
+struct Mismatch {
+  std::string buffer;
+  uint64_t elements = 0, wrong = 0;
+  Wrongness kind = Wrongness::other;
+  std::string explanation;             ///< The kind of wrong and its region, in whole sentences.
+  std::vector<WrongElement> examples;  ///< The first few. None, and no map, for a hidden case.
+  WrongMap map;
+};
+
+/// The smallest case on which `correct` failed.
+struct FailedCase {
+  std::string name;  ///< "rows = 33, cols = 65", or "a hidden case".
+  bool hidden = false;
+  bool on_gpu = false;  ///< It was right on the emulator.
+  std::optional<Mismatch> mismatch;  ///< Empty if it failed in another way, which the check's message gives.
+};
+
+/// A call that the limits apply to, on one card.
+struct CountedCase {
+  std::string name;
+  runtime::Card card;
+  std::vector<course::Parameter> parameters;
+  uint64_t job_load_bytes = 0, job_write_bytes = 0;  ///< What the job needs.
+  runtime::Launches launches;                        ///< Each has its waves in `report.fill`.
+  device::Counters counters;                         ///< The sums that decide.
+  bool from_hardware = false;                        ///< A GPU measured those of them that it can.
+  double fill = 0;                                   ///< A model, from 0 to 1, over all the launches.
+};
+
+/// A count on which the GPU and the emulator disagree.
+struct Difference {
+  std::string case_name;
+  std::string counter;
+  uint64_t emulator = 0, gpu = 0;
+};
+
+struct KernelUse {
+  runtime::KernelInfo kernel;
+  uint64_t launches = 0;  ///< Over all cases. 0 if it was defined but never launched.
+};
+
+struct SourceFile {
+  std::string name;  ///< Relative to the submission's folder: "transpose.cu".
+  std::string text;  ///< As compiled: UTF-8, with plain line ends.
+};
+
+struct Timing {
+  std::string phase;  ///< "compile", "emulator", "gpu", "total".
+  double seconds = 0;
+};
+
+struct Result {
+  std::string lab, title;
+  std::string file;                 ///< As the user named it.
+  std::vector<SourceFile> sources;  ///< The file, then its helper headers.
+
+  std::string backend;             ///< Whose counts decide: "emulator" or "gpu".
+  std::string device;              ///< The modelled card's id.
+  std::string gpu;                 ///< The GPU that the cases also ran on, if any did.
+  std::vector<std::string> notes;  ///< One line each: why `auto` did not use the counters, a missing confinement layer.
+
+  int score = 0, max_score = 0;
+  std::vector<CheckResult> checks;  ///< In the lab's order.
+
+  std::string compiler_output;  ///< Errors and warnings, as nvcc gave them.
+  std::string program_output;   ///< What the host code and the kernels printed, capped.
+  std::vector<KernelUse> kernels;
+  std::vector<Hazard> hazards;  ///< Errors before warnings.
+  std::optional<FailedCase> failed_case;
+  uint32_t cases = 0, cases_run = 0, cases_right = 0;
+  std::vector<CountedCase> counted;
+  std::vector<Difference> differences;
+
+  // What an appeal needs.
+  uint64_t seed = 0;
+  std::string source_hash, lab_hash;
+  std::string ptx_hash;  ///< The same for kernels that differ only in names, comments and layout. Empty if no build.
+  std::string warplab_version, nvcc_version;
+  std::vector<std::string> compile_confinement, run_confinement;  ///< The layers that were seen to work.
+  std::vector<Timing> timings;                                    ///< The only part that differs between runs.
+
+  bool full_marks() const;
+  /// Null if there is none.
+  const CheckResult* find_check(std::string_view id) const;
+  /// The check to work on now: the first that failed. Null if none did.
+  const CheckResult* first_failure() const;
+};
+
+}  // namespace warplab::grading
