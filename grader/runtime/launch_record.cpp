@@ -1,0 +1,54 @@
+#include "grader/runtime/launch_record.hpp"
+
+#include <unordered_map>
+
+#include "grader/runtime/launch_log.hpp"
+
+namespace warplab::runtime {
+
+std::string KernelInfo::short_name() const {
+  if (!name.ends_with(')')) return name;
+  int depth = 0;
+  for (size_t i = name.size(); i-- > 0;) {
+    depth += (name[i] == ')') - (name[i] == '(');
+    if (depth == 0) return name.substr(0, i);
+  }
+  return name;
+}
+
+std::optional<device::Counters> LaunchRecord::counters() const {
+  if (!hardware) return report.counters;
+  device::Counters merged = report.counters.value_or(device::Counters{});
+  for (size_t i = 0; i < device::kHardwareCounters; ++i) merged.values[i] = hardware->values[i];
+  return merged;
+}
+
+std::vector<FoldedLaunch> fold(const Launches& launches) {
+  std::vector<FoldedLaunch> folded;
+  std::unordered_map<const LaunchRecord*, size_t> places;
+  for (size_t i = 0; i < launches.size(); ++i) {
+    const auto [place, fresh] = places.try_emplace(launches[i].get(), folded.size());
+    if (fresh) folded.push_back({launches[i].get(), i});
+    ++folded[place->second].times;
+  }
+  return folded;
+}
+
+std::optional<Launches> merge_hardware(const Launches& emulated, const Launches& measured) {
+  if (emulated.size() != measured.size()) return std::nullopt;
+  LaunchLog log;
+  for (size_t i = 0; i < emulated.size(); ++i) {
+    LaunchRecord record = *emulated[i];
+    const LaunchRecord& real = *measured[i];
+    // Not the mangled names: those of kernels in anonymous namespaces differ from one compilation to the next.
+    if (record.kernel.name != real.kernel.name || record.grid != real.grid || record.block != real.block) {
+      return std::nullopt;
+    }
+    record.hardware = real.hardware;
+    record.report.readings = real.report.readings;
+    log.add(std::move(record));
+  }
+  return log.take();
+}
+
+}  // namespace warplab::runtime
