@@ -1,0 +1,2 @@
+rewrites_sources = files('rewrites.cpp')
+rewrites_test_sources = []
