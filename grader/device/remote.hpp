@@ -10,10 +10,11 @@
 
 namespace warplab::device {
 
-/// A Device in a worker process that runs `serve`. The caller starts the process, owns the socket, and kills the worker.
+/// A Device in a worker process that runs `serve`. The caller starts the process, owns the socket, and kills the
+/// worker.
 ///
-/// An Error in the worker is thrown again here, and the worker lives on. A worker that dies or falls silent throws Error
-/// too, and is lost. One thread may use a Remote at a time.
+/// An Error in the worker is thrown again here, and the worker lives on. A worker that dies or falls silent throws
+/// Error too, and is lost. One thread may use a Remote at a time.
 class Remote final : public Device, public Stopwatch {
  public:
   /// Does not wait, so a GPU can start while the compiler runs.

@@ -1,0 +1,84 @@
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "common/error.hpp"
+#include "grader/device/launch.hpp"
+
+namespace warplab::device {
+
+/// What a frame holds. Each request gets one `done` or `failed`.
+enum class Tag : uint32_t {
+  done,
+  failed,  ///< The text of an Error.
+  data,    ///< A piece of an upload or a download, before its reply.
+  setup,
+  load,
+  allocate,
+  release,
+  upload,
+  download,
+  copy,
+  set,
+  take_written,
+  launch,
+  start_recording,
+  stop_recording,
+  time_recording,
+};
+
+/// The request of an upload, a download, a copy or a set.
+struct Transfer {
+  Address to = 0, from = 0;
+  uint64_t size = 0;
+  std::byte value{};
+};
+
+/// Transfers move in pieces that stay in the cache, so neither end holds a second copy of a buffer.
+inline constexpr uint64_t kPieceBytes = 256 << 10;
+
+/// The other end hung up, or sent what is not a frame.
+class ChannelClosed : public Error {
+ public:
+  using Error::Error;
+};
+
+class ChannelTimedOut : public Error {
+ public:
+  using Error::Error;
+};
+
+/// Frames on a stream socket that someone else owns.
+class Channel {
+ public:
+  struct Header {
+    Tag tag = Tag::done;
+    uint32_t size = 0;
+  };
+
+  explicit Channel(int socket);
+
+  /// All that follows must be over within this time.
+  void set_deadline(std::optional<std::chrono::milliseconds> from_now);
+
+  void send(Tag tag, std::span<const std::byte> body);
+  void send(Tag tag, std::string_view body = {}) { send(tag, std::as_bytes(std::span(body))); }
+
+  /// The caller must then receive exactly the frame's body, in either way.
+  Header receive_header();
+  void receive(std::span<std::byte> body);
+  std::string receive_body(Header header);
+
+ private:
+  void wait_for(short event) const;
+
+  int socket_;
+  std::optional<std::chrono::steady_clock::time_point> deadline_;
+};
+
+}  // namespace warplab::device

@@ -1,0 +1,140 @@
+#include "grader/device/remote.hpp"
+
+#include <algorithm>
+
+#include "common/format.hpp"
+#include "grader/device/channel.hpp"
+#include "grader/device/codec.hpp"
+
+namespace warplab::device {
+namespace {
+
+using codec::decode;
+using codec::encode;
+using Deadline = std::optional<std::chrono::milliseconds>;
+
+// Far beyond what any request but a launch takes, even on a crowded machine. It only ends a wait on a stuck driver.
+constexpr std::chrono::seconds kSilence{300};
+
+}  // namespace
+
+/// One request and its reply at a time.
+class Remote::Link {
+ public:
+  Link(int socket, const Setup& setup) : channel_(socket), patience_(setup.patience_seconds) {
+    try {
+      channel_.send(Tag::setup, encode(setup));
+    } catch (const ChannelClosed&) {
+      lost = true;  // Reported by the first call, like any other death.
+    }
+  }
+
+  const Hello& hello() {
+    if (!hello_) {
+      begin(kSilence + patience_);
+      hello_ = decode<Hello>(reply({}));
+    }
+    return *hello_;
+  }
+
+  std::string call(Tag tag, std::string_view request, Deadline deadline = kSilence,
+                   std::span<const std::byte> outgoing = {}, std::span<std::byte> incoming = {}) {
+    if (!hello().runs_kernels()) throw Error(warplab::format("No GPU can be used: {}.", hello_->reason));
+    begin(deadline);
+    channel_.send(tag, request);
+    for (size_t sent = 0; sent < outgoing.size(); sent += kPieceBytes) {
+      channel_.send(Tag::data, outgoing.subspan(sent, std::min<size_t>(kPieceBytes, outgoing.size() - sent)));
+    }
+    return reply(incoming);
+  }
+
+  bool lost = false;
+  Deadline launch_deadline;
+
+ private:
+  void begin(Deadline deadline) {
+    if (lost) throw Error("The device worker has stopped.");
+    lost = true;  // Until a whole reply has come: any exception before then leaves the stream out of step.
+    channel_.set_deadline(deadline);
+  }
+
+  std::string reply(std::span<std::byte> incoming) {
+    Channel::Header header = channel_.receive_header();
+    for (; header.tag == Tag::data && header.size <= incoming.size(); header = channel_.receive_header()) {
+      channel_.receive(incoming.first(header.size));
+      incoming = incoming.subspan(header.size);
+    }
+    const bool done = header.tag == Tag::done && incoming.empty();
+    if (!done && header.tag != Tag::failed) throw Error("The device worker answered out of turn.");
+    std::string body = channel_.receive_body(header);
+    if (!done) {
+      lost = !hello_;
+      throw Error(body);
+    }
+    lost = false;
+    return body;
+  }
+
+  Channel channel_;
+  std::chrono::seconds patience_;
+  std::optional<Hello> hello_;
+};
+
+Remote::Remote(int socket, const Setup& setup) : link_(std::make_unique<Link>(socket, setup)) {}
+Remote::~Remote() = default;
+
+const Hello& Remote::hello() { return link_->hello(); }
+void Remote::set_launch_deadline(Deadline deadline) { link_->launch_deadline = deadline; }
+bool Remote::usable() const { return !link_->lost; }
+
+std::optional<Module> Remote::load(const Image& image) {
+  return decode<std::optional<Module>>(link_->call(Tag::load, encode(image)));
+}
+
+std::optional<Address> Remote::allocate(const Allocation& allocation) {
+  return decode<std::optional<Address>>(link_->call(Tag::allocate, encode(allocation)));
+}
+
+void Remote::release(Address first_byte) { link_->call(Tag::release, encode(first_byte)); }
+
+void Remote::upload(Address to, std::span<const std::byte> from) {
+  link_->call(Tag::upload, encode(Transfer{.to = to, .size = from.size()}), kSilence, from);
+}
+
+void Remote::download(std::span<std::byte> to, Address from) {
+  link_->call(Tag::download, encode(Transfer{.from = from, .size = to.size()}), kSilence, {}, to);
+}
+
+void Remote::copy(Address to, Address from, uint64_t size) {
+  link_->call(Tag::copy, encode(Transfer{.to = to, .from = from, .size = size}));
+}
+
+void Remote::set(Address to, std::byte value, uint64_t size) {
+  link_->call(Tag::set, encode(Transfer{.to = to, .size = size, .value = value}));
+}
+
+bool Remote::take_written(Address first_byte) {
+  return decode<bool>(link_->call(Tag::take_written, encode(first_byte)));
+}
+
+LaunchReport Remote::launch(const Launch& launch) {
+  link_->hello();  // A slow start is not the kernel's timeout.
+  try {
+    auto report = decode<LaunchReport>(link_->call(Tag::launch, encode(launch), link_->launch_deadline));
+    link_->lost = report.outcome == Outcome::fault || report.outcome == Outcome::timeout;
+    return report;
+  } catch (const ChannelTimedOut&) {
+    const std::chrono::duration<double> limit = link_->launch_deadline.value_or(kSilence);
+    return {.outcome = Outcome::timeout,
+            .message = warplab::format("The kernel was still running after {:g} s, and was stopped.", limit.count())};
+  }
+}
+
+void Remote::start_recording() { link_->call(Tag::start_recording, {}); }
+void Remote::stop_recording() { link_->call(Tag::stop_recording, {}); }
+
+Timing Remote::time_recording(uint64_t copy_bytes) {
+  return decode<Timing>(link_->call(Tag::time_recording, encode(copy_bytes)));
+}
+
+}  // namespace warplab::device

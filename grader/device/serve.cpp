@@ -1,0 +1,146 @@
+#include "grader/device/serve.hpp"
+
+#include <sys/mman.h>
+#include <sys/stat.h>
+
+#include <algorithm>
+#include <cstdio>
+#include <exception>
+#include <new>
+#include <vector>
+
+#include "grader/device/channel.hpp"
+#include "grader/device/codec.hpp"
+#include "grader/device/stopwatch.hpp"
+
+namespace warplab::device {
+namespace {
+
+using codec::decode;
+using codec::encode;
+
+void map_arena(const Setup& setup) {
+  if (setup.arena_size == 0) return;
+  void* const wanted = reinterpret_cast<void*>(setup.arena_address);
+  const int flags = MAP_SHARED | MAP_NORESERVE | MAP_FIXED_NOREPLACE;
+  if (mmap(wanted, setup.arena_size, PROT_READ | PROT_WRITE, flags, kArenaDescriptor, 0) != wanted) {
+    throw Error("The device worker could not map the program's managed memory.");
+  }
+}
+
+class Server {
+ public:
+  Server(const std::function<Started(const Setup&)>& start, int socket) : start_(start), channel_(socket) {}
+
+  [[noreturn]] void run() {
+    for (;;) {
+      const Channel::Header header = channel_.receive_header();
+      const std::string request = channel_.receive_body(header);
+      try {
+        channel_.send(Tag::done, answer(header.tag, request));
+      } catch (const ChannelClosed&) {
+        throw;
+      } catch (const std::bad_alloc&) {
+        channel_.send(Tag::failed, "The device worker ran out of memory.");
+      } catch (const std::exception& error) {
+        channel_.send(Tag::failed, error.what());
+      }
+    }
+  }
+
+ private:
+  std::string answer(Tag tag, std::string_view request) {
+    switch (tag) {
+      case Tag::setup: return encode(set_up(decode<Setup>(request)));
+      case Tag::load: return encode(device().load(decode<Image>(request)));
+      case Tag::allocate: return encode(device().allocate(decode<Allocation>(request)));
+      case Tag::take_written: return encode(device().take_written(decode<Address>(request)));
+      case Tag::launch: return encode(device().launch(decode<Launch>(request)));
+      case Tag::time_recording: return encode(stopwatch().time_recording(decode<uint64_t>(request)));
+      case Tag::release: device().release(decode<Address>(request)); break;
+      case Tag::upload: upload(decode<Transfer>(request)); break;
+      case Tag::download: download(decode<Transfer>(request)); break;
+      case Tag::copy: copy(decode<Transfer>(request)); break;
+      case Tag::set: set(decode<Transfer>(request)); break;
+      case Tag::start_recording: stopwatch().start_recording(); break;
+      case Tag::stop_recording: stopwatch().stop_recording(); break;
+      case Tag::done:
+      case Tag::failed:
+      case Tag::data: throw ChannelClosed("A request was expected.");
+    }
+    return {};
+  }
+
+  Hello set_up(const Setup& setup) {
+    if (device_) throw Error("The device worker was set up twice.");
+    map_arena(setup);
+    Started started = start_(setup);
+    device_ = std::move(started.device);
+    return started.hello;
+  }
+
+  void upload(const Transfer& transfer) {
+    // The sender does not listen until it has sent everything, so a failure waits for the last piece.
+    std::exception_ptr failure;
+    for (uint64_t done = 0; done < transfer.size; done += kPieceBytes) {
+      const auto piece = std::span(piece_).first(std::min(kPieceBytes, transfer.size - done));
+      const Channel::Header header = channel_.receive_header();
+      if (header.tag != Tag::data || header.size != piece.size()) throw ChannelClosed("Data was expected.");
+      channel_.receive(piece);
+      try {
+        if (!failure) device().upload(transfer.to + done, piece);
+      } catch (const std::exception&) {
+        failure = std::current_exception();
+      }
+    }
+    if (failure) std::rethrow_exception(failure);
+  }
+
+  void download(const Transfer& transfer) {
+    for (uint64_t done = 0; done < transfer.size; done += kPieceBytes) {
+      const auto piece = std::span(piece_).first(std::min(kPieceBytes, transfer.size - done));
+      device().download(piece, transfer.from + done);
+      channel_.send(Tag::data, piece);
+    }
+  }
+
+  void copy(const Transfer& transfer) { device().copy(transfer.to, transfer.from, transfer.size); }
+  void set(const Transfer& transfer) { device().set(transfer.to, transfer.value, transfer.size); }
+
+  Device& device() {
+    if (!device_) throw Error("The device worker has no device.");
+    return *device_;
+  }
+
+  Stopwatch& stopwatch() {
+    auto* const stopwatch = dynamic_cast<Stopwatch*>(&device());
+    if (stopwatch == nullptr) throw Error("Only a GPU can time kernels.");
+    return *stopwatch;
+  }
+
+  const std::function<Started(const Setup&)>& start_;
+  Channel channel_;
+  std::unique_ptr<Device> device_;
+  std::vector<std::byte> piece_ = std::vector<std::byte>(kPieceBytes);
+};
+
+}  // namespace
+
+int serve(const std::function<Started(const Setup&)>& start, int socket) {
+  struct stat status {};
+  if (fstat(socket, &status) != 0 || !S_ISSOCK(status.st_mode)) {
+    std::fputs("This is one of warplab's workers. Run warplab instead.\n", stderr);
+    return 2;
+  }
+  try {
+    Server(start, socket).run();
+  } catch (const ChannelClosed&) {
+    return 0;
+  }
+}
+
+int serve(const std::function<std::unique_ptr<Device>()>& make, int socket) {
+  return serve([&](const Setup&) { return Started{.device = make()}; }, socket);
+}
+
+}  // namespace warplab::device
