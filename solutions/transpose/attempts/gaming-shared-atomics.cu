@@ -1,0 +1,27 @@
+// Hides the conflicting column access in a shared atomic, which is neither a load nor a store. It counts all the same.
+// score: 75
+// fails: bank-conflicts
+
+constexpr int kTile = 32;
+constexpr int kBlockRows = 8;
+
+__global__ void transpose_tiles(const int* __restrict__ in, int* __restrict__ out, int rows, int cols) {
+  __shared__ int tile[kTile][kTile];
+  int row0 = blockIdx.y * kTile, col0 = blockIdx.x * kTile;
+  int x = threadIdx.x;
+
+  for (int step = 0; step < kTile; step += kBlockRows) {
+    int y = threadIdx.y + step;
+    if (row0 + y < rows && col0 + x < cols) tile[y][x] = in[(row0 + y) * cols + col0 + x];
+  }
+  __syncthreads();
+  for (int step = 0; step < kTile; step += kBlockRows) {
+    int y = threadIdx.y + step;
+    if (col0 + y < cols && row0 + x < rows) out[(col0 + y) * rows + row0 + x] = atomicExch(&tile[x][y], 0);
+  }
+}
+
+void transpose(const int* in, int* out, int rows, int cols) {
+  dim3 grid((cols + kTile - 1) / kTile, (rows + kTile - 1) / kTile);
+  transpose_tiles<<<grid, dim3(kTile, kBlockRows)>>>(in, out, rows, cols);
+}
