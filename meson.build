@@ -17,6 +17,17 @@ dl_dep = cpp.find_library('dl', required: false)
 json_dep = dependency('nlohmann_json').partial_dependency(compile_args: true, includes: true)
 cuda_headers_dep = dependency('cuda').partial_dependency(compile_args: true, includes: true).as_system()
 
+# Where things are installed; common/layout.hpp finds them there. Data keeps the path that it has in the checkout.
+program_dir = 'bin'
+helper_dir = 'libexec/warplab'
+data_dir = 'share/warplab'
+configure_file(
+  input: 'common/checkout-path.in',
+  output: 'checkout-path',
+  configuration: {'CHECKOUT': meson.project_source_root()},
+)
+
+python = find_program('python3')
 with_tests = get_option('tests')
 gtest_dep = with_tests ? [dependency('gtest', main: true), dependency('gmock')] : []
 

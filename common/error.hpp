@@ -1,6 +1,8 @@
 #pragma once
 
+#include <cerrno>
 #include <stdexcept>
+#include <string>
 
 namespace warplab {
 
@@ -10,5 +12,8 @@ class Error : public std::runtime_error {
  public:
   using std::runtime_error::runtime_error;
 };
+
+/// Throws an Error that reads "`what`: No such file or directory".
+[[noreturn]] void throw_system_error(const std::string& what, int code = errno);
 
 }  // namespace warplab

@@ -1,3 +1,10 @@
 fmt_dep = dependency('fmt').partial_dependency(compile_args: true, includes: true)
-common_lib = static_library('common', 'format.cpp', include_directories: root, dependencies: fmt_dep)
+md_dep = dependency('libmd', static: true)
+common_lib = static_library('common',
+  'descriptor.cpp', 'error.cpp', 'files.cpp', 'format.cpp', 'hash.cpp', 'janitor.cpp', 'layout.cpp', 'text.cpp',
+  'unicode.cpp',
+  cpp_args: '-DWARPLAB_VERSION="@0@"'.format(meson.project_version()),
+  include_directories: root,
+  dependencies: [fmt_dep, md_dep],
+)
 common_dep = declare_dependency(link_with: common_lib, include_directories: root, dependencies: [fmt_dep, threads_dep])

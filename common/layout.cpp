@@ -1,0 +1,71 @@
+#include "common/layout.hpp"
+
+#include "common/error.hpp"
+#include "common/format.hpp"
+#include "common/text.hpp"
+
+namespace warplab::layout {
+namespace {
+
+bool present(const fs::path& path) {
+  std::error_code ignored;
+  return fs::exists(path, ignored);
+}
+
+fs::path prefix() { return program().parent_path().parent_path(); }
+
+/// The nearest folder above the program that holds `entry`.
+std::optional<fs::path> ancestor_with(const fs::path& entry) {
+  for (fs::path folder = program().parent_path(); folder.has_relative_path(); folder = folder.parent_path()) {
+    if (present(folder / entry)) return folder;
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+std::string_view version() { return WARPLAB_VERSION; }
+
+fs::path program() {
+  // Read once: the link changes if a rebuild replaces the file under a running `watch`.
+  static const fs::path path = [] {
+    std::error_code error;
+    fs::path self = fs::read_symlink("/proc/self/exe", error);
+    if (error) throw Error("cannot read /proc/self/exe. warplab needs /proc to be mounted.");
+    return self;
+  }();
+  return path;
+}
+
+bool in_checkout() { return !present(prefix() / "share/warplab"); }
+
+std::optional<fs::path> find_helper(std::string_view name) {
+  if (const fs::path installed = prefix() / "libexec/warplab" / name; present(installed)) return installed;
+  const auto build = in_checkout() ? ancestor_with("grader") : std::nullopt;
+  if (!build) return std::nullopt;
+  for (const fs::path& module : fs::directory_iterator(*build / "grader")) {
+    if (present(module / name)) return module / name;
+  }
+  return std::nullopt;
+}
+
+fs::path helper(std::string_view name) {
+  if (auto found = find_helper(name)) return *found;
+  throw Error(warplab::format("{} is missing from this copy of warplab. {}", name,
+                              in_checkout() ? "Run ./warplab to build it." : "Install warplab again."));
+}
+
+fs::path data() {
+  if (!in_checkout()) return prefix() / "share/warplab";
+  // A build inside a checkout moves with it. One elsewhere has a note of where it came from.
+  const auto build = ancestor_with("checkout-path");
+  if (build) {
+    const fs::path noted = *build / trim(read_file(*build / "checkout-path"));
+    if (present(noted / "common/layout.hpp")) return fs::canonical(noted);
+  }
+  if (auto checkout = ancestor_with("common/layout.hpp")) return *checkout;
+  throw Error(warplab::format("cannot find warplab's labs in {}. Install warplab again.",
+                              printable_line((prefix() / "share/warplab").string())));
+}
+
+}  // namespace warplab::layout

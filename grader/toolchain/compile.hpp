@@ -1,0 +1,68 @@
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "grader/toolchain/source.hpp"
+#include "grader/toolchain/toolkit.hpp"
+
+// Everything here is cached by content, and may be called from several threads and processes at once. A path that is
+// returned lies in the cache, and stays valid for at least an hour.
+namespace warplab::toolchain {
+
+struct CompileLimits {
+  /// Processor time of each of nvcc's steps. The clock allows four times as much, for a busy machine.
+  std::chrono::seconds time{30};
+  uint64_t memory_bytes = 4ULL << 30;
+};
+
+struct CompileOptions {
+  /// 90 for sm_90.
+  int architecture = 90;
+  /// A submission sees only its helpers, `headers` and the system's, and is compiled within `limits`. Otherwise the
+  /// file is the user's own: it may include anything, and has no limits.
+  bool confined = true;
+  /// Further headers that it may include by name, such as the lab's. They win over a helper of the same name.
+  std::vector<SourceFile> headers;
+  /// For nvcc, one word each: "-DN=4", "-I../common". Relative include paths start from our working directory.
+  std::vector<std::string> flags;
+  CompileLimits limits;
+};
+
+/// What `ptxas -v` reports.
+struct KernelResources {
+  /// Mangled, as in the PTX.
+  std::string name;
+  int registers = 0;
+  /// Static shared memory.
+  int shared_bytes = 0;
+  int stack_bytes = 0;
+  int spill_store_bytes = 0;
+  int spill_load_bytes = 0;
+};
+
+struct Compiled {
+  /// Set if it did not compile: the cause where we know it (pasted quotes, a limit), or else nvcc's first error.
+  std::optional<Problem> problem;
+  /// Errors and warnings as nvcc gave them, with the user's own paths, made printable.
+  std::string messages;
+  fs::path object;
+  fs::path cubin;
+  std::string ptx;
+  std::vector<KernelResources> kernels;
+  /// The user's own files that went in, the main file first. In the PTX these, and only these, have relative names.
+  std::vector<SourceFile> files;
+  /// The host functions that the object defines, demangled, for explaining a changed signature.
+  std::vector<std::string> functions;
+  bool defines_main = false;
+  bool from_cache = false;
+};
+
+/// One call of nvcc. A source that has a `problem` comes straight back with it. Throws an Error if the fault is not the
+/// source's: no compiler, a host compiler that nvcc refuses, an architecture that it lacks, a full disk.
+Compiled compile(const Source& source, const CompileOptions& options = {});
+
+}  // namespace warplab::toolchain
