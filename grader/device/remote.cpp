@@ -121,7 +121,7 @@ LaunchReport Remote::launch(const Launch& launch) {
   link_->hello();  // A slow start is not the kernel's timeout.
   try {
     auto report = decode<LaunchReport>(link_->call(Tag::launch, encode(launch), link_->launch_deadline));
-    link_->lost = report.outcome == Outcome::fault || report.outcome == Outcome::timeout;
+    link_->lost = report.cuda_error != 0 && hello().arch != 0;
     return report;
   } catch (const ChannelTimedOut&) {
     const std::chrono::duration<double> limit = link_->launch_deadline.value_or(kSilence);
