@@ -1,0 +1,3 @@
+#include "grader/gpu/start.hpp"
+
+int main() { return warplab::device::serve(warplab::gpu::start); }
