@@ -17,6 +17,8 @@ inline constexpr std::string_view kRaceFree = "race-free";
 inline constexpr std::string_view kCorrect = "correct";
 inline constexpr std::array<std::string_view, 4> kCommonChecks = {kBuild, kMemorySafe, kRaceFree, kCorrect};
 
+inline constexpr int kMostPoints = 1'000'000;  ///< For one check.
+
 /// A bound on one quantity (quantity.hpp) over another, which every counted case must meet.
 struct Limit {
   std::string counter;
@@ -60,7 +62,7 @@ struct Lab {
   std::string function;            ///< The host function that a submission defines.
   std::vector<std::string> cards;  ///< Counted on each of these. Empty means the card that the user chose.
   std::vector<Check> checks;       ///< The common four, then the lab's own.
-  std::vector<CaseSpec> cases;     ///< As listed, which is smallest first; the counted ones last.
+  std::vector<CaseSpec> cases;     ///< In the order of the calls: correctness, counted, hidden.
   std::optional<CaseSpec> bench;
 
   std::filesystem::path manifest() const { return folder / "lab.toml"; }
@@ -79,6 +81,9 @@ struct Lab {
   /// Null if there is none.
   const Check* find_check(std::string_view id) const;
 };
+
+/// Lower-case letters, digits, dashes and underscores, so that it is safe in any path, script or gradebook.
+bool is_lab_name(std::string_view name);
 
 /// Reads FOLDER/lab.toml. Throws Error, with the file and line, if it is not a valid lab.
 Lab load_lab(const std::filesystem::path& folder);

@@ -1,0 +1,80 @@
+#include "grader/course/lab.hpp"
+
+#include <algorithm>
+#include <charconv>
+
+#include "common/error.hpp"
+#include "common/files.hpp"
+#include "common/format.hpp"
+#include "common/hash.hpp"
+#include "common/text.hpp"
+
+namespace warplab::course {
+
+std::string CaseSpec::name() const {
+  if (hidden) return "a hidden case";
+  std::vector<std::string> parts;
+  parts.reserve(parameters.size());
+  for (const Parameter& parameter : parameters) {
+    parts.push_back(warplab::format("{} = {}", parameter.name, parameter.value));
+  }
+  return join(parts, ", ");
+}
+
+int Lab::max_score() const {
+  int total = 0;
+  for (const Check& check : checks) total += check.points;
+  return total;
+}
+
+const Check* Lab::find_check(std::string_view id) const {
+  const auto found = std::find_if(checks.begin(), checks.end(), [&](const Check& check) { return check.id == id; });
+  return found == checks.end() ? nullptr : &*found;
+}
+
+bool is_lab_name(std::string_view name) {
+  const auto plain = [](char c) { return (c >= 'a' && c <= 'z') || (c >= '0' && c <= '9'); };
+  return !name.empty() && name.size() <= 64 && plain(name.front()) &&
+         std::all_of(name.begin(), name.end(), [&](char c) { return plain(c) || c == '-' || c == '_'; });
+}
+
+std::string content_hash(const Lab& lab) {
+  // The stub and the puzzle are .cu files, and decide nothing. Any header may be part of the cases.
+  std::vector<fs::path> files = {lab.manifest(), lab.cases_source()};
+  for (const fs::directory_entry& entry : fs::directory_iterator(lab.folder)) {
+    if (entry.path().extension() == ".hpp" || entry.path().extension() == ".h") files.push_back(entry.path());
+  }
+  std::sort(files.begin(), files.end());
+  std::vector<std::string> parts;
+  for (const fs::path& file : files) {
+    const std::string bytes = read_file(file);
+    parts.push_back(decode_text(bytes).value_or(bytes));
+  }
+  for (const Check& check : lab.checks) parts.push_back(std::to_string(check.points));
+  return sha256_of_parts({parts.begin(), parts.end()});
+}
+
+void override_points(Lab& lab, std::string_view assignment) {
+  const std::vector<std::string> sides = split(assignment, '=');
+  int points = -1;
+  if (sides.size() == 2) {
+    const char* end = sides[1].data() + sides[1].size();
+    if (std::from_chars(sides[1].data(), end, points).ptr != end) points = -1;
+  }
+  if (points < 0 || points > kMostPoints) {
+    throw Error(warplab::format("Points are given as CHECK=N, with N from 0 to {}, not as '{}'.", grouped(kMostPoints),
+                                printable_line(assignment)));
+  }
+  std::vector<std::string> ids;
+  for (Check& check : lab.checks) {
+    if (check.id == sides[0]) {
+      check.points = points;
+      return;
+    }
+    ids.push_back(check.id);
+  }
+  throw Error(warplab::format("The lab {} has no check '{}'. Its checks are {}.", lab.name, printable_line(sides[0]),
+                              listed(ids)));
+}
+
+}  // namespace warplab::course

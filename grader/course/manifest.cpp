@@ -1,0 +1,199 @@
+// load_lab: from lab.toml to a Lab. docs/authoring.md describes the format.
+
+#include <algorithm>
+
+#include "common/error.hpp"
+#include "common/format.hpp"
+#include "common/text.hpp"
+#include "grader/course/common_checks.hpp"
+#include "grader/course/lab.hpp"
+#include "grader/course/quantity.hpp"
+#include "grader/course/toml_table.hpp"
+#include "grader/runtime/card.hpp"
+
+namespace warplab::course {
+namespace {
+
+constexpr int64_t kFormat = 1;
+constexpr int kUnordered = 1000;
+
+using Names = std::vector<std::string>;
+
+bool among(const Names& names, const std::string& name) {
+  return std::find(names.begin(), names.end(), name) != names.end();
+}
+
+std::string identifier(const Toml& value) {
+  std::string name = value.text();
+  const auto letter = [](unsigned char c) { return std::isalpha(c) != 0 || c == '_'; };
+  if (name.empty() || !letter(name.front()) ||
+      !std::all_of(name.begin(), name.end(), [&](unsigned char c) { return letter(c) || std::isdigit(c) != 0; })) {
+    value.refuse(warplab::format("'{}' must be a plain C++ name.", name));
+  }
+  return name;
+}
+
+std::string optional_text(const Toml& table, const std::string& key, const std::string& fallback) {
+  const std::optional<Toml> value = table.find(key);
+  return value ? printable(value->text()) : fallback;
+}
+
+std::vector<Toml> optional_items(const Toml& table, const std::string& key) {
+  const std::optional<Toml> value = table.find(key);
+  return value ? value->items() : std::vector<Toml>{};
+}
+
+Names read_parameters(const Toml& list) {
+  Names names;
+  for (const Toml& item : list.items()) {
+    const std::string name = identifier(item);
+    if (among(names, name)) item.refuse(warplab::format("the parameter '{}' is listed twice.", name));
+    if (find_quantity(name) != nullptr) item.refuse(warplab::format("'{}' is the name of a quantity.", name));
+    names.push_back(name);
+  }
+  if (names.empty()) list.refuse("a lab needs at least one parameter.");
+  return names;
+}
+
+CaseSpec read_case(const Toml& row, const Names& parameters, CaseSpec spec) {
+  const std::vector<Toml> values = row.items();
+  if (values.size() != parameters.size()) {
+    row.refuse(warplab::format("a case is [{}], but this one has {}.", join(parameters, ", "),
+                               counted(values.size(), "value")));
+  }
+  for (size_t i = 0; i < values.size(); ++i) spec.parameters.push_back({parameters[i], values[i].integer()});
+  return spec;
+}
+
+void read_cases(const Toml& table, const Names& parameters, Lab& lab) {
+  const auto add = [&](const std::string& key, const CaseSpec& kind) {
+    for (const Toml& row : optional_items(table, key)) lab.cases.push_back(read_case(row, parameters, kind));
+  };
+  add("correctness", {});
+  add("counted", {.counted = true});
+  if (lab.cases.empty()) table.refuse("[cases] needs at least one case under `correctness` or `counted`.");
+  // Last, so that a program cannot remember what it saw there and print it in a case that is shown.
+  add("hidden", {.hidden = true});
+  if (const std::optional<Toml> row = table.find("bench")) lab.bench = read_case(*row, parameters, {});
+}
+
+std::string read_quantity(const Toml& value, Names known) {
+  std::string name = value.text();
+  for (const Quantity& quantity : quantities()) known.push_back(quantity.name);
+  if (among(known, name)) return name;
+  const std::string guess = did_you_mean(name, known);
+  value.refuse(warplab::format("there is no quantity '{}'.{}", name,
+                               guess.empty() ? " Choose from " + listed(known, "or") + "." : guess));
+}
+
+Limit read_limit(const Toml& table, const Names& parameters) {
+  table.allow_only({"counter", "per", "min", "max"});
+  Limit limit{.counter = read_quantity(table["counter"], {})};
+  if (const std::optional<Toml> per = table.find("per")) limit.per = read_quantity(*per, parameters);
+  if (const std::optional<Toml> min = table.find("min")) limit.min = min->real();
+  if (const std::optional<Toml> max = table.find("max")) limit.max = max->real();
+  if (!limit.min && !limit.max) table.refuse("a limit needs `max`, `min` or both.");
+  if (limit.min.value_or(0) < 0 || limit.max.value_or(0) < 0) table.refuse("a limit cannot be negative.");
+  if (limit.min && limit.max && *limit.min > *limit.max) table.refuse("`min` is above `max`, so nothing could pass.");
+  return limit;
+}
+
+void read_own_check(const Toml& table, const Names& parameters, const Lab& lab, Check& check) {
+  check.points = static_cast<int>(table["points"].integer(0, kMostPoints));
+  for (const Toml& limit : table["limits"].items()) check.limits.push_back(read_limit(limit, parameters));
+  if (check.limits.empty()) table["limits"].refuse("a check needs at least one limit, or it could never fail.");
+  if (std::none_of(lab.cases.begin(), lab.cases.end(), [](const CaseSpec& spec) { return spec.counted; })) {
+    table["limits"].refuse("limits apply to the cases under `counted` in [cases], and there are none.");
+  }
+  for (const Toml& need : optional_items(table, "needs")) {
+    if (lab.find_check(need.text()) == nullptr) {
+      need.refuse(warplab::format("`needs` names '{}', which is not a check above this one.", need.text()));
+    }
+    check.needs.push_back(need.text());
+  }
+}
+
+void read_checks(const Toml& root, const Names& parameters, Lab& lab) {
+  lab.checks = common_checks();
+  Names seen;
+  for (const Toml& table : optional_items(root, "check")) {
+    table.allow_only({"id", "points", "summary", "limits", "needs", "hints"});
+    const std::string id = table["id"].text();
+    if (!is_lab_name(id)) table["id"].refuse("a check's id is made of lower-case letters, digits and dashes.");
+    if (among(seen, id)) table["id"].refuse(warplab::format("there is already a check '{}'.", id));
+    seen.push_back(id);
+
+    const auto position = std::find(kCommonChecks.begin(), kCommonChecks.end(), id) - kCommonChecks.begin();
+    const bool common = position < static_cast<ptrdiff_t>(kCommonChecks.size());
+    Check check = common ? lab.checks[position] : Check{.id = id};
+    if (common) {
+      for (const char* key : {"limits", "needs"}) {
+        if (table.find(key)) table[key].refuse(warplab::format("'{}' is built in, and takes no `{}`.", id, key));
+      }
+      if (table.find("points")) check.points = static_cast<int>(table["points"].integer(0, kMostPoints));
+    } else {
+      read_own_check(table, parameters, lab, check);
+    }
+    check.summary = optional_text(table, "summary", check.summary);
+    if (!optional_items(table, "hints").empty()) check.hints.clear();
+    for (const Toml& hint : optional_items(table, "hints")) check.hints.push_back(printable(hint.text()));
+
+    if (common) {
+      lab.checks[position] = std::move(check);
+    } else {
+      lab.checks.push_back(std::move(check));
+    }
+  }
+}
+
+std::string read_card(const Toml& value) {
+  const std::string id = value.text();
+  try {
+    return runtime::find_card(id).id;
+  } catch (const Error& error) {
+    value.refuse(error.what());
+  }
+}
+
+}  // namespace
+
+Lab load_lab(const fs::path& folder) {
+  Lab lab;
+  lab.folder = fs::absolute(folder).lexically_normal();
+  if (!lab.folder.has_filename()) lab.folder = lab.folder.parent_path();
+  lab.name = lab.folder.filename().string();
+
+  const Toml root = Toml::read(lab.manifest());
+  // Before the keys, since a later format may have others.
+  if (!root.find("format")) root.refuse(warplab::format("a lab.toml starts with `format = {}`.", kFormat));
+  if (root["format"].integer() != kFormat) {
+    root["format"].refuse(warplab::format("this lab is in format {}, and this warplab reads format {}. Upgrade warplab.",
+                                          root["format"].integer(), kFormat));
+  }
+  root.allow_only({"format", "title", "summary", "order", "function", "cards", "cases", "check"});
+  if (!is_lab_name(lab.name)) {
+    root.refuse("a lab's folder is named with lower-case letters, digits and dashes. Rename it, and its .cu and .hpp.");
+  }
+
+  lab.title = optional_text(root, "title", lab.name);
+  lab.summary = optional_text(root, "summary", "");
+  lab.order = root.find("order") ? static_cast<int>(root["order"].integer(0, 1'000'000)) : kUnordered;
+  lab.function = identifier(root["function"]);
+  for (const Toml& card : optional_items(root, "cards")) {
+    if (!among(lab.cards, read_card(card))) lab.cards.push_back(read_card(card));
+  }
+  const Toml cases = root["cases"];
+  cases.allow_only({"parameters", "correctness", "counted", "hidden", "bench"});
+  const Names parameters = read_parameters(cases["parameters"]);
+  read_cases(cases, parameters, lab);
+  read_checks(root, parameters, lab);
+
+  for (const fs::path& file : {lab.header(), lab.cases_source()}) {
+    if (!fs::is_regular_file(file)) {
+      throw Error(warplab::format("The lab {} lacks {}.", lab.name, printable_line(file.string())));
+    }
+  }
+  return lab;
+}
+
+}  // namespace warplab::course

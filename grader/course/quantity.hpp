@@ -1,0 +1,37 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "grader/device/counters.hpp"
+
+namespace warplab::course {
+
+/// A number that a limit in lab.toml can name.
+struct Quantity {
+  enum class Source : uint8_t {
+    counters,   ///< The sum of `counters` over every launch of the call.
+    job_loads,  ///< The bytes that the job must load, in units of `unit_bytes`.
+    job_writes,
+    launches,
+    warp_slots,
+    multiprocessors,
+    fill,
+  };
+
+  std::string name;
+  std::string noun;  ///< As a message calls it: "write sectors".
+  Source source = Source::counters;
+  std::vector<device::Counter> counters;
+  int unit_bytes = 1;
+};
+
+/// Every counter, the sums of counters that labs need, and the figures of a case and of a card.
+std::span<const Quantity> quantities();
+
+/// Null if there is none.
+const Quantity* find_quantity(std::string_view name);
+
+}  // namespace warplab::course
