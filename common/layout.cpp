@@ -68,4 +68,10 @@ fs::path data() {
                               printable_line((prefix() / "share/warplab").string())));
 }
 
+std::optional<fs::path> bundled_toolkit() {
+  const fs::path packages = in_checkout() ? data() / ".warplab/cuda" : prefix().parent_path();
+  const fs::path root = packages / "nvidia/cu13";
+  return present(root / "bin/nvcc") ? std::optional(root) : std::nullopt;
+}
+
 }  // namespace warplab::layout

@@ -26,6 +26,9 @@ std::optional<fs::path> find_helper(std::string_view name);
 /// relative path as in the checkout.
 fs::path data();
 
+/// The CUDA toolkit that came with warplab: NVIDIA's wheels beside ours, or in the checkout's .warplab/.
+std::optional<fs::path> bundled_toolkit();
+
 /// Whether data() is a checkout rather than an installation.
 bool in_checkout();
 

@@ -25,14 +25,18 @@ struct Confinement {
   Profile profile = Profile::none;
   std::vector<fs::path> readable;
   std::vector<fs::path> writable;
+  /// Kept from the compiler even if they lie in a readable folder, as warplab's data, cache and scratch files always
+  /// are.
+  std::vector<fs::path> hidden;
 };
 
-/// The ways to hide files from the compiler, best first.
+/// The ways to hide files from the compiler, best first. A separate user, which needs root, hides only what is not
+/// readable by everyone.
 enum class FileGuard { landlock, bubblewrap, separate_user, none };
 
-/// The best way that keeps a canary file from a child on this machine. Tried once. WARPLAB_FILE_GUARD, a list of names
-/// such as "bubblewrap,separate-user" or "none", limits the ways that are tried.
-FileGuard file_guard();
+/// The best way that keeps a canary file from a child on this machine, and lets it reach the `toolkit` folders.
+/// WARPLAB_FILE_GUARD, a list of names such as "bubblewrap,separate-user" or "none", limits the ways that are tried.
+FileGuard file_guard(const std::vector<fs::path>& toolkit = {});
 
 /// "landlock", "bubblewrap", "separate-user" or "none".
 std::string name(FileGuard guard);
@@ -41,9 +45,10 @@ std::string name(FileGuard guard);
 bool can_filter_system_calls();
 
 /// The layers in force here, for the result: for example {"landlock", "seccomp"}.
-std::vector<std::string> layers();
+std::vector<std::string> layers(const std::vector<fs::path>& toolkit = {});
 
-/// Empty if both the compiler and the program are confined. Otherwise one sentence on what is not, and how to mend it.
-std::string confinement_warning();
+/// Empty if the program is confined and the compiler can read neither the solutions nor any of `secrets`. Otherwise
+/// what is not confined, and how to mend that.
+std::string confinement_warning(const std::vector<fs::path>& toolkit = {}, std::vector<fs::path> secrets = {});
 
 }  // namespace warplab::sandbox

@@ -15,11 +15,15 @@ namespace warplab::sandbox {
 
 using Duration = std::chrono::milliseconds;
 
+/// The most threads that a confined program may have. RLIMIT_NPROC would not bind root.
+inline constexpr int max_threads = 256;
+
 /// Zero means no limit.
 struct Limits {
   /// By the clock, less the time spent in a Process::Pause. This is what stops a sleeper.
   Duration wall_time{};
-  /// Of the process, all threads together. Unlike `wall_time`, it does not depend on how busy the machine is.
+  /// Of the process, all threads together, and of each of a compiler's steps. Unlike `wall_time`, it does not depend on
+  /// how busy the machine is.
   Duration cpu_time{};
   /// Address space of each process. Allocations past it fail.
   uint64_t memory_bytes = 0;
@@ -64,7 +68,7 @@ struct Command {
 };
 
 struct Outcome {
-  enum class End { exited, signalled, killed_by_us, wall_time_limit, cpu_time_limit, output_limit };
+  enum class End { exited, signalled, killed_by_us, wall_time_limit, cpu_time_limit, output_limit, thread_limit };
 
   End end = End::exited;
   /// The exit status, or the number of the signal.
@@ -73,7 +77,6 @@ struct Outcome {
   std::string output;
   std::string error;
   Duration cpu_time{};
-  uint64_t peak_memory_bytes = 0;
 
   bool succeeded() const { return end == End::exited && code == 0; }
   /// As a shell reports it: 128 plus the signal's number if there was one.
@@ -89,6 +92,8 @@ class Process {
  public:
   /// Throws an Error if the program cannot be started.
   explicit Process(const Command& command);
+  /// With a given way of confining the compiler, rather than the best.
+  Process(const Command& command, FileGuard guard);
   Process(Process&&) noexcept;
   Process& operator=(Process&&) noexcept;
   ~Process();

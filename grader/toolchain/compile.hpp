@@ -42,6 +42,7 @@ struct KernelResources {
   int stack_bytes = 0;
   int spill_store_bytes = 0;
   int spill_load_bytes = 0;
+  int barriers = 0;
 };
 
 struct Compiled {

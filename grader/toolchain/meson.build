@@ -1,1 +1,13 @@
-toolchain_dep = declare_dependency(dependencies: common_dep)
+toolchain_lib = static_library('toolchain',
+  'advice.cpp', 'cache.cpp', 'compile.cpp', 'host_code.cpp', 'link.cpp', 'nvcc_output.cpp', 'source.cpp', 'tool.cpp',
+  'toolkit.cpp', 'workspace.cpp',
+  dependencies: sandbox_dep,
+)
+toolchain_dep = declare_dependency(link_with: toolchain_lib, dependencies: sandbox_dep)
+
+if with_tests
+  test('toolchain',
+    executable('toolchain_test', 'compile_test.cpp', dependencies: [toolchain_dep, gtest_dep]),
+    suite: 'unit', timeout: 600,
+  )
+endif

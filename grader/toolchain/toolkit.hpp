@@ -17,6 +17,8 @@ struct Toolkit {
   /// Folders that may hold libcupti, for the GPU worker to try.
   std::vector<fs::path> library_directories;
   fs::path host_compiler;
+  /// What the two compilers must be able to read: the `toolkit` of sandbox/confinement.hpp.
+  std::vector<fs::path> directories;
   int major = 0;
   int minor = 0;
   /// "13.0.88".
@@ -26,7 +28,11 @@ struct Toolkit {
 };
 
 /// $WARPLAB_NVCC if set. Otherwise the first supported nvcc among: the one installed with warplab, $CUDA_HOME,
-/// $CUDA_PATH, PATH, /usr/local/cuda. Throws an Error that says what was found and what to install. Looked up once.
+/// $CUDA_PATH, PATH, /usr/local/cuda. The host compiler is $WARPLAB_CXX, or a g++ on PATH that this nvcc accepts.
+/// Throws an Error that says what was found and what to install. Looked up once.
 const Toolkit& toolkit();
+
+/// The same search, made afresh.
+Toolkit find_toolkit();
 
 }  // namespace warplab::toolchain

@@ -1,0 +1,231 @@
+#include "grader/sandbox/process.hpp"
+
+#include <poll.h>
+#include <sys/resource.h>
+#include <sys/stat.h>
+#include <sys/syscall.h>
+#include <sys/wait.h>
+
+#include <condition_variable>
+#include <csignal>
+#include <cstring>
+#include <mutex>
+#include <thread>
+
+#include "common/format.hpp"
+#include "common/janitor.hpp"
+#include "grader/sandbox/spawn.hpp"
+
+namespace warplab::sandbox {
+namespace {
+
+using namespace std::chrono_literals;
+using Clock = std::chrono::steady_clock;
+using End = Outcome::End;
+
+Clock::duration processor_time(pid_t process) {
+  clockid_t clock{};
+  timespec used{};
+  if (::clock_getcpuclockid(process, &clock) != 0 || ::clock_gettime(clock, &used) != 0) return {};
+  return std::chrono::seconds(used.tv_sec) + std::chrono::nanoseconds(used.tv_nsec);
+}
+
+int thread_count(pid_t process) {
+  // As for any folder, the link count is two more than the number of folders in it.
+  struct stat tasks {};
+  if (::stat(warplab::format("/proc/{}/task", process).c_str(), &tasks) != 0) return 0;
+  return static_cast<int>(tasks.st_nlink) - 2;
+}
+
+Duration to_duration(timeval time) { return Duration(time.tv_sec * 1000 + time.tv_usec / 1000); }
+
+}  // namespace
+
+class Process::Monitor {
+ public:
+  Monitor(const Command& command, FileGuard guard)
+      : limits_(command.limits),
+        counts_threads_(command.confinement.profile == Confinement::Profile::program),
+        child_(spawn(command, guard)),
+        thread_([this] { watch(); }) {}
+
+  ~Monitor() {
+    kill();
+    thread_.join();
+  }
+
+  pid_t id() const { return child_.id; }
+
+  void kill() {
+    const std::lock_guard lock(mutex_);
+    stop(End::killed_by_us);
+  }
+
+  /// Waits for ever if there is no timeout. Null if the child is still running.
+  const Outcome* wait(std::optional<Duration> timeout) {
+    std::unique_lock lock(mutex_);
+    const auto done = [this] { return reaped_; };
+    if (timeout) {
+      ended_.wait_for(lock, *timeout, done);
+    } else {
+      ended_.wait(lock, done);
+    }
+    return reaped_ ? &outcome_ : nullptr;
+  }
+
+  void restart_clocks() {
+    const std::lock_guard lock(mutex_);
+    advance_wall_clock();
+    wall_time_ = {};
+    if (!reaped_) processor_time_before_ = processor_time(child_.id);
+  }
+
+  void add_pauses(int count) {
+    const std::lock_guard lock(mutex_);
+    advance_wall_clock();
+    pauses_ += count;
+  }
+
+ private:
+  void watch() {
+    // Wakes us the moment that the child ends. Before Linux 5.3 the next tick does.
+    const Descriptor end_signal(static_cast<int>(::syscall(SYS_pidfd_open, child_.id, 0)));
+    const int tick_milliseconds = end_signal ? 20 : 5;
+    while (!has_ended()) {
+      pollfd sources[] = {{child_.output.get(), POLLIN}, {child_.error.get(), POLLIN}, {end_signal.get(), POLLIN}};
+      ::poll(sources, std::size(sources), tick_milliseconds);
+      const std::lock_guard lock(mutex_);
+      drain();
+      enforce_limits();
+    }
+    reap();
+  }
+
+  /// Without reaping it: until then its id cannot be reused, so it is safe to signal.
+  bool has_ended() const {
+    siginfo_t info{};
+    return ::waitid(P_PID, child_.id, &info, WEXITED | WNOHANG | WNOWAIT) != 0 || info.si_pid != 0;
+  }
+
+  void drain() {
+    drain(child_.output, outcome_.output);
+    drain(child_.error, outcome_.error);
+  }
+
+  void drain(Descriptor& pipe, std::string& text) {
+    char block[1 << 16];
+    while (pipe) {
+      const ssize_t got = ::read(pipe.get(), block, sizeof block);
+      if (got < 0) return;
+      const uint64_t held = outcome_.output.size() + outcome_.error.size();
+      const bool too_much = limits_.output_bytes != 0 && held + got > limits_.output_bytes;
+      text.append(block, too_much ? limits_.output_bytes - held : got);
+      if (too_much) stop(End::output_limit);
+      if (too_much || got == 0) pipe.reset();
+    }
+  }
+
+  void advance_wall_clock() {
+    const Clock::time_point now = Clock::now();
+    // A gap this long between ticks means that we were stopped too (Ctrl-Z), which is not the child's doing.
+    if (pauses_ == 0) wall_time_ += std::min<Clock::duration>(now - last_tick_, 500ms);
+    last_tick_ = now;
+  }
+
+  void enforce_limits() {
+    advance_wall_clock();
+    if (limits_.cpu_time > 0ms && processor_time(child_.id) - processor_time_before_ > limits_.cpu_time) {
+      stop(End::cpu_time_limit);
+    }
+    if (limits_.wall_time > 0ms && wall_time_ > limits_.wall_time) stop(End::wall_time_limit);
+    if (counts_threads_ && thread_count(child_.id) > max_threads) stop(End::thread_limit);
+  }
+
+  void stop(End reason) {
+    if (reaped_ || stopped_for_) return;
+    stopped_for_ = reason;
+    ::kill(child_.kill_target, SIGKILL);
+  }
+
+  void reap() {
+    const std::lock_guard lock(mutex_);
+    if (child_.kill_target < 0) ::kill(child_.kill_target, SIGKILL);
+    drain();
+    janitor::forget(child_.kill_target);
+    int status = 0;
+    rusage usage{};
+    ::wait4(child_.id, &status, 0, &usage);
+    outcome_.cpu_time = to_duration(usage.ru_utime) + to_duration(usage.ru_stime);
+    outcome_.end = WIFEXITED(status) ? End::exited : End::signalled;
+    outcome_.code = WIFEXITED(status) ? WEXITSTATUS(status) : WTERMSIG(status);
+    // A child that had already ended by itself keeps its own end, unless some of its output was lost.
+    const bool by_our_signal = outcome_.end == End::signalled && outcome_.code == SIGKILL;
+    if (stopped_for_ && (by_our_signal || stopped_for_ == End::output_limit)) outcome_.end = *stopped_for_;
+    reaped_ = true;
+    ended_.notify_all();
+  }
+
+  const Limits limits_;
+  const bool counts_threads_;
+  Child child_;
+
+  std::mutex mutex_;
+  std::condition_variable ended_;
+  Outcome outcome_;
+  std::optional<End> stopped_for_;
+  bool reaped_ = false;
+  int pauses_ = 0;
+  Clock::time_point last_tick_ = Clock::now();
+  Clock::duration wall_time_{};
+  Clock::duration processor_time_before_{};
+
+  std::thread thread_;
+};
+
+Process::Process(const Command& command)
+    : Process(command, command.confinement.profile == Confinement::Profile::compiler
+                           ? file_guard(command.confinement.readable)
+                           : FileGuard::none) {}
+Process::Process(const Command& command, FileGuard guard) : monitor_(std::make_unique<Monitor>(command, guard)) {}
+Process::Process(Process&&) noexcept = default;
+Process& Process::operator=(Process&&) noexcept = default;
+Process::~Process() = default;
+
+pid_t Process::id() const { return monitor_->id(); }
+bool Process::running() const { return monitor_->wait(0ms) == nullptr; }
+void Process::kill() { monitor_->kill(); }
+const Outcome& Process::wait() { return *monitor_->wait(std::nullopt); }
+void Process::restart_clocks() { monitor_->restart_clocks(); }
+
+std::optional<Outcome> Process::wait_for(Duration timeout) {
+  const Outcome* outcome = monitor_->wait(timeout);
+  return outcome != nullptr ? std::optional(*outcome) : std::nullopt;
+}
+
+Process::Pause::Pause(Process& process) : process_(process) { process_.monitor_->add_pauses(1); }
+Process::Pause::~Pause() { process_.monitor_->add_pauses(-1); }
+
+Outcome run(const Command& command) { return Process(command).wait(); }
+
+std::string describe(const Outcome& outcome) {
+  switch (outcome.end) {
+    case End::exited: return warplab::format("exited with status {}", outcome.code);
+    case End::killed_by_us: return "was stopped";
+    case End::wall_time_limit: return "ran past its time limit";
+    case End::cpu_time_limit: return "ran past its limit of processor time";
+    case End::output_limit: return "printed more than its output limit";
+    case End::thread_limit: return warplab::format("started more than the limit of {} threads", max_threads);
+    case End::signalled: break;
+  }
+  const char* abbreviation = ::sigabbrev_np(outcome.code);
+  if (abbreviation == nullptr) return warplab::format("was killed by signal {}", outcome.code);
+  return warplab::format("was killed by SIG{} ({})", abbreviation, ::sigdescr_np(outcome.code));
+}
+
+std::vector<std::string> inherited_environment() {
+  std::vector<std::string> variables;
+  for (char** entry = environ; *entry != nullptr; ++entry) variables.emplace_back(*entry);
+  return variables;
+}
+
+}  // namespace warplab::sandbox

@@ -1,0 +1,144 @@
+#include "grader/toolchain/compile.hpp"
+
+#include <algorithm>
+
+#include "common/error.hpp"
+#include "common/format.hpp"
+#include "common/text.hpp"
+#include "grader/toolchain/advice.hpp"
+#include "grader/toolchain/cache.hpp"
+#include "grader/toolchain/nvcc_output.hpp"
+#include "grader/toolchain/tool.hpp"
+#include "grader/toolchain/workspace.hpp"
+
+namespace warplab::toolchain {
+namespace {
+
+std::string cache_key(const Source& source, const CompileOptions& options) {
+  std::vector<std::string> parts{"nvcc", std::to_string(options.architecture), join(options.flags, "\n")};
+  if (options.confined) {
+    // What was built under a weaker guard may hold what a stronger one hides.
+    parts.push_back(sandbox::name(sandbox::file_guard(toolkit().directories)));
+  } else {
+    parts.insert(parts.end(), {source.directory, options.flags.empty() ? fs::path() : fs::current_path()});
+    // A new header beside the file takes the place of one that was found elsewhere.
+    for (const SourceFile& helper : source.helpers) parts.push_back(helper.name);
+  }
+  for (const SourceFile& file : staged_files(source, options)) parts.insert(parts.end(), {file.name, file.text});
+  return cache::key(parts);
+}
+
+std::vector<SourceFile> own_files(const Source& source, const CompileOptions& options,
+                                  const std::vector<fs::path>& outside_headers) {
+  std::vector<SourceFile> files = staged_files(source, options);
+  for (const fs::path& header : outside_headers) {
+    const fs::path name = header.lexically_normal().lexically_relative(source.directory);
+    const auto same = [&](const SourceFile& file) { return file.name == name; };
+    if (std::any_of(files.begin(), files.end(), same)) continue;
+    const fs::path shown = (fs::path(source.main.path).parent_path() / name).lexically_normal();
+    files.push_back(
+        {name, printable_line(shown.string()), decode_text(read_file_if_present(header).value_or("")).value_or("")});
+  }
+  return files;
+}
+
+/// Gives each of the user's files one spelling, its `name`, however it was included.
+std::string with_file_names(const std::string& ptx, const Source& source, const std::vector<SourceFile>& files) {
+  constexpr std::string_view directive = "\n\t.file\t";
+  std::string result;
+  size_t done = 0;
+  for (size_t at = ptx.find(directive); at != std::string::npos; at = ptx.find(directive, at + 1)) {
+    const size_t start = ptx.find('"', at) + 1;
+    const size_t end = ptx.find('"', start);
+    if (start <= done || end == std::string::npos) break;
+    const fs::path name =
+        (source.directory / ptx.substr(start, end - start)).lexically_normal().lexically_relative(source.directory);
+    if (std::none_of(files.begin(), files.end(), [&](const SourceFile& file) { return file.name == name; })) continue;
+    result.append(ptx, done, start - done).append(name);
+    done = end;
+  }
+  return result.append(ptx, done);
+}
+
+Compiled load(const fs::path& entry, const Source& source, const CompileOptions& options) {
+  const std::string output = read_file(entry / "messages");
+  const std::vector<std::string> headers = split_lines(read_file(entry / "headers"));
+  Compiled compiled{.object = entry / "code.o",
+                    .cubin = entry / "code.cubin",
+                    .kernels = kernel_resources(output),
+                    .files = own_files(source, options, {headers.begin(), headers.end()})};
+  compiled.messages = messages_for_user(output, compiled.files);
+  compiled.ptx = with_file_names(read_file(entry / "code.ptx"), source, compiled.files);
+  for (const std::string& line : split_lines(read_file(entry / "symbols"))) {
+    const std::vector<std::string> fields = split(line, ' ');
+    if (fields.size() < 2 || (fields[1] != "T" && fields[1] != "W") || contains(fields[0], "__device_stub")) continue;
+    compiled.functions.push_back(printable_line(demangle(fields[0])));
+    compiled.defines_main = compiled.defines_main || fields[0] == "main";
+  }
+  return compiled;
+}
+
+/// Throws unless nvcc can compile a file that is known to be right, so that its own faults are not laid on a student.
+void require_working_compiler(const CompileOptions& options) {
+  const Source control{.main = {"control.cu", "control.cu", "__global__ void control() {}\n"}, .directory = "/"};
+  const CompileOptions plain{.architecture = options.architecture, .confined = options.confined};
+  const Workspace workspace(control, plain);
+  const sandbox::Outcome outcome = workspace.run_nvcc(false);
+  if (outcome.succeeded()) return;
+  const Toolkit& kit = toolkit();
+  throw Error(
+      warplab::format("nvcc {} ({}) with {} cannot compile even an empty kernel for sm_{}. It {}:\n{}\n"
+                      "WARPLAB_NVCC and WARPLAB_CXX choose other compilers.",
+                      kit.version, kit.nvcc.string(), kit.host_compiler.string(), options.architecture,
+                      sandbox::describe(outcome), printable(shortened(trim(outcome.output), 2000))));
+}
+
+Compiled explain_failure(const sandbox::Outcome& outcome, const Workspace& workspace, const Source& source,
+                         const CompileOptions& options) {
+  const std::string output = workspace.with_plain_names(outcome.output);
+  Compiled failed{.files = own_files(source, options, workspace.outside_headers())};
+  failed.messages = messages_for_user(output, failed.files);
+  if (options.confined) failed.problem = limit_reached(outcome, options.limits);
+  if (failed.problem) return failed;
+
+  if (output.starts_with("nvcc fatal")) throw Error(printable(trim(output)));
+  if (outcome.end == sandbox::Outcome::End::signalled || contains('\n' + output, "\nKilled") ||
+      contains(output, "Killed signal terminated program")) {
+    throw Error("the compiler was killed, perhaps for want of memory on this machine. Try again.");
+  }
+  // An error placed in the user's own file shows that nvcc got through its headers, so the control can be spared.
+  const std::vector<Diagnostic> errors = errors_in(output);
+  const auto has_first_error = [&](const SourceFile& file) { return !errors.empty() && errors[0].file == file.name; };
+  if (std::none_of(failed.files.begin(), failed.files.end(), has_first_error)) require_working_compiler(options);
+  failed.problem = explain_compile_errors(output, failed.files, options.confined);
+  return failed;
+}
+
+}  // namespace
+
+Compiled compile(const Source& source, const CompileOptions& options) {
+  // The limits of a submission do not apply to the headers of the user's own program.
+  if (source.problem && (options.confined || trim(source.main.text).empty())) {
+    return {.problem = source.problem, .files = {source.main}};
+  }
+  const std::string key = cache_key(source, options);
+  if (const auto entry = cache::find_with_headers(key)) {
+    Compiled compiled = load(*entry, source, options);
+    compiled.from_cache = true;
+    return compiled;
+  }
+
+  const Workspace workspace(source, options);
+  const auto started = fs::file_time_type::clock::now();
+  // <cmath>, which every .cu file gets, spends a third of nvcc's time on Bessel functions and their like. Defining
+  // that part's include guard skips it. The few files that need it, or the headers that it pulls in, get a second try.
+  sandbox::Outcome outcome = workspace.run_nvcc(true);
+  if (!outcome.succeeded() && !(options.confined && limit_reached(outcome, options.limits))) {
+    outcome = workspace.run_nvcc(false);
+  }
+  if (!outcome.succeeded()) return explain_failure(outcome, workspace, source, options);
+  return load(cache::store_with_headers(key, workspace.outside_headers(), workspace.collect(outcome), started), source,
+              options);
+}
+
+}  // namespace warplab::toolchain

@@ -1,0 +1,92 @@
+#include "grader/toolchain/link.hpp"
+
+#include <algorithm>
+
+#include "common/error.hpp"
+#include "common/format.hpp"
+#include "common/text.hpp"
+#include "grader/toolchain/cache.hpp"
+#include "grader/toolchain/tool.hpp"
+
+namespace warplab::toolchain {
+namespace {
+
+/// Each symbol that follows `phrase` in the linker's messages, demangled.
+std::vector<std::string> symbols_after(std::string_view phrase, const std::string& messages) {
+  std::vector<std::string> symbols;
+  for (size_t at = messages.find(phrase); at != std::string::npos; at = messages.find(phrase, at + 1)) {
+    const size_t start = std::min(at + phrase.size() + 1, messages.size());
+    std::string symbol = printable_line(demangle(messages.substr(start, messages.find('\'', start) - start)));
+    if (std::find(symbols.begin(), symbols.end(), symbol) == symbols.end()) symbols.push_back(std::move(symbol));
+  }
+  return symbols;
+}
+
+std::vector<std::string> link_flags(const LinkOptions& options) {
+  std::vector<std::string> flags{"-pthread", "-Wl,--no-demangle"};
+  // Dropping what nothing calls also forgives a left-over `main` for whatever it refers to.
+  if (options.submission) flags.insert(flags.end(), {"-static", "-s", "-Wl,--wrap=main,--gc-sections,--build-id=none"});
+  flags.insert(flags.end(), options.flags.begin(), options.flags.end());
+  return flags;
+}
+
+sandbox::Outcome run_linker(std::vector<std::string> inputs, const LinkOptions& options, const fs::path& folder) {
+  inputs.insert(inputs.begin(), {toolkit().host_compiler, "-o", "program"});
+  for (std::string& flag : link_flags(options)) inputs.push_back(std::move(flag));
+  return run_tool(std::move(inputs), folder, options.submission ? std::optional(CompileLimits{}) : std::nullopt);
+}
+
+/// Throws unless the linker can make an empty program, so that its own faults are not laid on a student.
+void require_working_linker(const LinkOptions& options) {
+  const ScratchDirectory folder;
+  write_file(folder / "empty.cpp", "extern \"C\" int __wrap_main() { return 0; }\nint main() {}\n");
+  const sandbox::Outcome outcome = run_linker({"empty.cpp"}, options, folder.path());
+  if (outcome.succeeded()) return;
+  throw Error(
+      warplab::format("{} cannot link even an empty program:\n{}\nIt needs the static C and C++ libraries: "
+                      "libc6-dev and g++ on Debian or Ubuntu, glibc-static and libstdc++-static on Fedora or RHEL.",
+                      toolkit().host_compiler.string(), printable(trim(outcome.output))));
+}
+
+Linked explain_failure(const sandbox::Outcome& outcome, const LinkOptions& options) {
+  Linked linked{.undefined = symbols_after("undefined reference to ", outcome.output),
+                .messages = printable(shortened(outcome.output, 16'000))};
+  const std::vector<std::string> repeated = symbols_after("multiple definition of ", outcome.output);
+  if (!linked.undefined.empty()) {
+    linked.problem = Problem{warplab::format("{} {} used but never defined.", shortened(listed(linked.undefined), 400),
+                                             linked.undefined.size() == 1 ? "is" : "are")};
+  } else if (!repeated.empty()) {
+    linked.problem = Problem{warplab::format(
+        "The file defines {}, which the CUDA runtime or the C library defines too.", shortened(listed(repeated), 400))};
+  } else {
+    require_working_linker(options);
+    linked.problem = limit_reached(outcome, {}).value_or(Problem{"The file compiles, but does not link."});
+  }
+  return linked;
+}
+
+}  // namespace
+
+Linked link(const Compiled& compiled, const LinkOptions& options) {
+  std::vector<fs::path> inputs{compiled.object};
+  inputs.insert(inputs.end(), options.inputs.begin(), options.inputs.end());
+  std::vector<std::string> contents;
+  contents.reserve(inputs.size() + 1);
+  for (const fs::path& input : inputs) contents.push_back(read_file(input));
+  contents.push_back(join(link_flags(options), "\n"));
+  const std::string key = cache::key(contents);
+  if (const auto entry = cache::find(key)) return {.executable = *entry / "program"};
+
+  // Copied in, because a confined linker sees nothing else.
+  const ScratchDirectory folder;
+  std::vector<std::string> names;
+  for (size_t i = 0; i < inputs.size(); ++i) {
+    names.push_back(warplab::format("{}-{}", i, inputs[i].filename().string()));
+    write_file(folder / names.back(), contents[i]);
+  }
+  const sandbox::Outcome outcome = run_linker(names, options, folder.path());
+  if (!outcome.succeeded()) return explain_failure(outcome, options);
+  return {.executable = cache::store(key, {folder / "program"}) / "program"};
+}
+
+}  // namespace warplab::toolchain

@@ -1,0 +1,138 @@
+#include "grader/toolchain/workspace.hpp"
+
+#include <algorithm>
+
+#include "common/error.hpp"
+#include "common/format.hpp"
+#include "common/text.hpp"
+#include "grader/toolchain/tool.hpp"
+
+namespace warplab::toolchain {
+namespace {
+
+/// For what nvcc writes, apart from the sources.
+const fs::path output_folder = ".out";
+
+/// One line of the host compiler's @file.
+std::string as_response(std::string_view flag) {
+  std::string line;
+  for (const char c : flag) line += {'\\', c};
+  return line + '\n';
+}
+
+}  // namespace
+
+std::vector<SourceFile> staged_files(const Source& source, const CompileOptions& options) {
+  std::vector<SourceFile> files{source.main};
+  // The user's own program reads its headers where they are, so that they can include what lies around them.
+  for (const SourceFile& helper : source.helpers) {
+    const auto replaces = [&](const SourceFile& header) { return header.name == helper.name; };
+    if (options.confined && std::none_of(options.headers.begin(), options.headers.end(), replaces)) {
+      files.push_back(helper);
+    }
+  }
+  files.insert(files.end(), options.headers.begin(), options.headers.end());
+  return files;
+}
+
+Workspace::Workspace(const Source& source, const CompileOptions& options) : source_(source), options_(options) {
+  fs::create_directory(folder_ / output_folder);
+  for (const SourceFile& file : staged_files(source, options)) write_file(folder_ / file.name, file.text);
+  add_flags();
+}
+
+std::string Workspace::link_to(const fs::path& folder) {
+  std::string name = warplab::format(".folder{}", links_.size());
+  std::error_code ignored;
+  links_[name] = fs::weakly_canonical(fs::absolute(folder), ignored);
+  fs::create_directory_symlink(links_[name], folder_ / name);
+  return name;
+}
+
+void Workspace::add_flags() {
+  if (options_.confined) {
+    // A section for each function lets the linker drop a left-over `main`.
+    flags_ = {"-Xcompiler", "-iquote.,-ffunction-sections"};
+    if (!options_.headers.empty()) flags_.emplace_back("-I.");
+  } else {
+    const std::string beside = link_to(source_.directory);
+    flags_ = {"-Xcompiler", warplab::format("-iquote{0},-fmacro-prefix-map={0}/=", beside)};
+  }
+  std::string definitions;
+  for (size_t i = 0; i < options_.flags.size(); ++i) {
+    std::string flag = options_.flags[i];
+    if ((flag == "-I" || flag == "-D") && i + 1 < options_.flags.size()) flag += options_.flags[++i];
+    if (flag.starts_with("-I")) flag = "-I" + link_to(flag.substr(2));
+    if (flag.starts_with("-D")) {
+      definitions += as_response(flag);
+    } else {
+      flags_.push_back(flag);
+    }
+  }
+  if (definitions.empty()) return;
+  // Around nvcc, which would split them at commas and let its shell expand them.
+  write_file(folder_ / output_folder / "definitions", definitions);
+  flags_.insert(flags_.end(), {"-Xcompiler", "@" + (output_folder / "definitions").string()});
+}
+
+std::optional<CompileLimits> Workspace::limits() const {
+  return options_.confined ? std::optional(options_.limits) : std::nullopt;
+}
+
+sandbox::Outcome Workspace::run_nvcc(bool skip_special_functions) const {
+  std::vector<std::string> arguments{toolkit().nvcc, "-ccbin", toolkit().host_compiler, "-c", "-cudart", "none"};
+  const auto add = [&](std::initializer_list<std::string> words) { arguments.insert(arguments.end(), words); };
+  add({warplab::format("-arch=sm_{}", options_.architecture), "-Wno-deprecated-gpu-targets"});
+  add({"-lineinfo", "-Xptxas", "-v", "--keep", "--keep-dir", output_folder, "-o", output_folder / "code.o"});
+  if (!options_.confined) add({"-MD", "-MF", output_folder / "rule"});
+  if (skip_special_functions) add({"-D_GLIBCXX_BITS_SPECFUN_H"});
+  arguments.insert(arguments.end(), flags_.begin(), flags_.end());
+  add({source_.main.name});
+  return run_tool(std::move(arguments), folder_.path(), limits());
+}
+
+std::vector<fs::path> Workspace::outside_headers() const {
+  std::vector<fs::path> headers;
+  if (!fs::exists(folder_ / output_folder / "rule")) return headers;
+  for (const fs::path& header : own_headers(folder_ / output_folder / "rule", folder_.path())) {
+    // The links are followed, but a header that is itself a link stays one: it may be pointed elsewhere tomorrow.
+    const fs::path relative =
+        header.native().substr(std::min(header.native().size(), folder_.path().native().size() + 1));
+    const auto link = relative.empty() ? links_.end() : links_.find(*relative.begin());
+    if (link != links_.end() && header.native().starts_with(folder_.path().native())) {
+      headers.push_back(link->second / relative.native().substr(link->first.size() + 1));
+    } else if (!is_within(header, folder_.path())) {
+      headers.push_back(header);
+    }
+  }
+  return headers;
+}
+
+std::string Workspace::with_plain_names(std::string_view text) const {
+  const std::string prefix = folder_.path().string() + '/';
+  std::string plain = replace_all(replace_all(text, prefix + "./", ""), prefix, "");
+  for (const auto& [name, folder] : links_) {
+    const fs::path relative = folder.lexically_relative(source_.directory);
+    plain = replace_all(plain, name + '/', relative == "." ? "" : relative.string() + '/');
+  }
+  return plain;
+}
+
+std::vector<fs::path> Workspace::collect(const sandbox::Outcome& outcome) const {
+  const fs::path out = folder_ / output_folder;
+  const std::string stem = fs::path(source_.main.name).stem();
+  const fs::path cubin = out / warplab::format("{}.sm_{}.cubin", stem, options_.architecture);
+  if (!fs::exists(cubin)) throw Error("nvcc wrote no device code. Leave out options that change its output or -arch.");
+  fs::rename(cubin, out / "code.cubin");
+  write_file(out / "code.ptx", with_plain_names(read_file(out / (stem + ".ptx"))));
+  write_file(out / "messages", with_plain_names(outcome.output));
+
+  const std::vector<fs::path> headers = outside_headers();
+  write_file(out / "headers", join({headers.begin(), headers.end()}, "\n"));
+  const std::string list_symbols = "nm -P --extern-only --defined-only " + (output_folder / "code.o").string();
+  const sandbox::Outcome symbols = run_tool({"/bin/sh", "-c", list_symbols}, folder_.path(), limits());
+  write_file(out / "symbols", symbols.output);
+  return {out / "code.o", out / "code.cubin", out / "code.ptx", out / "messages", out / "symbols", out / "headers"};
+}
+
+}  // namespace warplab::toolchain
