@@ -1,0 +1,60 @@
+#include "grader/cli/study/changes.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "common/format.hpp"
+
+namespace warplab::cli::study {
+namespace {
+
+using report::Terminal;
+using report::Tone;
+
+std::string figure(double value) {
+  return value == std::floor(value) ? grouped(static_cast<uint64_t>(value)) : warplab::format("{:.2f}", value);
+}
+
+std::string changed_checks(const Run& before, const Run& after, const Terminal& terminal) {
+  std::string text;
+  for (const Run::Check& check : after.checks) {
+    const auto old = std::find_if(before.checks.begin(), before.checks.end(),
+                                  [&](const Run::Check& candidate) { return candidate.id == check.id; });
+    if (old == before.checks.end() || old->status == check.status) continue;
+    const std::string id = report::printable(check.id);
+    if (check.status == "pass" && old->status == "fail") {
+      text += terminal.wrap(terminal.paint(Tone::good, "✓ ") + id + " now passes", 2);
+    } else if (check.status == "fail" && old->status == "pass") {
+      text += terminal.wrap(terminal.paint(Tone::bad, "✗ ") + id + " now fails", 2);
+    }
+  }
+  return text;
+}
+
+std::string changed_figures(const Run& before, const Run& after, const Terminal& terminal) {
+  std::string text;
+  for (const auto& [counter, value] : after.figures) {
+    const auto old = before.figures.find(counter);
+    if (old == before.figures.end() || figure(old->second) == figure(value)) continue;
+    text += terminal.wrap(
+        warplab::format("{}  {} → {}", report::printable(counter), figure(old->second), figure(value)), 2);
+  }
+  return text;
+}
+
+}  // namespace
+
+std::string describe_changes(const Run& before, const Run& after, const Terminal& terminal) {
+  const std::string details = changed_checks(before, after, terminal) + changed_figures(before, after, terminal);
+  const int gain = after.score - before.score;
+  std::string headline;
+  if (gain != 0) {
+    headline = terminal.paint(gain > 0 ? Tone::good : Tone::bad,
+                              warplab::format("{} → {} points ({:+})", before.score, after.score, gain));
+  } else {
+    headline = warplab::format("still {} points{}", after.score, details.empty() ? ", and no count changed" : "");
+  }
+  return terminal.wrap(terminal.paint(Tone::strong, "Since the last run: ") + headline) + details;
+}
+
+}  // namespace warplab::cli::study

@@ -1,0 +1,13 @@
+#pragma once
+
+#include <string>
+
+#include "grader/cli/study/progress.hpp"
+#include "grader/report/terminal.hpp"
+
+namespace warplab::cli::study {
+
+/// What an edit did: to the score, to each check and to the figures that the limits measure.
+std::string describe_changes(const Run& before, const Run& after, const report::Terminal& terminal);
+
+}  // namespace warplab::cli::study

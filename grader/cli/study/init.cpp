@@ -1,0 +1,104 @@
+#include "grader/cli/study/init.hpp"
+
+#include "common/error.hpp"
+#include "common/files.hpp"
+#include "common/format.hpp"
+#include "common/layout.hpp"
+#include "grader/cli/study/workspace.hpp"
+#include "grader/report/terminal.hpp"
+
+namespace warplab::cli::study {
+namespace {
+
+constexpr std::string_view kReadme = R"(# CUDA memory labs
+
+Start with [the primer](handouts/primer.md), then take the labs in order. You
+need no GPU.
+
+{}
+Run these anywhere in this folder:
+
+| Command | Does |
+|---|---|
+| `warplab` | Says what to do next |
+| `warplab read LAB` | Opens the handout as a page |
+| `warplab watch` | Checks your file each time that you save it |
+| `warplab hint LAB` | Gives one more hint |
+| `warplab reset LAB` | Puts the stub back, and keeps a backup |
+)";
+
+/// Writes only what is missing, so that running `init` again can never cost a student any work.
+class Folder {
+ public:
+  explicit Folder(fs::path root) : root_(std::move(root)) {}
+
+  void add(const fs::path& name, std::string_view content) {
+    std::error_code ignored;
+    if (fs::exists(fs::symlink_status(root_ / name, ignored))) {
+      ++kept;
+    } else {
+      write_file(root_ / name, content);
+      ++written;
+    }
+  }
+
+  void add_tree(const fs::path& name, const fs::path& from) {
+    if (!fs::is_directory(from)) throw Error(warplab::format("This warplab came without {}.", shown(from)));
+    for (const fs::directory_entry& entry : fs::recursive_directory_iterator(from)) {
+      if (entry.is_regular_file()) add(name / entry.path().lexically_relative(from), read_file(entry.path()));
+    }
+  }
+
+  int written = 0, kept = 0;
+
+ private:
+  fs::path root_;
+};
+
+int init(const Arguments& arguments) {
+  const fs::path root = arguments.text("DIR");
+  std::error_code ignored;
+  if (root.empty()) throw Error("Name the folder to make, as in `warplab init mylabs`.");
+  if (fs::exists(root, ignored) && !fs::is_directory(root, ignored)) {
+    throw Error(warplab::format("{} is a file. Name a folder, or one to make.", shown(root)));
+  }
+
+  Folder folder(root);
+  std::string contents;
+  for (const course::Lab& lab : course::Catalog(layout::data()).labs()) {
+    const fs::path place = fs::path("labs") / lab.name, file = place / lab.source().filename();
+    folder.add(file, original_stub(lab).value_or(read_file(lab.source())));
+    for (const fs::path& extra : {lab.header(), lab.folder / "puzzle.cu"}) {
+      if (const auto text = read_file_if_present(extra)) folder.add(place / extra.filename(), *text);
+    }
+    contents += warplab::format("1. [{}](handouts/{}.md), in `{}`\n", lab.title, lab.name, file.string());
+  }
+  folder.add_tree("handouts", layout::data() / "handouts");
+  folder.add("README.md", warplab::format(kReadme, contents));
+  const bool solutions = arguments.has("--solutions");
+  if (solutions) folder.add_tree("solutions", layout::data() / "solutions");
+
+  const report::Terminal terminal = report::Terminal::of(1);
+  std::string summary = warplab::format("Wrote the labs{} handouts{} into {}.", solutions ? "," : " and",
+                                        solutions ? " and solutions" : "", shown(root));
+  if (folder.kept > 0) {
+    summary = warplab::format("Added {} to {}, and left {} as found.", counted(folder.written, "file"), shown(root),
+                              counted(folder.kept, "file"));
+  }
+  const std::string next = fs::equivalent(root, ".", ignored) ? "warplab" : "cd " + shown(root) + " && warplab";
+  terminal.print(terminal.wrap(summary) + "Next: " + terminal.paint(report::Tone::accent, next) + "\n");
+  return kSuccess;
+}
+
+}  // namespace
+
+Command init_command() {
+  return {.name = "init",
+          .summary = "Make a folder with the labs' stubs and handouts",
+          .options = {{.name = "DIR", .help = "The folder to make or add to", .takes = Takes::folder, .required = true},
+                      {.name = "--solutions", .help = "Write the solutions and answers too", .takes = Takes::nothing}},
+          .run = init,
+          .footer = "A file that is already there is never replaced."};
+}
+
+}  // namespace warplab::cli::study
