@@ -79,7 +79,7 @@ Observation confinement() {
 
 device::Hello ask_gpu() {
   try {
-    return runtime::Worker(runtime::Worker::Kind::gpu).gpu_status();
+    return runtime::Worker(runtime::Worker::Kind::gpu).hello();
   } catch (const Error& error) {
     return {.obstacle = device::Obstacle::driver_failed, .reason = error.what()};
   }
