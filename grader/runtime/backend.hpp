@@ -7,10 +7,9 @@
 #include <string_view>
 
 #include "grader/runtime/card.hpp"
+#include "grader/runtime/worker.hpp"
 
 namespace warplab::runtime {
-
-class Worker;
 
 /// What `--backend` asks for.
 enum class BackendRequest : uint8_t { automatic, emulator, gpu };
@@ -27,6 +26,9 @@ struct BackendChoice {
   /// The JSON's "backend": whose counts decide.
   std::string_view name() const { return hardware_counters ? "gpu" : "emulator"; }
 };
+
+/// The real card, described as its driver reports it.
+Card card_of(const device::Hello& gpu);
 
 /// Finds out what the machine offers. The constructor starts the GPU's worker and returns at once, so make this before
 /// compiling and ask for the choice afterwards.

@@ -22,6 +22,8 @@ struct Card {
 
   /// "sm_90".
   std::string architecture() const;
+  /// 90, as toolchain::CompileOptions takes it.
+  int compute_capability() const { return major * 10 + minor; }
   uint32_t warp_slots() const { return multiprocessors * warps_per_multiprocessor; }
   /// Shared memory that the driver takes from each block.
   uint32_t reserved_shared() const { return major >= 8 ? 1024 : 0; }

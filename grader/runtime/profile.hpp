@@ -8,10 +8,7 @@
 #include "grader/runtime/backend.hpp"
 #include "grader/runtime/card.hpp"
 #include "grader/runtime/launch_record.hpp"
-
-namespace warplab::toolchain {
-struct Program;
-}
+#include "grader/runtime/program.hpp"
 
 namespace warplab::runtime {
 
@@ -21,6 +18,7 @@ class Worker;
 struct Profile {
   std::string file;  ///< As the user named it.
   std::vector<std::string> arguments;
+  std::vector<toolchain::SourceFile> sources;  ///< The user's files, by the names that SourceLine::file has.
   BackendChoice backend;
   Card card;
   std::vector<KernelInfo> kernels;  ///< All that the file defines, launched or not.
@@ -53,6 +51,6 @@ struct ProfileOptions {
 };
 
 /// Runs the user's own program, unconfined, to its end. Leaves `file` and `backend` for the caller to fill in.
-Profile run_profile(const toolchain::Program& program, Worker& worker, const Card& card, const ProfileOptions& options);
+Profile run_profile(const Program& program, Worker& worker, const Card& card, const ProfileOptions& options);
 
 }  // namespace warplab::runtime

@@ -13,10 +13,7 @@
 #include "grader/device/device.hpp"
 #include "grader/runtime/card.hpp"
 #include "grader/runtime/launch_record.hpp"
-
-namespace warplab::toolchain {
-struct Program;
-}
+#include "grader/runtime/program.hpp"
 
 namespace warplab::runtime {
 
@@ -94,7 +91,7 @@ class Session {
  public:
   /// Loads the code afresh with Image::poison, and starts the program. Both arguments must outlive the session; the
   /// worker can serve another session afterwards.
-  Session(const toolchain::Program& program, Worker& worker, const Card& card, const Limits& limits = {});
+  Session(const Program& program, Worker& worker, const Card& card, const Limits& limits = {});
   ~Session();
   Session(const Session&) = delete;
   Session& operator=(const Session&) = delete;

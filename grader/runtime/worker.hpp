@@ -5,10 +5,8 @@
 #include <memory>
 
 #include "grader/device/device.hpp"
-
-namespace warplab::device {
-struct GpuStatus;
-}
+#include "grader/device/stopwatch.hpp"
+#include "grader/device/worker_setup.hpp"
 
 namespace warplab::runtime {
 
@@ -18,7 +16,7 @@ class Worker {
   enum class Kind : uint8_t { emulator, gpu };
 
   /// Starts the process and does not wait for it. Throws Error if its program is missing.
-  explicit Worker(Kind kind, int gpu_index = 0);
+  explicit Worker(Kind kind, int gpu_index = 0, bool want_counters = true);
   ~Worker();
   Worker(const Worker&) = delete;
   Worker& operator=(const Worker&) = delete;
@@ -33,11 +31,13 @@ class Worker {
   /// emulator is bounded by work, so there it is a fault of ours, and throws Error.
   void set_deadline(std::chrono::milliseconds deadline);
 
-  /// Of a GPU's worker. Waits for it to start.
-  device::GpuStatus gpu_status();
+  /// Waits for the process to start.
+  const device::Hello& hello();
+  /// Of a GPU's worker. Good until the next load().
+  device::Stopwatch& stopwatch();
 
-  /// The sparse file behind managed and pinned memory, which the worker has mapped at wire::kSharedBase.
-  int shared_memory() const;
+  /// The sparse file behind managed and pinned memory, which the worker has mapped at wire::kArenaBase.
+  int arena() const;
 
  private:
   class Connection;

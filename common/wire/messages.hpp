@@ -1,0 +1,195 @@
+#pragma once
+
+#include <cstdint>
+#include <cstring>
+#include <type_traits>
+
+/// What the stand-in CUDA runtime, inside a student's program, says to the supervisor.
+///
+/// The program writes one fixed-size Request and `payload` bytes; the supervisor writes one Reply and `payload` bytes.
+/// Students can write to the channel themselves, so the supervisor trusts no field.
+namespace warplab::wire {
+
+inline constexpr int kChannel = 3;  ///< A stream socket.
+
+/// Managed and pinned memory is one sparse file, mapped at the same address in the program and the worker.
+inline constexpr int kArena = 4;
+inline constexpr uint64_t kArenaBase = 0x5100'0000'0000;
+inline constexpr uint64_t kArenaBytes = uint64_t{256} << 30;
+
+inline constexpr uint32_t kMaxRequestPayload = 64 << 10;  ///< Kernel arguments take at most 32,764 bytes.
+inline constexpr uint32_t kMaxArguments = 32;             ///< Of a lab's function.
+inline constexpr uint32_t kMaxName = 256;  ///< Of a card, with its terminating zero.
+
+/// In place of a cudaError_t: the program must flush its output and end.
+inline constexpr int32_t kStop = -1;
+
+enum class Op : uint32_t {
+  ready = 0x57'4c'00'01,  // Far from 0, so that stray bytes are no request.
+  describe_device,
+  device_attribute,
+  allocate,
+  release,
+  copy,
+  set,
+  describe_pointer,
+  find_symbol,
+  find_kernel,
+  describe_kernel,
+  allow_shared,
+  occupancy,
+  launch,
+  error_fetched,
+  clock,
+  reset,
+  refuse,
+  fault,
+};
+
+/// A tag, a body of plain numbers, and the length of what follows.
+template <class Tag>
+struct Frame {
+  Tag tag{};
+  uint32_t payload = 0;
+  unsigned char bytes[56]{};
+
+  template <class Body>
+  void put(const Body& body) {
+    static_assert(sizeof(Body) <= sizeof(bytes) && std::is_trivially_copyable_v<Body>);
+    if constexpr (!std::is_empty_v<Body>) std::memcpy(bytes, &body, sizeof(Body));
+  }
+  template <class Body>
+  Body get() const {
+    Body body{};
+    if constexpr (!std::is_empty_v<Body>) std::memcpy(static_cast<void*>(&body), bytes, sizeof(Body));
+    return body;
+  }
+};
+
+using Request = Frame<Op>;
+using Reply = Frame<int32_t>;  ///< The tag is a cudaError_t, or kStop.
+static_assert(sizeof(Request) == 64 && sizeof(Reply) == 64);
+
+struct Nothing {};
+struct Number {
+  uint64_t value;
+};
+
+template <Op kOperation, class AnswerBody = Nothing>
+struct Call {
+  static constexpr Op kOp = kOperation;
+  using Answer = AnswerBody;
+};
+
+/// The lab's function has returned, or has yet to be called. The reply's payload is the next call's arguments.
+struct Ready : Call<Op::ready> {};
+
+struct DeviceFacts {
+  uint64_t total_bytes, free_bytes;
+};
+/// The reply's payload is the card's name.
+struct DescribeDevice : Call<Op::describe_device, DeviceFacts> {};
+
+struct DeviceAttribute : Call<Op::device_attribute, Number> {
+  uint64_t attribute;  ///< A cudaDeviceAttr.
+};
+
+enum class Memory : uint64_t { host, device, managed, pinned, mapped };
+
+/// Answers with the address. Where the program may not share memory, pinned memory is 0: it must allocate its own.
+struct Allocate : Call<Op::allocate, Number> {
+  Memory kind;
+  uint64_t size;
+};
+
+/// Answers 1 if this is pinned memory that the program allocated itself.
+struct Release : Call<Op::release, Number> {
+  Memory kind;  ///< `device` for cudaFree, `pinned` for cudaFreeHost.
+  uint64_t address;
+};
+
+/// `height` rows of `width` bytes, `pitch` apart.
+struct Rows {
+  uint64_t width, height;
+};
+
+/// Who moves the bytes of a copy. After `upload` the program writes them and after `download` it reads them, row after
+/// row, with no further reply.
+enum class Route : uint64_t { done, within_host, upload, download };
+
+struct Copy : Call<Op::copy, Route> {
+  uint64_t to, to_pitch, from, from_pitch;
+  Rows rows;
+  uint64_t kind;  ///< A cudaMemcpyKind.
+};
+
+struct Set : Call<Op::set> {
+  uint64_t to, pitch;
+  Rows rows;
+  uint64_t value;
+};
+
+struct DescribePointer : Call<Op::describe_pointer, Memory> {
+  uint64_t address;
+  uint64_t for_kernels;  ///< 1 for cudaHostGetDevicePointer.
+};
+
+struct SymbolFacts {
+  uint64_t address, size;
+};
+/// The payload is its name in the PTX. For a managed variable, the address is that of its copy in the arena.
+struct FindSymbol : Call<Op::find_symbol, SymbolFacts> {
+  uint64_t managed;
+};
+
+struct Parameter {
+  uint32_t offset, size;
+};
+/// The payload is its name in the PTX. Answers with its number, and a payload of Parameters.
+struct FindKernel : Call<Op::find_kernel, Number> {};
+
+struct KernelFacts {
+  uint32_t static_shared_bytes, local_bytes, max_threads, registers, architecture, max_dynamic_shared_bytes;
+};
+struct DescribeKernel : Call<Op::describe_kernel, KernelFacts> {
+  uint64_t kernel;
+};
+
+/// cudaFuncAttributeMaxDynamicSharedMemorySize.
+struct AllowShared : Call<Op::allow_shared> {
+  uint64_t kernel, bytes;
+};
+
+struct Occupancy : Call<Op::occupancy, Number> {
+  uint64_t kernel, block_threads, dynamic_shared_bytes;
+};
+
+/// The payload is the arguments. The reply's tag is the launch's own error; its answer is the error that the next call
+/// will report, and its payload is what the kernel printed.
+struct Launch : Call<Op::launch, Number> {
+  uint64_t kernel;
+  uint32_t grid[3], block[3];
+  uint64_t dynamic_shared_bytes;
+  uint64_t cooperative;
+};
+
+/// The program has seen the error of its last invalid launch.
+struct ErrorFetched : Call<Op::error_fetched> {};
+
+/// Answers with nanoseconds, for an event.
+struct Clock : Call<Op::clock, Number> {
+  uint64_t shown;  ///< 1 when the program asks for the time between two events.
+};
+
+struct Reset : Call<Op::reset> {};
+
+/// The payload names a call that warplab lacks.
+struct Refuse : Call<Op::refuse> {};
+
+/// Host code touched memory that it may not, and is about to die. There is no reply.
+struct Fault : Call<Op::fault> {
+  uint64_t address;
+  uint64_t stack;  ///< An address near the top of the main thread's stack.
+};
+
+}  // namespace warplab::wire

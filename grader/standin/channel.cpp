@@ -1,0 +1,144 @@
+#include "grader/standin/channel.hpp"
+
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <csignal>
+#include <cstdio>
+#include <cstdlib>
+#include <cstring>
+
+#include "grader/standin/entry.hpp"
+
+namespace warplab::standin {
+namespace {
+
+constexpr int kStoppedStatus = 2;
+
+uint64_t stack_top = 0;
+alignas(16) char signal_stack[64 << 10];
+
+pthread_mutex_t output_mutex = PTHREAD_MUTEX_INITIALIZER;
+char* held = nullptr;
+size_t held_bytes = 0;
+
+[[noreturn]] void give_up(const char* why) {
+  std::fputs(why, stderr);
+  _exit(kStoppedStatus);
+}
+
+template <class Byte, class Move>
+void move_all(Move move, Byte* bytes, size_t size) {
+  while (size > 0) {
+    const ssize_t moved = move(wire::kChannel, bytes, size);
+    if (moved < 0 && errno == EINTR) continue;
+    if (moved < 0 && errno == EFAULT) {
+      std::signal(SIGSEGV, SIG_DFL);
+      *static_cast<volatile char*>(pointer_to(1)) = 0;
+    }
+    if (moved <= 0) give_up("This program was built by warplab, and runs only under it.\n");
+    bytes += moved;
+    size -= moved;
+  }
+}
+
+void print_held() {
+  if (held_bytes == 0) return;
+  std::fwrite(held, 1, held_bytes, stdout);
+  std::fflush(stdout);
+  held_bytes = 0;
+}
+
+/// The handler is reset on entry, so returning repeats the access and the program dies of it.
+void report_fault(int /*signal*/, siginfo_t* info, void* /*context*/) {
+  if (info->si_code <= 0) _exit(128 + info->si_signo);  // It was raised, and will not come again.
+  if (pthread_mutex_trylock(&Exchange::mutex) != 0) return;
+  wire::Request request{wire::Fault::kOp};
+  request.put(wire::Fault{{}, address_of(info->si_addr), stack_top});
+  move_all(write, reinterpret_cast<const char*>(&request), sizeof(request));
+}
+
+// Before the student's static constructors.
+__attribute__((constructor(101))) void watch_for_faults() {
+  stack_top = address_of(__builtin_frame_address(0));
+  const stack_t stack{signal_stack, 0, sizeof(signal_stack)};
+  sigaltstack(&stack, nullptr);
+  struct sigaction action {};
+  action.sa_sigaction = report_fault;
+  action.sa_flags = SA_SIGINFO | SA_ONSTACK | SA_RESETHAND;
+  sigaction(SIGSEGV, &action, nullptr);
+  sigaction(SIGBUS, &action, nullptr);
+}
+
+}  // namespace
+
+pthread_mutex_t Exchange::mutex = PTHREAD_MUTEX_INITIALIZER;
+
+void Exchange::send(const void* bytes, size_t size) { move_all(write, static_cast<const char*>(bytes), size); }
+void Exchange::receive(void* bytes, size_t size) { move_all(read, static_cast<char*>(bytes), size); }
+
+void Exchange::ask(const wire::Request& request, const void* payload) {
+  // One write for a usual launch, so that the supervisor wakes once.
+  char whole[512];
+  const size_t inline_bytes = request.payload <= sizeof(whole) - sizeof(request) ? request.payload : 0;
+  std::memcpy(whole, &request, sizeof(request));
+  if (inline_bytes > 0) std::memcpy(whole + sizeof(request), payload, inline_bytes);
+  send(whole, sizeof(request) + inline_bytes);
+  if (inline_bytes == 0) send(payload, request.payload);
+
+  receive(&reply_, sizeof(reply_));
+  if (reply_.tag != wire::kStop) return;
+  hold_output(*this);
+  synchronize();
+  std::fflush(nullptr);
+  _exit(kStoppedStatus);
+}
+
+void hold_output(Exchange& launch) {
+  if (launch.payload() == 0) return;
+  const Lock lock(output_mutex);
+  print_held();
+  held = static_cast<char*>(grown(held, launch.payload()));
+  held_bytes = launch.payload();
+  launch.receive(held, held_bytes);
+}
+
+cudaError_t synchronize() {
+  const Lock lock(output_mutex);
+  print_held();
+  return remember(sticky());
+}
+
+void refuse(const char* call) {
+  const Exchange never_answered(wire::Refuse{}, call, std::strlen(call));
+  _exit(kStoppedStatus);
+}
+
+void* grown(void* memory, size_t bytes) {
+  memory = std::realloc(memory, bytes == 0 ? 1 : bytes);
+  if (memory == nullptr) give_up("The host is out of memory.\n");
+  return memory;
+}
+
+bool map_arena() {
+  static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
+  static bool mapped = false;
+  const Lock lock(mutex);
+  void* const base = pointer_to(wire::kArenaBase);
+  mapped = mapped || mmap(base, wire::kArenaBytes, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_NORESERVE, wire::kArena,
+                          0) == base;
+  return mapped;
+}
+
+void await_call(uint64_t (&arguments)[kMaxArguments]) {
+  static_assert(kMaxArguments == wire::kMaxArguments);
+  static bool first = true;
+  if (first) std::setvbuf(stdout, nullptr, _IOLBF, 0);  // What was printed before a crash is worth seeing.
+  first = false;
+  std::fflush(nullptr);
+  Exchange exchange(wire::Ready{});
+  exchange.receive(arguments, exchange.payload());
+}
+
+}  // namespace warplab::standin

@@ -1,0 +1,60 @@
+// Runtime calls that warplab lacks. They link, so that a program runs until it makes one and is then told which.
+#include "grader/standin/channel.hpp"
+
+#define WARPLAB_REFUSE(name) \
+  extern "C" void name() { warplab::standin::refuse(#name); }
+
+// Textures and surfaces.
+WARPLAB_REFUSE(cudaCreateChannelDesc)
+WARPLAB_REFUSE(cudaGetChannelDesc)
+WARPLAB_REFUSE(cudaCreateTextureObject)
+WARPLAB_REFUSE(cudaDestroyTextureObject)
+WARPLAB_REFUSE(cudaCreateSurfaceObject)
+WARPLAB_REFUSE(cudaDestroySurfaceObject)
+WARPLAB_REFUSE(cudaMallocArray)
+WARPLAB_REFUSE(cudaMalloc3DArray)
+WARPLAB_REFUSE(cudaMallocMipmappedArray)
+WARPLAB_REFUSE(cudaFreeArray)
+WARPLAB_REFUSE(cudaFreeMipmappedArray)
+WARPLAB_REFUSE(cudaMemcpyToArray)
+WARPLAB_REFUSE(cudaMemcpyFromArray)
+WARPLAB_REFUSE(cudaMemcpy2DToArray)
+WARPLAB_REFUSE(cudaMemcpy2DToArrayAsync)
+WARPLAB_REFUSE(cudaMemcpy2DFromArray)
+
+// Graphs.
+WARPLAB_REFUSE(cudaStreamBeginCapture)
+WARPLAB_REFUSE(cudaStreamEndCapture)
+WARPLAB_REFUSE(cudaGraphCreate)
+WARPLAB_REFUSE(cudaGraphDestroy)
+WARPLAB_REFUSE(cudaGraphClone)
+WARPLAB_REFUSE(cudaGraphInstantiate)
+WARPLAB_REFUSE(cudaGraphInstantiateWithFlags)
+WARPLAB_REFUSE(cudaGraphLaunch)
+WARPLAB_REFUSE(cudaGraphUpload)
+WARPLAB_REFUSE(cudaGraphExecDestroy)
+WARPLAB_REFUSE(cudaGraphExecUpdate)
+WARPLAB_REFUSE(cudaGraphExecKernelNodeSetParams)
+WARPLAB_REFUSE(cudaGraphGetNodes)
+WARPLAB_REFUSE(cudaGraphAddKernelNode)
+WARPLAB_REFUSE(cudaGraphAddMemcpyNode)
+WARPLAB_REFUSE(cudaGraphAddMemcpyNode1D)
+WARPLAB_REFUSE(cudaGraphAddMemsetNode)
+WARPLAB_REFUSE(cudaGraphAddHostNode)
+WARPLAB_REFUSE(cudaGraphAddEmptyNode)
+
+// Other processes, clusters, and pools of one's own.
+WARPLAB_REFUSE(cudaIpcGetMemHandle)
+WARPLAB_REFUSE(cudaIpcOpenMemHandle)
+WARPLAB_REFUSE(cudaIpcCloseMemHandle)
+WARPLAB_REFUSE(cudaIpcGetEventHandle)
+WARPLAB_REFUSE(cudaIpcOpenEventHandle)
+WARPLAB_REFUSE(cudaOccupancyMaxActiveClusters)
+WARPLAB_REFUSE(cudaOccupancyMaxPotentialClusterSize)
+WARPLAB_REFUSE(cudaMemPoolCreate)
+WARPLAB_REFUSE(cudaMemPoolDestroy)
+WARPLAB_REFUSE(cudaMemPoolGetAttribute)
+WARPLAB_REFUSE(cudaMemRangeGetAttribute)
+WARPLAB_REFUSE(cudaStreamSetAttribute)
+WARPLAB_REFUSE(cudaGetDriverEntryPoint)
+WARPLAB_REFUSE(cudaGetDriverEntryPointByVersion)

@@ -1,0 +1,97 @@
+// The module, and its __device__, __constant__ and __managed__ variables.
+#include <cstring>
+
+#include "grader/standin/copies.hpp"
+#include "grader/standin/registry.hpp"
+
+namespace warplab::standin {
+namespace {
+
+struct Variable {
+  const void* key;  ///< Its shadow on the host; for a managed variable, the memory itself, once it has some.
+  const char* name;
+  void** managed;  ///< Host code reaches a managed variable through this pointer.
+  Variable* next;
+};
+
+Registry<Variable> variables;
+
+cudaError_t locate(const Variable* variable, wire::SymbolFacts& facts) {
+  if (variable == nullptr) return remember(cudaErrorInvalidSymbol);
+  const Exchange exchange(wire::FindSymbol{{}, variable->managed != nullptr}, variable->name,
+                          std::strlen(variable->name));
+  facts = exchange.answer<wire::SymbolFacts>();
+  return remember(exchange.error());
+}
+
+cudaError_t locate_part(const void* symbol, size_t offset, size_t size, void** part) {
+  wire::SymbolFacts facts{};
+  const cudaError_t error = locate(variables.find(symbol), facts);
+  if (error != cudaSuccess) return error;
+  *part = pointer_to(facts.address + offset);
+  // The supervisor refuses a copy that runs past the end, and explains it. One that starts there could hit a neighbour.
+  return remember(offset >= facts.size && size > 0 ? cudaErrorInvalidValue : cudaSuccess);
+}
+
+}  // namespace
+
+extern "C" {
+
+// The supervisor has the device code already, from the same compilation.
+void** __cudaRegisterFatBinary(void* /*fat_binary*/) {
+  static void* handle;
+  return &handle;
+}
+void __cudaRegisterFatBinaryEnd(void** /*handle*/) {}
+void __cudaUnregisterFatBinary(void** /*handle*/) { synchronize(); }
+
+void __cudaRegisterVar(void** /*handle*/, char* shadow, char* /*device_address*/, const char* name) {
+  variables.add({shadow, name, nullptr, nullptr});
+}
+
+void __cudaRegisterManagedVar(void** /*handle*/, void** pointer, char* /*device_address*/, const char* name) {
+  variables.add({pointer, name, pointer, nullptr});
+}
+
+/// Called before host code first touches a managed variable.
+char __cudaInitModule(void** /*handle*/) {
+  for (Variable* variable = variables.first(); variable != nullptr; variable = variable->next) {
+    wire::SymbolFacts facts{};
+    if (variable->managed == nullptr || locate(variable, facts) != cudaSuccess) continue;
+    if (facts.address - wire::kArenaBase < wire::kArenaBytes && !map_arena()) return 0;
+    variable->key = *variable->managed = pointer_to(facts.address);
+  }
+  return 1;
+}
+
+cudaError_t cudaGetSymbolAddress(void** address, const void* symbol) {
+  return address == nullptr ? remember(cudaErrorInvalidValue) : locate_part(symbol, 0, 0, address);
+}
+
+cudaError_t cudaGetSymbolSize(size_t* size, const void* symbol) {
+  if (size == nullptr) return remember(cudaErrorInvalidValue);
+  wire::SymbolFacts facts{};
+  const cudaError_t error = locate(variables.find(symbol), facts);
+  if (error == cudaSuccess) *size = facts.size;
+  return error;
+}
+
+cudaError_t cudaMemcpyToSymbol(const void* symbol, const void* from, size_t size, size_t offset, int kind) {
+  if (kind == cudaMemcpyHostToHost || kind == cudaMemcpyDeviceToHost) return remember(cudaErrorInvalidMemcpyDirection);
+  void* to = nullptr;
+  const cudaError_t error = locate_part(symbol, offset, size, &to);
+  return error != cudaSuccess ? error : cudaMemcpy(to, from, size, kind);
+}
+
+cudaError_t cudaMemcpyFromSymbol(void* to, const void* symbol, size_t size, size_t offset, int kind) {
+  if (kind == cudaMemcpyHostToHost || kind == cudaMemcpyHostToDevice) return remember(cudaErrorInvalidMemcpyDirection);
+  void* from = nullptr;
+  const cudaError_t error = locate_part(symbol, offset, size, &from);
+  return error != cudaSuccess ? error : cudaMemcpy(to, from, size, kind);
+}
+
+WARPLAB_EVERY_FORM(cudaMemcpyToSymbol);
+WARPLAB_EVERY_FORM(cudaMemcpyFromSymbol);
+
+}  // extern "C"
+}  // namespace warplab::standin
