@@ -19,7 +19,7 @@ inline constexpr uint64_t kArenaBytes = uint64_t{256} << 30;
 
 inline constexpr uint32_t kMaxRequestPayload = 64 << 10;  ///< Kernel arguments take at most 32,764 bytes.
 inline constexpr uint32_t kMaxArguments = 32;             ///< Of a lab's function.
-inline constexpr uint32_t kMaxName = 256;  ///< Of a card, with its terminating zero.
+inline constexpr uint32_t kMaxName = 256;                 ///< Of a card, with its terminating zero.
 
 /// In place of a cudaError_t: the program must flush its output and end.
 inline constexpr int32_t kStop = -1;

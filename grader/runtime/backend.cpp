@@ -13,7 +13,8 @@ device::Hello greet(Worker& gpu) {
   try {
     return gpu.hello();
   } catch (const Error& error) {
-    return {.obstacle = device::Obstacle::driver_failed, .reason = "the GPU driver failed to start", .fix = error.what()};
+    return {
+        .obstacle = device::Obstacle::driver_failed, .reason = "the GPU driver failed to start", .fix = error.what()};
   }
 }
 

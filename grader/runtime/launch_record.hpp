@@ -45,7 +45,7 @@ using Launches = std::vector<std::shared_ptr<const LaunchRecord>>;
 
 struct FoldedLaunch {
   const LaunchRecord* record = nullptr;
-  size_t first = 0;    ///< Its first index in the Launches.
+  size_t first = 0;  ///< Its first index in the Launches.
   uint64_t times = 0;
 };
 

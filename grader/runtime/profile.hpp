@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <cstdint>
 #include <functional>
 #include <string>
@@ -32,7 +33,6 @@ struct Profile {
 };
 
 struct ProfileOptions {
-  std::string name;  ///< The program's argv[0].
   std::vector<std::string> arguments;
   /// Which kernels to report; all if unset. The others still run.
   std::function<bool(const KernelInfo&)> wanted;
@@ -45,7 +45,8 @@ struct ProfileOptions {
   bool output_to_stderr = false;  ///< Keeps standard output free for a report.
   /// For a second run that only gathers detail: no input, no output, no writing of files.
   bool quiet = false;
-  uint64_t work_limit = UINT64_MAX;  ///< For the whole run.
+  uint64_t work_limit = UINT64_MAX;       ///< For the whole run.
+  std::chrono::milliseconds host_time{};  ///< Of a quiet run; zero is no limit.
   /// Told of each launch before it runs, with its number from 1, and with a null kernel once it has ended.
   std::function<void(const KernelInfo* kernel, uint64_t number)> on_launch;
 };

@@ -13,8 +13,15 @@ fs::path source(const char* name) { return layout::data() / "grader/standin" / n
 
 }  // namespace
 
+device::Image Program::image(bool with_cubin) const {
+  const std::string cubin = with_cubin ? read_file(compiled.cubin) : "";
+  const auto bytes = std::as_bytes(std::span(cubin));
+  return {compiled.ptx, {bytes.begin(), bytes.end()}};
+}
+
 StandIn stand_in_for_main() {
-  const fs::path properties = toolchain::compile_host_code({.file = source("properties.cpp"), .uses_cuda_headers = true});
+  const fs::path properties =
+      toolchain::compile_host_code({.file = source("properties.cpp"), .uses_cuda_headers = true});
   return {{properties, layout::helper("libstandin.a")}};
 }
 

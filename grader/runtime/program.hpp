@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "grader/device/device.hpp"
 #include "grader/toolchain/link.hpp"
 
 namespace warplab::runtime {
@@ -13,6 +14,9 @@ struct Program {
   toolchain::Linked linked;
   /// If the link failed for want of CUDA calls that warplab lacks, a sentence that names them: there is no grade.
   std::string unsupported;
+
+  /// Its device code. Only a GPU needs the cubin.
+  device::Image image(bool with_cubin) const;
 };
 
 /// The objects that a program needs besides its own. They are cached, and independent of the source: make them while

@@ -13,10 +13,10 @@ struct Rule {
 };
 
 constexpr Rule kLibraries[] = {
-    {"cublas", "cuBLAS"},     {"cufft", "cuFFT"},   {"curand", "cuRAND's host API"},
-    {"cusparse", "cuSPARSE"}, {"cudnn", "cuDNN"},   {"cusolver", "cuSOLVER"},
-    {"nccl", "NCCL"},         {"nvrtc", "NVRTC"},   {"nvml", "NVML"},
-    {"nppi", "NPP"},          {"npps", "NPP"},      {"__cudaRegisterLinkedBinary", "separate compilation"},
+    {"cublas", "cuBLAS"},     {"cufft", "cuFFT"}, {"curand", "cuRAND's host API"},
+    {"cusparse", "cuSPARSE"}, {"cudnn", "cuDNN"}, {"cusolver", "cuSOLVER"},
+    {"nccl", "NCCL"},         {"nvrtc", "NVRTC"}, {"nvml", "NVML"},
+    {"nppi", "NPP"},          {"npps", "NPP"},    {"__cudaRegisterLinkedBinary", "separate compilation"},
 };
 
 constexpr Rule kFeatures[] = {

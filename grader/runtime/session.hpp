@@ -1,34 +1,20 @@
 #pragma once
 
-#include <chrono>
 #include <cstdint>
 #include <cstring>
-#include <functional>
 #include <memory>
-#include <optional>
 #include <span>
 #include <string>
 #include <vector>
 
 #include "grader/device/device.hpp"
+#include "grader/runtime/call_result.hpp"
 #include "grader/runtime/card.hpp"
-#include "grader/runtime/launch_record.hpp"
 #include "grader/runtime/program.hpp"
 
 namespace warplab::runtime {
 
 class Worker;
-
-/// What one call of a lab's function may use.
-struct Limits {
-  std::chrono::milliseconds host_time{5'000};  ///< Processor time. Waiting for nothing ends after twice as long.
-  uint64_t host_memory = uint64_t{1} << 30;    ///< Of the whole process.
-  uint64_t device_memory = uint64_t{1} << 30;  ///< At once, besides the lab's buffers.
-  uint64_t launches = 100'000;
-  uint64_t runtime_calls = 250'000;
-  uint64_t transfer = uint64_t{4} << 30;  ///< Bytes allocated, uploaded and set, together.
-  uint64_t output = uint64_t{1} << 20;    ///< Bytes printed by the host and by kernels.
-};
 
 /// One argument of a lab's function: a number, or the device address of a buffer's element 0.
 struct Argument {
@@ -49,40 +35,6 @@ struct CallOptions {
 };
 
 inline constexpr size_t kMeasuredLaunches = 256;
-
-/// How a call ended. After anything but `returned`, the session is over.
-enum class Ending : uint8_t {
-  returned,
-  kernel_failed,   ///< An assertion, a trap, a deadlock or a fault on the GPU: see the last launch.
-  limit,           ///< The message names it.
-  device_pointer,  ///< Host code dereferenced a device pointer.
-  crashed,         ///< Host code, in any other way; also a forbidden system call or a forged message.
-  exited,          ///< Host code called exit().
-  unsupported,     ///< An instruction or a runtime call that we lack: there is no grade.
-};
-
-/// A runtime call that failed or that the labs forbid. Either fails `correct`. Repeats are folded.
-struct Violation {
-  enum class Kind : uint8_t {
-    device_read,    ///< A copy from device memory, to the host or to the device.
-    mapped_memory,  ///< Managed memory, or host memory mapped for kernels.
-    freed_buffer,   ///< cudaFree or cudaDeviceReset of the lab's own buffers, which are kept.
-    out_of_bounds,  ///< An upload or a memset that is not inside one allocation. It is not carried out.
-  };
-  Kind kind = Kind::device_read;
-  std::string message;  ///< Whole sentences.
-  uint64_t count = 1;
-};
-
-struct CallResult {
-  Ending ending = Ending::returned;
-  std::string message;       ///< Unless it returned: what happened, in whole sentences for the student.
-  device::SourceLine where;  ///< For a kernel's failure, where known.
-  Launches launches;
-  std::vector<InvalidLaunch> invalid_launches;
-  std::vector<Violation> violations;
-  std::string output;  ///< What host and kernels printed. The student's text: escape it.
-};
 
 /// A student's program, confined, whose lab function is called again and again against one device.
 ///

@@ -17,7 +17,8 @@ namespace {
 
 fs::path emulator_program() {
 #if defined(__x86_64__)
-  const bool capable = __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") && __builtin_cpu_supports("bmi2");
+  const bool capable =
+      __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") && __builtin_cpu_supports("bmi2");
   if (capable && environment_value("WARPLAB_EMULATOR") != "portable") {
     if (const auto fast = layout::find_helper("warplab-emulator-avx2")) return *fast;
   }

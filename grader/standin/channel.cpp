@@ -1,5 +1,6 @@
 #include "grader/standin/channel.hpp"
 
+#include <fcntl.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -60,7 +61,10 @@ void report_fault(int /*signal*/, siginfo_t* info, void* /*context*/) {
 }
 
 // Before the student's static constructors.
-__attribute__((constructor(101))) void watch_for_faults() {
+__attribute__((constructor(101))) void start() {
+  // A child of the program that kept the channel open would keep the supervisor waiting.
+  fcntl(wire::kChannel, F_SETFD, FD_CLOEXEC);
+
   stack_top = address_of(__builtin_frame_address(0));
   const stack_t stack{signal_stack, 0, sizeof(signal_stack)};
   sigaltstack(&stack, nullptr);
@@ -126,8 +130,8 @@ bool map_arena() {
   static bool mapped = false;
   const Lock lock(mutex);
   void* const base = pointer_to(wire::kArenaBase);
-  mapped = mapped || mmap(base, wire::kArenaBytes, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_NORESERVE, wire::kArena,
-                          0) == base;
+  mapped = mapped ||
+           mmap(base, wire::kArenaBytes, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_NORESERVE, wire::kArena, 0) == base;
   return mapped;
 }
 

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <driver_types.h>
+
+#include "grader/device/device.hpp"
+#include "grader/runtime/card.hpp"
+#include "grader/runtime/ledger.hpp"
+
+namespace warplab::runtime {
+
+/// What the parts of the runtime share while they serve one program.
+struct Context {
+  device::Device& device;
+  Card card;
+  Ledger ledger;
+  /// The labs' rules hold: nothing that the program is told may depend on what device memory holds.
+  bool graded = false;
+  bool on_gpu = false;
+  int arena = -1;
+  cudaError_t sticky = cudaSuccess;  ///< Left by a kernel that failed.
+};
+
+/// A call's error and, if there is none, its answer.
+template <class T>
+struct Answer {
+  cudaError_t error = cudaSuccess;
+  T value{};
+};
+
+}  // namespace warplab::runtime

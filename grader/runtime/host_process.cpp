@@ -1,0 +1,94 @@
+#include "grader/runtime/host_process.hpp"
+
+#include <fcntl.h>
+#include <sys/mman.h>
+#include <sys/socket.h>
+
+#include <algorithm>
+
+#include "common/error.hpp"
+#include "common/wire/messages.hpp"
+
+namespace warplab::runtime {
+namespace {
+
+/// A file and not a pipe: it needs no thread to drain it, and the limit on a file's size bounds it.
+Descriptor make_output() {
+  Descriptor output(memfd_create("warplab-output", MFD_CLOEXEC));
+  if (!output || fcntl(output.get(), F_SETFL, O_APPEND) != 0) throw_system_error("Cannot keep the program's output");
+  return output;
+}
+
+}  // namespace
+
+HostProcess::HostProcess(sandbox::Command command, bool keep_output)
+    : output_(keep_output ? make_output() : Descriptor()), process_(start(std::move(command))) {
+  pause_.emplace(process_);
+}
+
+sandbox::Process HostProcess::start(sandbox::Command command) {
+  auto [ours, theirs] = make_socket_pair();
+  socket_ = std::move(ours);
+  command.descriptors.push_back({theirs.get(), wire::kChannel});
+  if (output_) {
+    command.output = command.error = sandbox::Stream::null;
+    command.descriptors.push_back({output_.get(), STDOUT_FILENO});
+    command.descriptors.push_back({output_.get(), STDERR_FILENO});
+  }
+  return sandbox::Process(command);
+}
+
+bool HostProcess::read(std::span<std::byte> bytes) {
+  while (true) {
+    const size_t ready = std::min(bytes.size(), unread_.size());
+    std::copy_n(unread_.begin(), ready, bytes.begin());
+    bytes = bytes.subspan(ready);
+    unread_ = unread_.subspan(ready);
+    if (bytes.empty()) return true;
+
+    // A request and its payload come in one read; a large upload goes straight to where it is wanted.
+    const bool direct = bytes.size() >= received_.size();
+    const std::span<std::byte> target = direct ? bytes : std::span(received_);
+    pause_.reset();
+    const ssize_t got = recv(socket_.get(), target.data(), target.size(), 0);
+    const bool interrupted = got < 0 && errno == EINTR;
+    pause_.emplace(process_);
+    if (interrupted) continue;
+    if (got <= 0) return false;
+    if (direct) {
+      bytes = bytes.subspan(got);
+    } else {
+      unread_ = target.first(got);
+    }
+  }
+}
+
+bool HostProcess::write(std::span<const std::byte> bytes) {
+  pause_.reset();
+  while (!bytes.empty()) {
+    const ssize_t sent = send(socket_.get(), bytes.data(), bytes.size(), MSG_NOSIGNAL);
+    if (sent < 0 && errno != EINTR) break;
+    bytes = bytes.subspan(std::max<ssize_t>(sent, 0));
+  }
+  pause_.emplace(process_);
+  return bytes.empty();
+}
+
+void HostProcess::print(std::string_view text) {
+  if (!write_all(output_.get(), text)) throw_system_error("Cannot keep the program's output");
+}
+
+std::string HostProcess::take_output() {
+  std::string text(std::max<off_t>(lseek(output_.get(), 0, SEEK_END), 0), '\0');
+  text.resize(std::max<ssize_t>(pread(output_.get(), text.data(), text.size(), 0), 0));
+  if (ftruncate(output_.get(), 0) != 0) throw_system_error("Cannot keep the program's output");
+  return text;
+}
+
+sandbox::Outcome HostProcess::finish() {
+  pause_.reset();
+  shutdown(socket_.get(), SHUT_RDWR);
+  return process_.wait();
+}
+
+}  // namespace warplab::runtime

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "common/descriptor.hpp"
+#include "grader/runtime/peer.hpp"
+#include "grader/sandbox/process.hpp"
+
+namespace warplab::runtime {
+
+/// The running program, and the wire to it. Its wall clock runs only while we wait for it.
+class HostProcess final : public Peer {
+ public:
+  /// With `keep_output`, both of its output streams go to take_output().
+  HostProcess(sandbox::Command command, bool keep_output);
+
+  bool read(std::span<std::byte> bytes) override;
+  bool write(std::span<const std::byte> bytes) override;
+  void print(std::string_view text) override;
+
+  /// What it has printed since this was last called.
+  std::string take_output();
+
+  sandbox::Process& process() { return process_; }
+  /// Waits for it to end, by itself or at a limit.
+  sandbox::Outcome finish();
+
+ private:
+  sandbox::Process start(sandbox::Command command);
+
+  Descriptor socket_, output_;
+  sandbox::Process process_;
+  std::optional<sandbox::Process::Pause> pause_;
+  std::vector<std::byte> received_ = std::vector<std::byte>(4096);
+  std::span<std::byte> unread_;
+};
+
+}  // namespace warplab::runtime

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <driver_types.h>
+
+#include <optional>
+#include <string>
+
+#include "grader/device/device.hpp"
+#include "grader/runtime/launch_record.hpp"
+
+namespace warplab::runtime {
+
+inline constexpr device::Dim3 kMaxGrid{0x7fff'ffff, 65'535, 65'535};
+inline constexpr device::Dim3 kMaxBlock{1024, 1024, 64};
+
+/// What the driver knows of a kernel when it is asked to launch it.
+struct Launchable {
+  KernelInfo info;
+  std::vector<device::Parameter> parameters;
+  uint32_t launch_bound = kMaxBlockThreads;
+  uint32_t max_dynamic_shared_bytes = 0;
+};
+
+struct Configuration {
+  device::Dim3 grid, block;
+  uint64_t dynamic_shared_bytes = 0;
+  bool cooperative = false;
+};
+
+struct BrokenRule {
+  cudaError_t error = cudaSuccess;
+  std::string error_name;
+  std::string why;  ///< Whole sentences.
+};
+
+/// The first of CUDA's rules that a launch breaks, if any.
+std::optional<BrokenRule> broken_rule(const Card& card, const Launchable& kernel, const Configuration& launch);
+
+/// The largest block that its launch bound and its registers allow.
+uint32_t max_block_threads(const Card& card, const Launchable& kernel);
+
+/// As the launch might have been written: "copy<<<(4, 2), 256>>>".
+std::string spelling(const KernelInfo& kernel, const Configuration& launch);
+
+}  // namespace warplab::runtime

@@ -1,0 +1,101 @@
+#include "grader/runtime/session.hpp"
+
+#include "common/error.hpp"
+#include "grader/runtime/host_failure.hpp"
+#include "grader/runtime/host_process.hpp"
+#include "grader/runtime/worker.hpp"
+
+namespace warplab::runtime {
+namespace {
+
+/// Room on the device for the lab's buffers, on top of what the program may use.
+constexpr uint64_t kBufferRoom = uint64_t{16} << 30;
+
+device::Image image_of(const Program& program, bool on_gpu, const Limits& limits) {
+  device::Image image = program.image(on_gpu);
+  image.poison = true;
+  image.memory_limit = limits.device_memory + kBufferRoom;
+  return image;
+}
+
+sandbox::Command command_for(const Program& program, const Limits& limits) {
+  return {.arguments = {program.linked.executable},
+          .limits = {.wall_time = 2 * limits.host_time,
+                     .cpu_time = limits.host_time,
+                     .memory_bytes = limits.host_memory,
+                     .file_bytes = limits.output + 1},
+          .confinement = {sandbox::Confinement::Profile::program}};
+}
+
+}  // namespace
+
+struct Session::State {
+  State(const Program& program, Worker& worker, const Card& card, const Limits& limits, bool on_gpu)
+      : device(worker.device()),
+        host(command_for(program, limits), true),
+        server({device, card, Ledger(limits), true, on_gpu}, image_of(program, on_gpu, limits),
+               program.compiled.kernels),
+        kernels(server.launcher().kernels()) {}
+
+  /// Runs the program until it waits for a call, or until it can go no further.
+  void run() {
+    const Server::Pause pause = server.serve(host);
+    if (pause == Server::Pause::ready) return;
+    if (pause == Server::Pause::stopped) return host.process().kill();
+    const sandbox::Outcome outcome = host.finish();
+    output += host.take_output();
+    Ledger& ledger = server.ledger();
+    HostFailure failure = explain_end(outcome, server.last_words(), server.memory(), ledger.limits(), output);
+    ledger.stop(failure.ending, std::move(failure.message));
+  }
+
+  device::Device& device;
+  HostProcess host;
+  Server server;
+  std::vector<KernelInfo> kernels;
+  std::string output;
+  bool started = false;
+};
+
+Session::Session(const Program& program, Worker& worker, const Card& card, const Limits& limits)
+    : state_(std::make_unique<State>(program, worker, card, limits, worker.kind() == Worker::Kind::gpu)) {}
+Session::~Session() = default;
+
+const std::vector<KernelInfo>& Session::kernels() const { return state_->kernels; }
+device::Device& Session::device() { return state_->device; }
+bool Session::over() const { return state_->server.ledger().stopped(); }
+
+device::Address Session::add_buffer(const device::Allocation& buffer) {
+  return state_->server.memory().add_buffer(buffer);
+}
+void Session::release_buffers() { state_->server.memory().release_buffers(); }
+
+CallResult Session::call(std::span<const Argument> arguments, const CallOptions& options) {
+  if (arguments.size() > wire::kMaxArguments) throw Error("A lab's function can take at most 32 arguments.");
+  State& state = *state_;
+  Ledger& ledger = state.server.ledger();
+  state.server.launcher().policy = {
+      options.work_limit, [&ledger, wanted = options.read_counters](const KernelInfo&) {
+        return Treatment{.read_counters = wanted && ledger.launches_made() <= kMeasuredLaunches};
+      }};
+  state.host.process().restart_clocks();
+  if (!std::exchange(state.started, true)) state.run();
+  if (!over()) {
+    std::vector<uint64_t> words;
+    for (const Argument& argument : arguments) words.push_back(argument.bits);
+    state.server.begin_call(state.host, words);
+    state.run();
+  }
+
+  std::string output = std::exchange(state.output, {}) + state.host.take_output();
+  if (output.size() > ledger.limits().output) {
+    output.resize(ledger.limits().output);
+    ledger.stop(Ending::limit, output_limit_message(ledger.limits()));
+    state.host.process().kill();
+  }
+  CallResult result = ledger.take();
+  result.output = std::move(output);
+  return result;
+}
+
+}  // namespace warplab::runtime

@@ -1,0 +1,126 @@
+#include "grader/runtime/transfers.hpp"
+
+#include <algorithm>
+#include <vector>
+
+#include "common/format.hpp"
+
+namespace warplab::runtime {
+namespace {
+
+constexpr uint64_t kPieceBytes = 1 << 20;
+/// Each row is a message to the worker, which takes about as long as moving this many bytes.
+constexpr uint64_t kRowCost = 32 << 10;
+
+/// From the first byte of the first row to the last of the last. Saturates.
+uint64_t extent(wire::Rows rows, uint64_t pitch) {
+  uint64_t bytes = 0;
+  const bool overflows =
+      __builtin_mul_overflow(rows.height - 1, pitch, &bytes) || __builtin_add_overflow(bytes, rows.width, &bytes);
+  return overflows ? UINT64_MAX : bytes;
+}
+
+/// Rows that follow one another with no gap are one row.
+wire::Rows joined(wire::Rows rows, uint64_t pitch) {
+  return pitch == rows.width ? wire::Rows{extent(rows, pitch), 1} : rows;
+}
+
+}  // namespace
+
+std::optional<bool> Transfers::on_device(std::string_view call, const End& end, wire::Rows rows) {
+  // A GPU's addresses belong to another process, and may happen to be the program's too: there, believe the caller.
+  const Block* block = end.must_be_host && context_.on_gpu ? nullptr : memory_.find(end.address);
+  const uint64_t bytes = extent(rows, end.pitch);
+  std::string fault;
+  if (end.address == 0) {
+    fault = "is a null pointer";
+  } else if (block == nullptr && end.must_be_device) {
+    fault = "is not in device memory. It is a host pointer, has been freed, or lies outside its allocation";
+  } else if (block != nullptr && !block->holds(end.address, bytes)) {
+    fault =
+        warplab::format("is too small: the call covers {} from byte {} of '{}', which has {}", counted(bytes, "byte"),
+                        grouped(end.address - block->first), block->name, grouped(block->size));
+  } else {
+    return block != nullptr && !Arena::holds(end.address);
+  }
+  context_.ledger.add(Violation::Kind::out_of_bounds,
+                      warplab::format("A {} failed with cudaErrorInvalidValue and did nothing, because its {} {}.",
+                                      call, end.role, fault));
+  return std::nullopt;
+}
+
+bool Transfers::spend(wire::Rows rows) {
+  return context_.ledger.spend_transfer(extent(rows, std::max(rows.width, kRowCost)));
+}
+
+Answer<wire::Route> Transfers::plan(const wire::Copy& copy) {
+  if (copy.kind > cudaMemcpyDefault) return {cudaErrorInvalidMemcpyDirection};
+  if (copy.rows.width == 0 || copy.rows.height == 0) return {};
+  if (copy.rows.width > std::min(copy.to_pitch, copy.from_pitch)) return {cudaErrorInvalidPitchValue};
+
+  const bool told = copy.kind != cudaMemcpyDefault;
+  const bool to_device = copy.kind == cudaMemcpyHostToDevice || copy.kind == cudaMemcpyDeviceToDevice;
+  const bool from_device = copy.kind == cudaMemcpyDeviceToHost || copy.kind == cudaMemcpyDeviceToDevice;
+  const auto to =
+      on_device("cudaMemcpy", {"destination", copy.to, copy.to_pitch, to_device, told && !to_device}, copy.rows);
+  if (!to) return {cudaErrorInvalidValue};
+  const auto from =
+      on_device("cudaMemcpy", {"source", copy.from, copy.from_pitch, from_device, told && !from_device}, copy.rows);
+  if (!from) return {cudaErrorInvalidValue};
+  if (!*to && !*from) return {cudaSuccess, wire::Route::within_host};
+
+  if (*from && context_.graded) {
+    context_.ledger.add(
+        Violation::Kind::device_read,
+        warplab::format("Host code copied {} from '{}' to the {} with cudaMemcpy, which was not carried "
+                        "out. In the labs, kernels must do the work: the host may only upload "
+                        "constants, allocate scratch space and use cudaMemset.",
+                        counted(copy.rows.width * copy.rows.height, "byte"), memory_.find(copy.from)->name,
+                        *to ? "device" : "host"));
+    return {};
+  }
+  const wire::Rows rows = (*to && *from && copy.to_pitch != copy.from_pitch)
+                              ? copy.rows
+                              : joined(copy.rows, *to ? copy.to_pitch : copy.from_pitch);
+  if (!spend(rows)) return {};
+  if (*to != *from) return {cudaSuccess, *to ? wire::Route::upload : wire::Route::download};
+  for (uint64_t row = 0; row < rows.height; ++row) {
+    context_.device.copy(copy.to + row * copy.to_pitch, copy.from + row * copy.from_pitch, rows.width);
+  }
+  return {};
+}
+
+bool Transfers::stream(const wire::Copy& copy, wire::Route route, Peer& peer) {
+  const bool upload = route == wire::Route::upload;
+  if (!upload && route != wire::Route::download) return true;
+  const uint64_t pitch = upload ? copy.to_pitch : copy.from_pitch;
+  const wire::Rows rows = joined(copy.rows, pitch);
+  std::vector<std::byte> buffer(std::min(rows.width, kPieceBytes));
+  for (uint64_t row = 0; row < rows.height; ++row) {
+    for (uint64_t done = 0; done < rows.width; done += buffer.size()) {
+      const std::span piece(buffer.data(), std::min<uint64_t>(buffer.size(), rows.width - done));
+      if (upload) {
+        if (!peer.read(piece)) return false;
+        context_.device.upload(copy.to + row * pitch + done, piece);
+      } else {
+        context_.device.download(piece, copy.from + row * pitch + done);
+        if (!peer.write(piece)) return false;
+      }
+    }
+  }
+  return true;
+}
+
+cudaError_t Transfers::set(const wire::Set& set) {
+  if (set.rows.width == 0 || set.rows.height == 0) return cudaSuccess;
+  if (set.rows.width > set.pitch) return cudaErrorInvalidValue;
+  if (!on_device("cudaMemset", {"destination", set.to, set.pitch, true}, set.rows)) return cudaErrorInvalidValue;
+  const wire::Rows rows = joined(set.rows, set.pitch);
+  if (!spend(rows)) return cudaSuccess;
+  for (uint64_t row = 0; row < rows.height; ++row) {
+    context_.device.set(set.to + row * set.pitch, static_cast<std::byte>(set.value), rows.width);
+  }
+  return cudaSuccess;
+}
+
+}  // namespace warplab::runtime
