@@ -11,7 +11,8 @@ namespace warplab::runtime {
 
 /// What one call of a lab's function may use.
 struct Limits {
-  std::chrono::milliseconds host_time{5'000};  ///< Processor time. Waiting for nothing ends after twice as long.
+  /// Processor time, for all calls of a session together. Waiting for nothing ends after twice as long.
+  std::chrono::milliseconds host_time{5'000};
   uint64_t host_memory = uint64_t{1} << 30;    ///< Of the whole process.
   uint64_t device_memory = uint64_t{1} << 30;  ///< At once, besides the lab's buffers.
   uint64_t launches = 100'000;

@@ -78,7 +78,6 @@ CallResult Session::call(std::span<const Argument> arguments, const CallOptions&
       options.work_limit, [&ledger, wanted = options.read_counters](const KernelInfo&) {
         return Treatment{.read_counters = wanted && ledger.launches_made() <= kMeasuredLaunches};
       }};
-  state.host.process().restart_clocks();
   if (!std::exchange(state.started, true)) state.run();
   if (!over()) {
     std::vector<uint64_t> words;
