@@ -26,6 +26,9 @@ struct Metric {
 /// Throws Error for a name that we lack, so call it before the program runs.
 std::vector<Metric> parse_metrics(const std::vector<std::string>& lists);
 
+/// The exact counters, under our names.
+std::vector<Metric> counter_metrics();
+
 /// Every metric with its names, for --list-metrics.
 std::string metrics_text(const Terminal& terminal);
 

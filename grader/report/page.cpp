@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "common/format.hpp"
-#include "grader/report/terminal.hpp"
+#include "common/text.hpp"
 
 namespace warplab::report {
 namespace {
@@ -63,10 +63,7 @@ std::string escaped(std::string_view text) {
     }
   }
   // Valid Unicode, but an XML parser must refuse them.
-  for (const std::string_view noncharacter : {"\xef\xbf\xbe", "\xef\xbf\xbf"}) {
-    for (size_t at = 0; (at = out.find(noncharacter, at)) != std::string::npos;) out.replace(at, 3, "\xef\xbf\xbd");
-  }
-  return out;
+  return replace_all(replace_all(out, "\xef\xbf\xbe", "\\ufffe"), "\xef\xbf\xbf", "\\uffff");
 }
 
 std::string page(std::string_view title, std::string_view body, std::string_view style) {

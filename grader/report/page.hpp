@@ -11,9 +11,9 @@ std::string escaped(std::string_view text);
 /// A whole HTML file that needs no network and can run no script, in light and dark. `body` is markup and `title` is
 /// text. Images must be inline SVG or data: addresses.
 ///
-/// Plain elements are styled: headings, tables, pre, code, details, figure. So are the classes `good`, `bad`, `warning`,
-/// `faint`, `number` (a cell of figures), `card`, `scroll` (wraps a wide table) and `lead`. `style` adds CSS, which
-/// can use the colours --text, --faint, --page, --card, --rule, --accent, --good, --bad and --warning.
+/// Plain elements are styled: headings, tables, pre, code, details, figure. So are the classes `good`, `bad`,
+/// `warning`, `faint`, `number` (a cell of figures), `card`, `scroll` (wraps a wide table) and `lead`. `style` adds
+/// CSS, which can use the colours --text, --faint, --page, --card, --rule, --accent, --good, --bad and --warning.
 std::string page(std::string_view title, std::string_view body, std::string_view style = {});
 
 /// A horizontal bar filled to `share`, from 0 to 1. It is decoration: put the figure beside it.

@@ -12,8 +12,7 @@ struct Profile;
 
 namespace warplab::report {
 
-/// The renderings of one profile. `metrics` are those asked for with --metrics, if any. Source lines are read from the
-/// files that the program was compiled from.
+/// The renderings of one profile. `metrics` are those asked for with --metrics, if any.
 std::string profile_text(const runtime::Profile& profile, const std::vector<Metric>& metrics, const Terminal& terminal);
 std::string profile_json(const runtime::Profile& profile, const std::vector<Metric>& metrics);
 std::string profile_csv(const runtime::Profile& profile, const std::vector<Metric>& metrics);

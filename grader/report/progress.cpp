@@ -55,8 +55,7 @@ void Progress::run(Clock::duration delay) {
 
 std::string Progress::line() const {
   const auto seconds = std::chrono::duration_cast<std::chrono::seconds>(Clock::now() - start_).count();
-  std::string label = printable(label_);
-  std::replace(label.begin(), label.end(), '\n', ' ');
+  const std::string label = printable_line(label_);
   if (total_ == 0) return warplab::format("{} ({} s)", label, seconds);
   constexpr uint64_t kCells = 20;
   const uint64_t filled = std::min(done_, total_) * kCells / total_;

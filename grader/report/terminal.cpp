@@ -5,28 +5,24 @@
 
 #include <algorithm>
 #include <array>
-#include <cctype>
 #include <cstdio>
 #include <cstdlib>
 #include <utility>
 
+#include "common/files.hpp"
 #include "common/format.hpp"
+#include "common/text.hpp"
 
 namespace warplab::report {
 namespace {
 
-std::string_view variable(const char* name) {
-  const char* value = std::getenv(name);
-  return value ? value : "";
-}
+std::string variable(const char* name) { return environment_value(name).value_or(""); }
 
 // No locale at all is what a container has, and the terminal behind it is almost always UTF-8.
 bool locale_is_utf8() {
   for (const char* name : {"LC_ALL", "LC_CTYPE", "LANG"}) {
-    std::string value(variable(name));
-    if (value.empty()) continue;
-    for (char& c : value) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
-    return value.find("utf-8") != std::string::npos || value.find("utf8") != std::string::npos;
+    const std::string value = lower_case(variable(name));
+    if (!value.empty()) return contains(value, "utf-8") || contains(value, "utf8");
   }
   return true;
 }
@@ -58,11 +54,10 @@ Glyph take_glyph(std::string_view& text) {
   Glyph glyph{text.substr(0, 1)};
   if (first == 0x1b) {
     glyph = {text.substr(0, std::min(text.find_first_of("mK"), text.size() - 1) + 1), 0};
-  } else if (first >= 0xc0) {
-    glyph.bytes = text.substr(0, first >= 0xf0 ? 4 : first >= 0xe0 ? 3 : 2);
-    char32_t code = first & (0x7f >> glyph.bytes.size());
-    for (const char next : glyph.bytes.substr(1)) code = code << 6 | (next & 0x3f);
-    glyph.columns = columns_of(code);
+  } else if (first >= 0x80) {
+    std::string_view rest = text;
+    const char32_t code = take_character(rest).value_or(U'?');
+    glyph = {text.substr(0, text.size() - rest.size()), columns_of(code)};
   }
   text.remove_prefix(glyph.bytes.size());
   return glyph;
@@ -88,7 +83,7 @@ Terminal Terminal::of(int descriptor) {
   const bool forced = !variable("CLICOLOR_FORCE").empty() && variable("CLICOLOR_FORCE") != "0";
   terminal.colour = variable("NO_COLOR").empty() && (terminal.interactive || forced);
 
-  long width = std::strtol(std::string(variable("COLUMNS")).c_str(), nullptr, 10);
+  long width = std::strtol(variable("COLUMNS").c_str(), nullptr, 10);
   if (winsize size{}; ioctl(descriptor, TIOCGWINSZ, &size) == 0 && size.ws_col > 0) width = size.ws_col;
   // Prose is hard to read in longer lines, and nothing fits in shorter ones.
   if (width > 0) terminal.width = std::clamp(width, 40L, 120L);
@@ -154,31 +149,6 @@ void Terminal::print(std::string_view text) const {
   const std::string bytes = encode(text);
   std::fwrite(bytes.data(), 1, bytes.size(), stream);
   std::fflush(stream);
-}
-
-std::string printable(std::string_view text) {
-  std::string out;
-  while (!text.empty()) {
-    const auto first = static_cast<unsigned char>(text.front());
-    const size_t size = first < 0x80 ? 1 : first < 0xc2 ? 0 : first < 0xe0 ? 2 : first < 0xf0 ? 3 : first < 0xf5 ? 4 : 0;
-    bool valid = size > 0 && size <= text.size();
-    char32_t code = size == 1 ? first : first & (0x7f >> size);
-    for (size_t i = 1; valid && i < size; ++i) {
-      valid = (text[i] & 0xc0) == 0x80;
-      code = code << 6 | (text[i] & 0x3f);
-    }
-    valid = valid && !(size == 3 && (code < 0x800 || (code >= 0xd800 && code < 0xe000))) &&
-            !(size == 4 && (code < 0x10000 || code > 0x10ffff));
-    if (!valid || ((code < 0x20 || code == 0x7f) && code != '\n' && code != '\t')) {
-      if (!text.starts_with("\r\n")) out += warplab::format("\\x{:02x}", first);
-    } else if ((code >= 0x80 && code < 0xa0) || (code >= 0x202a && code <= 0x202e) || (code >= 0x2066 && code <= 0x2069)) {
-      out += warplab::format("\\u{:04x}", static_cast<uint32_t>(code));
-    } else {
-      out += text.substr(0, size);
-    }
-    text.remove_prefix(valid ? size : 1);
-  }
-  return out;
 }
 
 size_t columns(std::string_view text) {

@@ -5,7 +5,11 @@
 #include <string>
 #include <string_view>
 
+#include "common/unicode.hpp"
+
 namespace warplab::report {
+
+using warplab::printable;
 
 enum class Tone : uint8_t { plain, strong, faint, good, bad, warning, accent };
 
@@ -33,9 +37,6 @@ struct Terminal {
   std::string encode(std::string_view text) const;
   void print(std::string_view text) const;
 };
-
-/// Any bytes as valid UTF-8 that cannot steer a terminal: control characters are spelt out, but for newline and tab.
-std::string printable(std::string_view text);
 
 /// The columns that text takes on a screen. Colour takes none, and East Asian characters take two.
 size_t columns(std::string_view text);

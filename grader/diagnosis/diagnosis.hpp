@@ -1,0 +1,50 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "grader/device/launch_report.hpp"
+#include "grader/runtime/launch_record.hpp"
+
+namespace warplab::diagnosis {
+
+enum class Pattern : uint8_t {
+  misaligned,
+  stride,
+  scattered,
+  narrow_block,
+  few_lanes,
+  same_address,
+  narrow_access,
+  read_again,
+  written_again,
+  partial_sectors,
+  extra_traffic,
+  many_atomics,
+  bank_conflict,
+  too_few_blocks,
+  last_wave,
+  idle_blocks,
+  low_occupancy,
+  uneven_work,
+};
+
+/// The name that scripts see: "bank-conflict".
+std::string_view id(Pattern pattern);
+/// "Bank conflict".
+std::string_view title(Pattern pattern);
+
+/// What the addresses show. It says what happens and why that costs, never how to mend it: that is for the hints.
+struct Diagnosis {
+  Pattern pattern = Pattern::scattered;
+  device::SourceLine where;
+  std::string message;  ///< Whole sentences.
+  double waste = 0;     ///< In the unit of the counter that it explains.
+  /// What to draw: a line's accesses, or a launch's waves.
+  std::optional<device::Site> site;
+  const runtime::LaunchRecord* launch = nullptr;
+};
+
+}  // namespace warplab::diagnosis

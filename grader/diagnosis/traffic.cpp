@@ -1,0 +1,119 @@
+#include "grader/diagnosis/traffic.hpp"
+
+#include <algorithm>
+#include <tuple>
+
+namespace warplab::diagnosis {
+
+uint64_t cost(const device::Site& site) { return site.space == device::Space::shared ? site.wavefronts : site.sectors; }
+
+double ratio(double amount, double per) { return per > 0 ? amount / per : 0; }
+
+void add_counts(device::Site& to, const device::Site& from, uint64_t times) {
+  using Site = device::Site;
+  for (const auto count : {&Site::requests, &Site::active_lanes, &Site::bytes, &Site::sectors, &Site::lines,
+                           &Site::wavefronts, &Site::ideal}) {
+    to.*count += from.*count * times;
+  }
+}
+
+Traffic traffic_of(const std::vector<runtime::FoldedLaunch>& launches) {
+  struct Entry {
+    Access access;
+    std::pair<int64_t, uint64_t> weight{INT64_MIN, 0};  // Of the instruction that gave the sample.
+  };
+  std::map<std::tuple<std::string, int, device::Space, device::AccessKind, uint32_t, std::string>, Entry> entries;
+  Traffic traffic{.l2_read_sectors = 0, .l2_write_sectors = 0};
+  for (const runtime::FoldedLaunch& launch : launches) {
+    const device::LaunchReport& report = launch.record->report;
+    traffic.launches += launch.times;
+    const auto add_reading = [&launch](std::optional<double>& sum, std::string_view name) {
+      const std::optional<double> value = reading(*launch.record, name);
+      sum = sum && value ? std::optional(*sum + *value * launch.times) : std::nullopt;
+    };
+    add_reading(traffic.l2_read_sectors, "l2_read_sectors");
+    add_reading(traffic.l2_write_sectors, "l2_write_sectors");
+    if (const auto counters = launch.record->counters()) {
+      traffic.counted = true;
+      for (size_t i = 0; i < counters->values.size(); ++i) {
+        traffic.counters.values[i] += counters->values[i] * launch.times;
+      }
+    }
+    for (const device::Site& site : report.sites) {
+      if (site.requests == 0) continue;
+      Entry& entry = entries[{site.where.file, site.where.line, site.space, site.kind, site.width, site.worst.buffer}];
+      device::Site& sum = entry.access.site;
+      if (sum.requests == 0) sum = {.where = site.where, .space = site.space, .kind = site.kind, .width = site.width};
+      add_counts(sum, site, launch.times);
+      const std::pair weight{static_cast<int64_t>((cost(site) - site.ideal) * launch.times), site.requests};
+      if (weight > entry.weight) {
+        entry.weight = weight;
+        sum.worst = site.worst;
+        entry.access.block = launch.record->block;
+      }
+    }
+    for (const device::Footprint& footprint : report.footprints) {
+      device::Footprint& sum = traffic.footprints[footprint.buffer];
+      sum.buffer = footprint.buffer;
+      sum.read_sectors += footprint.read_sectors * launch.times;
+      sum.written_sectors += footprint.written_sectors * launch.times;
+    }
+  }
+  for (auto& entry : entries) traffic.accesses.push_back(std::move(entry.second.access));
+  return traffic;
+}
+
+std::vector<device::Site> by_line(const Traffic& traffic) {
+  std::vector<device::Site> lines;
+  uint64_t most_waste = 0;
+  for (const Access& access : traffic.accesses) {
+    const device::Site& site = access.site;
+    const uint64_t waste = cost(site) - std::min(cost(site), site.ideal);
+    if (lines.empty() || lines.back().where != site.where || lines.back().space != site.space ||
+        lines.back().kind != site.kind || lines.back().width != site.width) {
+      lines.push_back(site);
+      most_waste = waste;
+      continue;
+    }
+    add_counts(lines.back(), site);
+    if (waste > most_waste) lines.back().worst = site.worst;
+    most_waste = std::max(most_waste, waste);
+  }
+  return lines;
+}
+
+Flows flows_of(const Traffic& traffic, uint64_t job_load_bytes, uint64_t job_write_bytes) {
+  uint64_t read = 0, written = 0;
+  for (const auto& entry : traffic.footprints) {
+    read += entry.second.read_sectors;
+    written += entry.second.written_sectors;
+  }
+  const bool of_job = job_load_bytes + job_write_bytes > 0;
+  const auto flow = [of_job](double job, double distinct, double sectors, std::optional<double> measured) {
+    constexpr double kBytes = device::kSectorBytes;
+    return Flow{.needed = of_job ? job : distinct * kBytes,
+                .at_l1 = sectors * kBytes,
+                .l2_least = measured.value_or(std::min(distinct, sectors)) * kBytes,
+                .l2_most = measured.value_or(sectors) * kBytes,
+                .measured = measured.has_value()};
+  };
+  using device::Counter;
+  const uint64_t writes =
+      traffic.counters[Counter::global_store_sectors] + traffic.counters[Counter::global_atomic_sectors];
+  Flows flows{
+      .reads = flow(job_load_bytes, read, traffic.counters[Counter::global_load_sectors], traffic.l2_read_sectors),
+      .writes = flow(job_write_bytes, written, writes, traffic.l2_write_sectors),
+      .of_job = of_job};
+  // L1 writes through, so it is the count of writes, not of distinct sectors, that stands for what reaches L2.
+  if (!flows.writes.measured) flows.writes.l2_least = flows.writes.l2_most;
+  return flows;
+}
+
+std::optional<double> reading(const runtime::LaunchRecord& launch, std::string_view name) {
+  for (const device::Reading& entry : launch.report.readings) {
+    if (entry.name == name) return entry.value;
+  }
+  return std::nullopt;
+}
+
+}  // namespace warplab::diagnosis

@@ -1,0 +1,62 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "grader/runtime/launch_record.hpp"
+
+namespace warplab::diagnosis {
+
+/// What one source line did to one buffer in one way, added up over its instructions and over launches.
+struct Access {
+  device::Site site;
+  device::Dim3 block;  ///< The shape of the block that the sample came from.
+};
+
+/// The memory traffic of some launches.
+struct Traffic {
+  std::vector<Access> accesses;  ///< In order of file and line.
+  /// By buffer. Each launch counts by itself, as no cache is counted on between launches.
+  std::map<std::string, device::Footprint> footprints;
+  device::Counters counters;  ///< Those that decide.
+  bool counted = false;       ///< Whether any launch had counters.
+  uint64_t launches = 0;
+  std::optional<double> l2_read_sectors, l2_write_sectors;  ///< If a GPU measured them for every launch.
+};
+
+Traffic traffic_of(const std::vector<runtime::FoldedLaunch>& launches);
+
+/// The accesses without regard to buffers: one for each line, kind and width, with the sample that wastes the most.
+std::vector<device::Site> by_line(const Traffic& traffic);
+
+/// The bytes that move one way between a kernel and global memory.
+struct Flow {
+  double needed = 0;  ///< By the job, or else the distinct sectors touched.
+  double at_l1 = 0;
+  double l2_least = 0, l2_most = 0;  ///< Between L1 and L2. Equal if measured.
+  bool measured = false;
+};
+
+struct Flows {
+  Flow reads, writes;
+  bool of_job = false;  ///< Whether `needed` is a lab's figure.
+};
+
+Flows flows_of(const Traffic& traffic, uint64_t job_load_bytes = 0, uint64_t job_write_bytes = 0);
+
+/// A GPU's reading of that name, if it made one.
+std::optional<double> reading(const runtime::LaunchRecord& launch, std::string_view name);
+
+/// Sectors for a global site and wavefronts for a shared one: what `ideal` is the least of.
+uint64_t cost(const device::Site& site);
+
+/// Adds the counts, leaving the place and the sample.
+void add_counts(device::Site& to, const device::Site& from, uint64_t times = 1);
+
+/// 0 when there is nothing to divide by.
+double ratio(double amount, double per);
+
+}  // namespace warplab::diagnosis

@@ -1,0 +1,263 @@
+#include "grader/diagnosis/waste.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <iterator>
+#include <map>
+
+#include "common/format.hpp"
+#include "grader/diagnosis/access_patterns.hpp"
+
+namespace warplab::diagnosis {
+namespace {
+
+using device::AccessKind;
+using device::kSectorBytes;
+using device::kWarpSize;
+
+enum class Unit : uint8_t { requests, sectors, lines, bytes, wavefronts };
+
+/// The accesses that a counter adds up, and what of them.
+struct Scope {
+  Unit unit = Unit::sectors;
+  std::vector<const Access*> accesses;
+
+  double count(const device::Site& site) const {
+    const uint64_t counts[] = {site.requests, site.sectors, site.lines, site.bytes, site.wavefronts};
+    return counts[static_cast<size_t>(unit)];
+  }
+  /// The count if every byte moved were useful and every lane busy.
+  double packed(const device::Site& site) const {
+    const uint64_t bytes[] = {kWarpSize * site.width, kSectorBytes, device::kLineBytes, 1, device::kLineBytes};
+    return ratio(site.bytes, bytes[static_cast<size_t>(unit)]);
+  }
+  /// The count if each request were as it is, but for where its bytes lie.
+  double aligned(const device::Site& site) const {
+    if (unit == Unit::lines) return site.requests * std::ceil(ratio(packed(site), site.requests));
+    return unit == Unit::sectors || unit == Unit::wavefronts ? site.ideal : count(site);
+  }
+  double total() const {
+    double sum = 0;
+    for (const Access* access : accesses) sum += count(access->site);
+    return sum;
+  }
+};
+
+Scope scope_of(const Traffic& traffic, std::string_view counter) {
+  const auto has = [counter](std::string_view word) { return counter.find(word) != std::string_view::npos; };
+  Scope scope;
+  scope.unit = has("requests")     ? Unit::requests
+               : has("lines")      ? Unit::lines
+               : has("bytes")      ? Unit::bytes
+               : has("wavefronts") ? Unit::wavefronts
+                                   : Unit::sectors;
+  const bool every_kind = !has("load") && !has("store") && !has("atomic") && !has("write");
+  const bool kinds[] = {has("load"), has("store") || has("write"), has("atomic") || has("write")};
+  for (const Access& access : traffic.accesses) {
+    if ((access.site.space == device::Space::shared) != has("shared")) continue;
+    if (every_kind || kinds[static_cast<size_t>(access.site.kind)]) scope.accesses.push_back(&access);
+  }
+  return scope;
+}
+
+/// The reads, or the writes, of one global buffer.
+struct BufferUse {
+  const Access* busiest = nullptr;
+  device::Site sum;
+  double packed = 0;
+  double distinct_sectors = 0;
+};
+
+std::vector<BufferUse> buffer_uses(const Traffic& traffic, const Scope& scope) {
+  std::map<std::pair<std::string, bool>, BufferUse> uses;
+  for (const Access* access : scope.accesses) {
+    const device::Site& site = access->site;
+    const auto footprint = traffic.footprints.find(site.worst.buffer);
+    if (site.space != device::Space::global || footprint == traffic.footprints.end()) continue;
+    const bool load = site.kind == AccessKind::load;
+    BufferUse& use = uses[{site.worst.buffer, load}];
+    if (!use.busiest || site.bytes > use.busiest->site.bytes) use.busiest = access;
+    add_counts(use.sum, site);
+    use.packed += scope.packed(site);
+    use.distinct_sectors = load ? footprint->second.read_sectors : footprint->second.written_sectors;
+  }
+  std::vector<BufferUse> list;
+  for (const auto& use : uses) {
+    if (use.second.distinct_sectors > 0) list.push_back(use.second);
+  }
+  return list;
+}
+
+bool piles_up(const Traffic& traffic, const device::Site& site) {
+  const auto footprint = traffic.footprints.find(site.worst.buffer);
+  return site.kind == AccessKind::atomic && site.space == device::Space::global &&
+         footprint != traffic.footprints.end() && site.requests > 2 * footprint->second.written_sectors;
+}
+
+Diagnosis atomics(const Traffic& traffic, const Access& access) {
+  const device::Site& site = access.site;
+  Diagnosis found = diagnosis_at(
+      access, Pattern::many_atomics,
+      warplab::format("This line makes {} on {} of {}. Updates of one address take turns, however many SMs send them.",
+                      counted(site.requests, "atomic request"),
+                      counted(traffic.footprints.at(site.worst.buffer).written_sectors, "sector"), site.worst.buffer));
+  found.site.reset();
+  return found;
+}
+
+Diagnosis repeats(const BufferUse& use) {
+  const device::Site& site = use.busiest->site;
+  const bool load = site.kind == AccessKind::load;
+  const auto distinct = static_cast<uint64_t>(use.distinct_sectors) * kSectorBytes;
+  Diagnosis found = diagnosis_at(
+      *use.busiest, load ? Pattern::read_again : Pattern::written_again,
+      warplab::format(
+          "Warps {} {} bytes of {}, but only {} different ones: each is {} {:.{}f} times. {}",
+          load ? "ask for" : "write", grouped(use.sum.bytes), site.worst.buffer, grouped(distinct),
+          load ? "read" : "written", ratio(use.sum.bytes, distinct), use.sum.bytes < 2 * distinct ? 2 : 1,
+          load ? "L1 may catch the repeats, but each still costs a request." : "L1 passes every write on to L2."));
+  found.site.reset();
+  return found;
+}
+
+Diagnosis partial_sectors(const BufferUse& use) {
+  Diagnosis found = diagnosis_at(
+      *use.busiest, Pattern::partial_sectors,
+      warplab::format("Each sector of {} is written in {:.1f} pieces. L1 writes through, so every piece travels to L2 "
+                      "by itself, as a whole sector.",
+                      use.busiest->site.worst.buffer, ratio(use.sum.sectors, use.distinct_sectors)));
+  found.site.reset();
+  return found;
+}
+
+/// Every cause, each with its share of the count. The shares do not overlap.
+std::vector<Diagnosis> causes(const Traffic& traffic, const Scope& scope) {
+  std::vector<Diagnosis> found;
+  const auto add = [&found](double waste, Diagnosis diagnosis) {
+    diagnosis.waste = waste;
+    found.push_back(std::move(diagnosis));
+  };
+  for (const Access* access : scope.accesses) {
+    const device::Site& site = access->site;
+    if (piles_up(traffic, site)) {
+      add(scope.count(site), atomics(traffic, *access));
+      continue;
+    }
+    const double aligned = std::min(scope.aligned(site), scope.count(site));
+    if (scope.count(site) > aligned) add(scope.count(site) - aligned, name_shape(*access));
+    const double full = scope.unit == Unit::requests ? scope.packed(site) : ratio(site.bytes, kWarpSize * site.width);
+    if (aligned > scope.packed(site) && site.requests > 1.01 * full) {
+      add(aligned - scope.packed(site), name_thinness(*access));
+    } else if (aligned > scope.packed(site)) {
+      add(aligned - scope.packed(site), name_width(*access));
+    }
+  }
+  for (const BufferUse& use : buffer_uses(traffic, scope)) {
+    const double times = ratio(use.sum.bytes, use.distinct_sectors * kSectorBytes);
+    if (times > 1.01 && !piles_up(traffic, use.busiest->site)) add(use.packed * (1 - 1 / times), repeats(use));
+  }
+  return found;
+}
+
+/// The largest causes, one for each pattern and line.
+std::vector<Diagnosis> largest(std::vector<Diagnosis> all, double least, size_t most) {
+  const auto dearer = [](const Diagnosis& a, const Diagnosis& b) { return a.waste > b.waste; };
+  std::stable_sort(all.begin(), all.end(), dearer);
+  std::vector<Diagnosis> kept;
+  const auto kind = [](const Diagnosis& d) { return d.site ? d.site->kind : AccessKind::load; };
+  for (Diagnosis& next : all) {
+    const auto twin = std::find_if(kept.begin(), kept.end(), [&](const Diagnosis& d) {
+      return d.pattern == next.pattern && d.where == next.where && kind(d) == kind(next);
+    });
+    twin == kept.end() ? kept.push_back(std::move(next)) : void(twin->waste += next.waste);
+  }
+  std::stable_sort(kept.begin(), kept.end(), dearer);
+  while (!kept.empty() && (kept.size() > most || kept.back().waste < least)) kept.pop_back();
+  return kept;
+}
+
+/// Partial writes are what a bad shape leads to, so they follow its diagnosis and take no share of their own.
+void add_partial_sectors(const Traffic& traffic, const Scope& scope, std::vector<Diagnosis>& found) {
+  if (scope.unit != Unit::sectors) return;
+  for (const BufferUse& use : buffer_uses(traffic, scope)) {
+    const device::Site& site = use.busiest->site;
+    const auto cause = std::find_if(found.begin(), found.end(), [&](const Diagnosis& d) {
+      return d.where == site.where && d.site && d.site->kind == AccessKind::store;
+    });
+    if (site.kind == AccessKind::store && cause != found.end() && use.sum.sectors >= 1.5 * use.distinct_sectors &&
+        1.5 * use.sum.bytes <= use.sum.sectors * kSectorBytes) {
+      found.insert(std::next(cause), partial_sectors(use));
+    }
+  }
+}
+
+/// What is left when every request is full and well placed: too many bytes, or too few bytes a lane.
+Diagnosis remainder(const Traffic& traffic, const Scope& scope, const Excess& excess) {
+  const Access* busiest = *std::max_element(scope.accesses.begin(), scope.accesses.end(), [&](auto* a, auto* b) {
+    return scope.count(a->site) < scope.count(b->site);
+  });
+  double bytes = 0;
+  for (const Access* access : scope.accesses) bytes += access->site.bytes;
+  double once = bytes;
+  for (const BufferUse& use : buffer_uses(traffic, scope)) {
+    once -= std::max(0.0, use.sum.bytes - use.distinct_sectors * kSectorBytes);
+  }
+  const bool more_than_needed = excess.needed_bytes > 0 && once > 1.25 * excess.needed_bytes;
+  if (scope.unit == Unit::requests && busiest->site.width < 16 && !more_than_needed) return name_width(*busiest);
+
+  const bool shared = busiest->site.space == device::Space::shared;
+  Diagnosis found = diagnosis_at(
+      *busiest, Pattern::extra_traffic,
+      warplab::format("{} {} bytes {} memory{}. This line moves the most: {}.",
+                      traffic.launches > 1 ? warplab::format("The {} launches move", grouped(traffic.launches))
+                                           : "The kernel moves",
+                      grouped(static_cast<uint64_t>(bytes)), shared ? "into and out of shared" : "of global",
+                      excess.needed_bytes > 0
+                          ? warplab::format(", for a job of {}", grouped(static_cast<uint64_t>(excess.needed_bytes)))
+                          : "",
+                      grouped(busiest->site.bytes)));
+  found.site.reset();
+  return found;
+}
+
+}  // namespace
+
+std::vector<Diagnosis> explain(const Traffic& traffic, const Excess& excess) {
+  const Scope scope = scope_of(traffic, excess.counter);
+  const double over = scope.total() - excess.allowed;
+  if (over <= 0) return {};
+
+  std::vector<Diagnosis> found = causes(traffic, scope);
+  double unexplained = over;
+  for (const Diagnosis& cause : found) unexplained -= cause.waste;
+  if (unexplained > 0) {
+    found.push_back(remainder(traffic, scope, excess));
+    found.back().waste = unexplained;
+  }
+  double dearest = 0;
+  for (const Diagnosis& cause : found) dearest = std::max(dearest, cause.waste);
+  found = largest(std::move(found), 0.2 * dearest, 3);
+  add_partial_sectors(traffic, scope, found);
+  return found;
+}
+
+std::vector<Diagnosis> review(const Traffic& traffic) {
+  std::vector<Diagnosis> all;
+  for (const std::string_view counter : {"global_load_sectors", "global_write_sectors", "shared_wavefronts"}) {
+    const Scope scope = scope_of(traffic, counter);
+    std::vector<Diagnosis> found = causes(traffic, scope);
+    // Broadcasts, a reduction's last lanes and one result for each block are how good kernels look too.
+    std::erase_if(found, [&scope](const Diagnosis& d) {
+      const bool thin = d.pattern == Pattern::same_address || d.pattern == Pattern::narrow_access ||
+                        (d.pattern == Pattern::few_lanes && scope.unit == Unit::wavefronts);
+      return thin || d.waste < 2;
+    });
+    const double all_global = scope_of(traffic, "global_sectors").total();
+    found = largest(std::move(found), std::max(0.1 * scope.total(), 0.02 * all_global), 3);
+    add_partial_sectors(traffic, scope, found);
+    std::move(found.begin(), found.end(), std::back_inserter(all));
+  }
+  return all;
+}
+
+}  // namespace warplab::diagnosis

@@ -1,0 +1,110 @@
+#include "grader/diagnosis/waves.hpp"
+
+#include <algorithm>
+
+#include "common/format.hpp"
+#include "grader/diagnosis/traffic.hpp"
+
+namespace warplab::diagnosis {
+namespace {
+
+uint64_t warps_in_block(const runtime::LaunchRecord& launch) {
+  return (launch.block.volume() + device::kWarpSize - 1) / device::kWarpSize;
+}
+
+/// Each cause with the share of the warp slots that it alone would leave empty, the largest first.
+std::vector<Diagnosis> causes(const runtime::LaunchRecord& launch, const runtime::Card& card, uint64_t launches) {
+  const Waves waves = waves_of(launch, card);
+  const device::Fill& fill = launch.report.fill;
+  std::vector<Diagnosis> found;
+  const auto add = [&](Pattern pattern, double used, std::string message) {
+    found.push_back({.pattern = pattern,
+                     .where = launch.kernel.where,
+                     .message = std::move(message),
+                     .waste = 1 - used,
+                     .launch = &launch});
+  };
+
+  const double in_waves = ratio(waves.blocks, waves.count * waves.capacity);
+  if (waves.count == 1) {
+    add(Pattern::too_few_blocks, in_waves,
+        warplab::format(
+            "The grid has {} of {}, which take {} of the {} warp slots on the {}'s {} SMs.{}",
+            counted(waves.blocks, "block"), counted(launch.block.volume(), "thread"),
+            grouped(waves.blocks * warps_in_block(launch)), grouped(card.warp_slots()), card.id, card.multiprocessors,
+            launches > 1 ? warplab::format(" The {} launches run one after another.", grouped(launches)) : ""));
+  } else {
+    add(Pattern::last_wave, in_waves,
+        warplab::format(
+            "The {} holds {} of these blocks at once, so {} run in {} waves. The last has only {}, and lasts "
+            "as long as a full one.",
+            card.id, grouped(waves.capacity), grouped(waves.blocks), grouped(waves.count),
+            counted(waves.last, "block")));
+  }
+  const runtime::Occupancy& occupancy = launch.occupancy;
+  add(Pattern::low_occupancy, occupancy.fraction,
+      warplab::format("An SM of the {} holds only {} of {}, which take {} of its {} warp slots. The limit is {}.",
+                      card.id, counted(occupancy.blocks, "block"), counted(launch.block.volume(), "thread"),
+                      occupancy.warps, card.warps_per_multiprocessor,
+                      occupancy.limited_by == "blocks"  ? "the number of blocks that an SM can hold"
+                      : occupancy.limited_by == "warps" ? "that another whole block does not fit"
+                                                        : "its " + occupancy.limited_by));
+  if (fill.duration > 0) {
+    // Idle blocks take no time in the model, so it is the others that make the waves.
+    const uint64_t busy = waves.blocks - std::min(fill.idle_blocks, waves.blocks);
+    const double busy_in_waves = ratio(busy, (busy + waves.capacity - 1) / waves.capacity * waves.capacity);
+    if (fill.idle_blocks > 0 && busy_in_waves < in_waves) {
+      add(Pattern::idle_blocks, busy_in_waves / in_waves,
+          warplab::format("{} of the {} blocks never load from the input, so they do not help to fill the card.",
+                          grouped(fill.idle_blocks), grouped(waves.blocks)));
+    }
+    const double filled = ratio(fill.requests, static_cast<double>(card.warp_slots()) * fill.duration);
+    add(Pattern::uneven_work, ratio(filled, busy_in_waves * occupancy.fraction),
+        "Some warps have far more to load than others. A block keeps all its slots until its busiest warp is done, "
+        "and a launch lasts until its last block is.");
+  }
+  std::stable_sort(found.begin(), found.end(),
+                   [](const Diagnosis& a, const Diagnosis& b) { return a.waste > b.waste; });
+  return found;
+}
+
+}  // namespace
+
+Waves waves_of(const runtime::LaunchRecord& launch, const runtime::Card& card) {
+  Waves waves{.blocks = std::max<uint64_t>(1, launch.grid.volume()),
+              .capacity = std::max<uint64_t>(1, uint64_t{card.multiprocessors} * launch.occupancy.blocks)};
+  waves.count = (waves.blocks + waves.capacity - 1) / waves.capacity;
+  waves.last = waves.blocks - (waves.count - 1) * waves.capacity;
+  return waves;
+}
+
+std::vector<Diagnosis> explain_fill(const std::vector<runtime::FoldedLaunch>& launches, const runtime::Card& card) {
+  const runtime::LaunchRecord* emptiest = nullptr;
+  double most_empty = -1;
+  uint64_t loading = 0;
+  for (const runtime::FoldedLaunch& launch : launches) {
+    const device::Fill& fill = launch.record->report.fill;
+    if (fill.duration == 0) continue;
+    loading += launch.times;
+    const double empty = (static_cast<double>(card.warp_slots()) * fill.duration - fill.requests) * launch.times;
+    if (empty > most_empty) {
+      most_empty = empty;
+      emptiest = launch.record;
+    }
+  }
+  if (!emptiest) return {};
+  std::vector<Diagnosis> found = causes(*emptiest, card, loading);
+  while (found.size() > 1 && found.back().waste < 0.15) found.pop_back();
+  return found;
+}
+
+std::optional<Diagnosis> review_fill(const runtime::LaunchRecord& launch, const runtime::Card& card) {
+  for (Diagnosis& cause : causes(launch, card, 1)) {
+    const bool of_the_grid = cause.pattern == Pattern::too_few_blocks || cause.pattern == Pattern::last_wave;
+    // Half occupancy is ordinary for a kernel that makes good use of registers.
+    if (cause.waste > (of_the_grid ? 0.4 : 0.6)) return std::move(cause);
+  }
+  return std::nullopt;
+}
+
+}  // namespace warplab::diagnosis

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "grader/diagnosis/diagnosis.hpp"
+#include "grader/runtime/card.hpp"
+
+namespace warplab::diagnosis {
+
+/// How a grid divides into waves, if all its blocks last equally long.
+struct Waves {
+  uint64_t blocks = 0;
+  uint64_t capacity = 1;  ///< Blocks that the card holds at once.
+  uint64_t count = 0;
+  uint64_t last = 0;  ///< Blocks in the last wave.
+};
+
+Waves waves_of(const runtime::LaunchRecord& launch, const runtime::Card& card);
+
+/// Why the launches leave the card's warp slots empty, the largest cause first.
+std::vector<Diagnosis> explain_fill(const std::vector<runtime::FoldedLaunch>& launches, const runtime::Card& card);
+
+/// With no budget to go by: the cause, if the grid's shape alone leaves two fifths of the card empty.
+std::optional<Diagnosis> review_fill(const runtime::LaunchRecord& launch, const runtime::Card& card);
+
+}  // namespace warplab::diagnosis

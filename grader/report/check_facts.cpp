@@ -1,0 +1,67 @@
+#include "grader/report/check_facts.hpp"
+
+#include <algorithm>
+
+#include "common/format.hpp"
+#include "common/text.hpp"
+
+namespace warplab::report {
+
+std::string backend_sentence(std::string_view backend, const std::string& device, const std::string& gpu) {
+  if (backend == "gpu") return warplab::format("gpu: hardware counters of the {}", gpu);
+  return warplab::format("emulator, modelling the {}{}", device, gpu.empty() ? "" : "; results from the " + gpu);
+}
+
+std::string kernel_list(const grading::Result& result, bool launched) {
+  constexpr size_t kMost = 20;
+  std::vector<std::string> names;
+  for (const grading::KernelUse& use : result.kernels) {
+    if ((use.launches > 0) != launched) continue;
+    const std::string name = use.kernel.short_name();
+    const bool overloaded = std::any_of(result.kernels.begin(), result.kernels.end(), [&](const auto& other) {
+      return &other != &use && other.kernel.short_name() == name;
+    });
+    names.push_back(shortened(overloaded ? use.kernel.name : name, 200));
+    if (names.size() > kMost) {
+      names.back() = "others";
+      break;
+    }
+  }
+  return listed(names);
+}
+
+std::vector<const grading::Hazard*> hazards_of(const grading::Result& result, std::string_view check) {
+  std::vector<const grading::Hazard*> found;
+  for (const grading::Hazard& hazard : result.hazards) {
+    if (hazard.check == check) found.push_back(&hazard);
+  }
+  return found;
+}
+
+std::string hazard_context(const grading::Hazard& hazard) {
+  const uint64_t count = hazard.finding.count;
+  return warplab::format("First seen{} with {}{}.", hazard.kernel.empty() ? "" : " in " + hazard.kernel,
+                         hazard.case_name, count > 1 ? warplab::format("; {} times in all", grouped(count)) : "");
+}
+
+std::string failed_case_sentence(const grading::FailedCase& failed) {
+  std::string text = warplab::format("Smallest failing case: {}.", failed.name);
+  if (failed.on_gpu) text += " It is right on the emulator but not on the GPU.";
+  return text;
+}
+
+std::string case_label(const grading::Result& result, size_t counted_case) {
+  const grading::CountedCase& counted = result.counted.at(counted_case);
+  const bool several = std::any_of(result.counted.begin(), result.counted.end(),
+                                   [&](const auto& other) { return other.card.id != counted.card.id; });
+  return several && !contains(counted.name, counted.card.id) ? counted.name + ", on the " + counted.card.id
+                                                             : counted.name;
+}
+
+std::string difference_sentence(const grading::Difference& difference) {
+  return warplab::format("With {}, the GPU counted {} {} and the emulator {}. The GPU's count decides.",
+                         difference.case_name, grouped(difference.gpu), difference.counter,
+                         grouped(difference.emulator));
+}
+
+}  // namespace warplab::report

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "grader/grading/result.hpp"
+
+/// What every rendering of a verdict says in the same words. The text is not yet escaped.
+namespace warplab::report {
+
+/// "emulator, modelling an h100". `gpu` is the GPU that ran the kernels, if any.
+std::string backend_sentence(std::string_view backend, const std::string& device, const std::string& gpu);
+
+/// The kernels that were launched, or those that never were.
+std::string kernel_list(const grading::Result& result, bool launched);
+
+/// Those that fail the check of that id, or the warnings if it is empty.
+std::vector<const grading::Hazard*> hazards_of(const grading::Result& result, std::string_view check);
+
+/// "In kernel copy, with n = 33; 4 times in all."
+std::string hazard_context(const grading::Hazard& hazard);
+
+/// "Smallest failing case: n = 33. 1 of the 33 elements of out is wrong."
+std::string failed_case_sentence(const grading::FailedCase& failed);
+
+/// "offset = 1, on the t4". The card is named only if the lab counts on several.
+std::string case_label(const grading::Result& result, size_t counted_case);
+
+std::string difference_sentence(const grading::Difference& difference);
+
+}  // namespace warplab::report

@@ -1,0 +1,211 @@
+#include <algorithm>
+#include <utility>
+
+#include "common/format.hpp"
+#include "common/text.hpp"
+#include "grader/diagnosis/check.hpp"
+#include "grader/report/check.hpp"
+#include "grader/report/check_facts.hpp"
+#include "grader/report/table.hpp"
+#include "grader/report/text_parts.hpp"
+#include "grader/report/text_pictures.hpp"
+#include "grader/report/words.hpp"
+
+namespace warplab::report {
+namespace {
+
+using diagnosis::Diagnosis;
+using diagnosis::Pattern;
+using grading::CheckResult;
+using grading::Status;
+
+constexpr size_t kMostHazards = 4, kMostCompilerLines = 60, kMostOutputLines = 10;
+
+class CheckText {
+ public:
+  CheckText(const grading::Result& result, const Terminal& terminal)
+      : result_(result), terminal_(terminal), sources_(result.sources, result.file) {
+    for (const CheckResult& check : result.checks) id_width_ = std::max(id_width_, columns(check.id));
+  }
+
+  std::string render() {
+    std::string out = heading() + '\n';
+    for (const CheckResult& check : result_.checks) {
+      out += verdict_line(check);
+      out += check.status == Status::fail ? failure(check) + '\n' : margin(check);
+    }
+    if (!out.ends_with("\n\n")) out += '\n';
+    return out + remarks() + footer();
+  }
+
+ private:
+  std::string detail(std::string_view text, Tone tone = Tone::plain) const {
+    return text.empty() ? "" : terminal_.wrap(terminal_.paint(tone, printable(text)), 4);
+  }
+  std::string quote(const device::SourceLine& where) const { return quote_text(where, sources_, terminal_); }
+
+  std::string heading() const {
+    std::string out = fact_text("Lab", result_.lab, terminal_, Tone::strong);
+    out += fact_text("File", printable_line(result_.file), terminal_);
+    out += fact_text("Back end", backend_sentence(result_.backend, result_.device, result_.gpu), terminal_);
+    for (const std::string& note : result_.notes) out += fact_text("", note, terminal_, Tone::faint);
+    const std::string ran = kernel_list(result_, true), idle = kernel_list(result_, false);
+    if (!ran.empty() || result_.cases_run > 0) out += fact_text("Ran", ran.empty() ? "no kernel" : ran, terminal_);
+    if (!idle.empty() && result_.cases_run > 0) {
+      out += fact_text("Not run", idle + ": defined, but never launched", terminal_, Tone::warning);
+    }
+    return out;
+  }
+
+  std::string verdict_line(const CheckResult& check) const {
+    const bool failed = check.status == Status::fail, skipped = check.status == Status::skipped;
+    const Tone tone = failed ? Tone::bad : skipped ? Tone::faint : Tone::good;
+    const std::string points = check.max_points > 0 ? warplab::format("{}/{}", check.points, check.max_points) : "";
+    const std::string lead = terminal_.paint(tone, (failed    ? "✗ "
+                                                    : skipped ? "– "
+                                                              : "✓ ") +
+                                                       padded_right(printable(check.id), id_width_)) +
+                             "  " + padded_left(points, 5) + "  ";
+    const std::string message = terminal_.paint(skipped ? Tone::faint : Tone::plain, printable(check.message));
+    // A long explanation reads better across the page than down its right-hand side.
+    const size_t room = terminal_.width - std::min(terminal_.width, columns(lead));
+    if (room < 30 || columns(message) > 3 * room) return terminal_.wrap(lead, "", 0) + terminal_.wrap(message, 4);
+    return terminal_.wrap(lead, message, columns(lead));
+  }
+
+  /// For a check that passed: the figure against its limit, and why it earned nothing if so.
+  std::string margin(const CheckResult& check) const {
+    std::string out;
+    if (!check.measures.empty()) {
+      const std::string place = sources_.place(check.where);
+      out += detail(check.measures.front().text + (place.empty() ? "" : " (" + place + ")"), Tone::faint);
+    }
+    return out + detail(check.withheld, Tone::warning);
+  }
+
+  std::string failure(const CheckResult& check) {
+    if (check.id == course::kBuild) {
+      const std::string output = output_text(result_.compiler_output, kMostCompilerLines, terminal_);
+      return output.empty() ? quote(check.where) : output;
+    }
+    const std::vector<const grading::Hazard*> hazards = hazards_of(result_, check.id);
+    if (!hazards.empty()) return hazard_list(hazards, check.message);
+    if (check.id == course::kCorrect) return quote(check.where) + wrong_result(check);
+    return over_limit(check);
+  }
+
+  std::string hazard_list(const std::vector<const grading::Hazard*>& hazards, const std::string& said) const {
+    std::string out;
+    for (size_t i = 0; i < hazards.size() && i < kMostHazards; ++i) {
+      const device::Finding& finding = hazards[i]->finding;
+      if (i > 0) out += '\n';
+      if (finding.other != finding.where) out += quote(finding.other);
+      out += quote(finding.where);
+      if (!contains(said, finding.message)) out += detail(finding.message);
+      out += detail(hazard_context(*hazards[i]), Tone::faint);
+    }
+    if (hazards.size() > kMostHazards) {
+      out += detail(warplab::format("… and {} more, which --html and --json have", hazards.size() - kMostHazards),
+                    Tone::faint);
+    }
+    return out;
+  }
+
+  std::string wrong_result(const CheckResult& check) const {
+    if (!result_.failed_case) return "";
+    const grading::FailedCase& failed = *result_.failed_case;
+    std::string out =
+        contains(check.message, failed.name) && !failed.on_gpu ? "" : detail(failed_case_sentence(failed));
+    if (!failed.mismatch) return out;
+    const grading::Mismatch& mismatch = *failed.mismatch;
+    if (!contains(check.message, mismatch.explanation)) out += detail(mismatch.explanation);
+    Table examples{.heads = {"element", "expected", "found"}};
+    for (const grading::WrongElement& element : mismatch.examples) {
+      if (examples.rows.size() < 4)
+        examples.rows.push_back({{printable(element.place), element.expected, element.actual}});
+    }
+    if (!examples.rows.empty()) out += examples.text(terminal_, 4);
+    return out + wrong_picture(mismatch.map, terminal_);
+  }
+
+  std::string over_limit(const CheckResult& check) {
+    std::string out;
+    for (const grading::Measure& measure : check.measures) {
+      if (!measure.met) out += detail(measure.text);
+    }
+    if (check.measures.empty()) return out + quote(check.where);
+    const size_t worst = check.measures.front().counted_case;
+    const grading::CountedCase& counted = result_.counted.at(worst);
+    out += detail(warplab::format("{} {}.", result_.counted.size() > 1 ? "Worst with" : "Counted with",
+                                  case_label(result_, worst)),
+                  Tone::faint);
+
+    const std::vector<Diagnosis> found = diagnosis::diagnose(result_, check);
+    if (found.empty()) return out + quote(check.where);
+    device::SourceLine quoted;
+    bool about_traffic = false, waves_drawn = false;
+    for (Diagnosis next : found) {
+      if (next.where != quoted) out += quote(quoted = next.where);
+      const auto earlier = std::find_if(shown_.begin(), shown_.end(),
+                                        [&](const auto& entry) { return diagnosis::alike(entry.second, next); });
+      if (earlier != shown_.end()) {
+        out += detail(warplab::format("{}, as under {}.", diagnosis::title(next.pattern), earlier->first));
+        continue;
+      }
+      shown_.emplace_back(check.id, next);
+      if (next.launch && std::exchange(waves_drawn, true)) next.launch = nullptr;
+      out += diagnosis_text(next, counted.card, terminal_);
+      about_traffic = about_traffic || next.pattern == Pattern::partial_sectors || next.pattern == Pattern::read_again;
+    }
+    if (about_traffic && !std::exchange(traffic_drawn_, true)) {
+      const diagnosis::Traffic traffic = diagnosis::traffic_of(runtime::fold(counted.launches));
+      out += traffic_picture(diagnosis::flows_of(traffic, counted.job_load_bytes, counted.job_write_bytes), terminal_);
+    }
+    return out;
+  }
+
+  std::string remarks() const {
+    std::string out;
+    const auto section = [&](std::string_view title, Tone tone, const std::string& body) {
+      if (!body.empty()) out += terminal_.wrap(terminal_.paint(tone, title)) + body + '\n';
+    };
+    section("! Warnings, which cost no points", Tone::warning, hazard_list(hazards_of(result_, ""), ""));
+    const CheckResult* build = result_.find_check(course::kBuild);
+    if (!build || build->status != Status::fail) {
+      section("! The compiler said", Tone::warning, output_text(result_.compiler_output, kMostOutputLines, terminal_));
+    }
+    std::string differences;
+    for (const grading::Difference& difference : result_.differences)
+      differences += detail(difference_sentence(difference));
+    section("! The GPU and the emulator differ", Tone::warning, differences);
+    section("Your code printed", Tone::faint, output_text(result_.program_output, kMostOutputLines, terminal_));
+    return out;
+  }
+
+  std::string footer() const {
+    const bool full = result_.full_marks();
+    std::string out =
+        fact_text("Score", warplab::format("{}/{}{}", result_.score, result_.max_score, full ? ": full marks" : ""),
+                  terminal_, full ? Tone::good : Tone::strong);
+    const CheckResult* failed = result_.first_failure();
+    if (!failed) return out;
+    const std::string hint = "warplab hint " + result_.lab;
+    return out +
+           fact_text("Next", failed->id == course::kBuild ? "Mend the first error, and check again." : hint, terminal_);
+  }
+
+  const grading::Result& result_;
+  const Terminal& terminal_;
+  const Sources sources_;
+  size_t id_width_ = 0;
+  std::vector<std::pair<std::string, Diagnosis>> shown_;  // With the check that each was shown under.
+  bool traffic_drawn_ = false;
+};
+
+}  // namespace
+
+std::string check_text(const grading::Result& result, const Terminal& terminal) {
+  return CheckText(result, terminal).render();
+}
+
+}  // namespace warplab::report

@@ -1,0 +1,285 @@
+// Both JSON formats live here so that only one file of the module compiles the JSON library.
+#include <nlohmann/json.hpp>
+#include <unordered_map>
+
+#include "common/format.hpp"
+#include "grader/diagnosis/check.hpp"
+#include "grader/report/check.hpp"
+#include "grader/report/check_facts.hpp"
+#include "grader/report/profile.hpp"
+#include "grader/report/profile_summary.hpp"
+#include "grader/report/sources.hpp"
+#include "grader/report/words.hpp"
+
+namespace warplab::report {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+constexpr int kFormat = 1;
+
+/// ASCII only, so that printing the file cannot steer a terminal either.
+std::string dump(const Json& json, int indent) { return json.dump(indent, ' ', true, Json::error_handler_t::replace); }
+
+Json or_null(const std::string& text) { return text.empty() ? Json() : Json(text); }
+
+Json to_json(const device::Dim3& dimensions) { return {dimensions.x, dimensions.y, dimensions.z}; }
+
+/// Adds `file` and `line`.
+Json placed(Json json, const device::SourceLine& where, const Sources& sources) {
+  json["file"] = where.line > 0 ? Json(sources.label(where.file)) : Json();
+  json["line"] = where.line > 0 ? Json(where.line) : Json();
+  return json;
+}
+
+Json other_place(const device::SourceLine& where, const Sources& sources) {
+  return where.line > 0 ? placed(Json::object(), where, sources) : Json();
+}
+
+/// What was not measured is left out.
+Json values_of(const runtime::LaunchRecord& launch, const std::vector<Metric>& metrics) {
+  Json json = Json::object();
+  for (const Metric& metric : metrics) {
+    if (const std::optional<double> value = metric.value(launch)) {
+      json[metric.name] = metric.whole ? Json(static_cast<uint64_t>(*value)) : Json(*value);
+    }
+  }
+  return json;
+}
+
+Json diagnosis_json(std::string_view pattern, std::string_view title, const std::string& message,
+                    const device::SourceLine& where, const Sources& sources) {
+  return placed({{"pattern", pattern}, {"title", title}, {"message", message}}, where, sources);
+}
+
+Json to_json(const std::vector<diagnosis::Diagnosis>& diagnoses, const Sources& sources) {
+  Json list = Json::array();
+  for (const diagnosis::Diagnosis& found : diagnoses) {
+    list.push_back(diagnosis_json(diagnosis::id(found.pattern), diagnosis::title(found.pattern), found.message,
+                                  found.where, sources));
+  }
+  return list;
+}
+
+Json lines_json(const diagnosis::Traffic& traffic, const Sources& sources) {
+  Json list = Json::array();
+  for (const device::Site& site : diagnosis::by_line(traffic)) {
+    Json json = placed(Json::object(), site.where, sources);
+    json.update({{"space", name_of(site.space)},
+                 {"access", name_of(site.kind)},
+                 {"width", site.width},
+                 {"requests", site.requests},
+                 {"active_lanes", site.active_lanes},
+                 {"bytes", site.bytes}});
+    json.update(site.space == device::Space::shared
+                    ? Json{{"wavefronts", site.wavefronts}, {"ideal_wavefronts", site.ideal}}
+                    : Json{{"sectors", site.sectors}, {"ideal_sectors", site.ideal}, {"lines", site.lines}});
+    list.push_back(std::move(json));
+  }
+  return list;
+}
+
+Json to_json(const runtime::KernelInfo& kernel, uint64_t launches, const Sources& sources) {
+  Json json = placed({{"name", kernel.name}, {"launches", launches}}, kernel.where, sources);
+  json.update({{"registers", kernel.resources.registers},
+               {"static_shared_bytes", kernel.resources.static_shared_bytes},
+               {"local_bytes", kernel.resources.local_bytes},
+               {"spill_bytes", kernel.resources.spill_bytes}});
+  return json;
+}
+
+Json diagnoses_json(const grading::Result& result, const grading::CheckResult& check, const Sources& sources) {
+  if (check.status != grading::Status::fail) return Json::array();
+  Json list = to_json(diagnosis::diagnose(result, check), sources);
+  for (const grading::Hazard* hazard : hazards_of(result, check.id)) {
+    const device::Finding& finding = hazard->finding;
+    list.push_back(diagnosis_json(name_of(finding.kind), as_title(name_of(finding.kind)), finding.message,
+                                  finding.where, sources));
+  }
+  if (check.id == course::kCorrect && result.failed_case && result.failed_case->mismatch) {
+    const grading::Mismatch& mismatch = *result.failed_case->mismatch;
+    const std::string kind = grading::name_of(mismatch.kind);
+    const std::string title = mismatch.kind == grading::Wrongness::other ? "Wrong values" : as_title(kind);
+    list.push_back(diagnosis_json(kind, title, mismatch.explanation, check.where, sources));
+  }
+  return list;
+}
+
+Json to_json(const grading::Result& result, const grading::CheckResult& check, const Sources& sources) {
+  Json limits = Json::array();
+  for (const grading::Measure& measure : check.measures) {
+    const course::Limit& limit = measure.limit;
+    limits.push_back({{"counter", limit.counter},
+                      {"per", or_null(limit.per)},
+                      {"min", limit.min ? Json(*limit.min) : Json()},
+                      {"max", limit.max ? Json(*limit.max) : Json()},
+                      {"value", measure.value},
+                      {"base", measure.base},
+                      {"ratio", measure.ratio},
+                      {"met", measure.met},
+                      {"counted_case", measure.counted_case},
+                      {"message", measure.text}});
+  }
+  return {{"id", check.id},           {"status", grading::name_of(check.status)},
+          {"points", check.points},   {"max_points", check.max_points},
+          {"message", check.message}, {"line", sources.in_main_file(check.where) ? Json(check.where.line) : Json()},
+          {"summary", check.summary}, {"withheld", or_null(check.withheld)},
+          {"limits", limits},         {"diagnoses", diagnoses_json(result, check, sources)}};
+}
+
+Json to_json(const grading::FailedCase& failed) {
+  Json json = {{"case", failed.name}, {"hidden", failed.hidden}, {"on_gpu", failed.on_gpu}, {"mismatch", nullptr}};
+  if (const auto& mismatch = failed.mismatch) {
+    Json examples = Json::array();
+    for (const grading::WrongElement& element : mismatch->examples) {
+      examples.push_back({{"place", element.place}, {"expected", element.expected}, {"actual", element.actual}});
+    }
+    json["mismatch"] = {{"buffer", mismatch->buffer},       {"elements", mismatch->elements},
+                        {"wrong", mismatch->wrong},         {"kind", grading::name_of(mismatch->kind)},
+                        {"message", mismatch->explanation}, {"examples", examples}};
+  }
+  return json;
+}
+
+Json to_json(const grading::CountedCase& counted, const Sources& sources) {
+  Json counters = Json::object();
+  for (size_t i = 0; i < device::kCounterNames.size(); ++i)
+    counters[std::string(device::kCounterNames[i])] = counted.counters.values[i];
+  return {{"case", counted.name},
+          {"device", counted.card.id},
+          {"backend", counted.from_hardware ? "gpu" : "emulator"},
+          {"launches", counted.launches.size()},
+          {"job_load_bytes", counted.job_load_bytes},
+          {"job_write_bytes", counted.job_write_bytes},
+          {"counters", counters},
+          {"fill", counted.fill},
+          {"lines", lines_json(diagnosis::traffic_of(runtime::fold(counted.launches)), sources)}};
+}
+
+Json to_json(const runtime::LaunchRecord& launch, const std::vector<Metric>& counters,
+             const std::vector<Metric>& metrics) {
+  Json json = {{"kernel", launch.kernel.name},
+               {"grid", to_json(launch.grid)},
+               {"block", to_json(launch.block)},
+               {"counters", values_of(launch, counters)},
+               {"dynamic_shared_bytes", launch.dynamic_shared_bytes},
+               {"occupancy", launch.occupancy.fraction},
+               {"outcome", name_of(launch.report.outcome)},
+               {"sampled_blocks", launch.sampled ? Json(launch.report.blocks_run) : Json()}};
+  if (launch.report.thread_instructions > 0) json["thread_instructions"] = launch.report.thread_instructions;
+  if (!metrics.empty()) json["metrics"] = values_of(launch, metrics);
+  for (const device::Reading& reading : launch.report.readings) json["readings"][reading.name] = reading.value;
+  for (size_t i = 0; launch.hardware && launch.report.counters && i < device::kHardwareCounters; ++i) {
+    const uint64_t emulated = launch.report.counters->values[i];
+    if (emulated != launch.hardware->values[i])
+      json["emulator_differs"][std::string(device::kCounterNames[i])] = emulated;
+  }
+  return json;
+}
+
+}  // namespace
+
+std::string check_json(const grading::Result& result) {
+  const Sources sources(result.sources, result.file);
+  Json json = {{"format", kFormat},
+               {"lab", result.lab},
+               {"backend", result.backend},
+               {"score", result.score},
+               {"max_score", result.max_score}};
+  for (const char* list : {"checks", "kernels", "hazards", "counted", "differences"}) json[list] = Json::array();
+  for (const grading::CheckResult& check : result.checks) json["checks"].push_back(to_json(result, check, sources));
+  for (const grading::KernelUse& use : result.kernels)
+    json["kernels"].push_back(to_json(use.kernel, use.launches, sources));
+  for (const grading::Hazard& hazard : result.hazards) {
+    const device::Finding& finding = hazard.finding;
+    json["hazards"].push_back(placed({{"kind", name_of(finding.kind)},
+                                      {"check", or_null(hazard.check)},
+                                      {"message", finding.message},
+                                      {"kernel", hazard.kernel},
+                                      {"case", hazard.case_name},
+                                      {"buffer", or_null(finding.buffer)},
+                                      {"offset", finding.offset},
+                                      {"block", to_json(finding.block)},
+                                      {"thread", to_json(finding.thread)},
+                                      {"count", finding.count},
+                                      {"other", other_place(finding.other, sources)}},
+                                     finding.where, sources));
+  }
+  for (const grading::CountedCase& counted : result.counted) json["counted"].push_back(to_json(counted, sources));
+  for (const grading::Difference& difference : result.differences) {
+    json["differences"].push_back({{"case", difference.case_name},
+                                   {"counter", difference.counter},
+                                   {"emulator", difference.emulator},
+                                   {"gpu", difference.gpu}});
+  }
+  json.update({{"cases", {{"total", result.cases}, {"run", result.cases_run}, {"right", result.cases_right}}},
+               {"failed_case", result.failed_case ? to_json(*result.failed_case) : Json()},
+               {"file", result.file},
+               {"device", result.device},
+               {"gpu", or_null(result.gpu)},
+               {"notes", result.notes},
+               {"compiler_output", result.compiler_output},
+               {"program_output", result.program_output},
+               {"seed", result.seed},
+               {"source_hash", result.source_hash},
+               {"lab_hash", result.lab_hash},
+               {"ptx_hash", or_null(result.ptx_hash)},
+               {"warplab_version", result.warplab_version},
+               {"nvcc_version", result.nvcc_version},
+               {"confinement", {{"compile", result.compile_confinement}, {"run", result.run_confinement}}},
+               {"timings", Json::object()}});
+  for (const grading::Timing& timing : result.timings) json["timings"][timing.phase] = timing.seconds;
+  return dump(json, 2) + '\n';
+}
+
+std::string profile_json(const runtime::Profile& profile, const std::vector<Metric>& metrics) {
+  const Sources sources(profile.sources, profile.file);
+  Json json = {{"format", kFormat},
+               {"backend", profile.backend.name()},
+               {"file", profile.file},
+               {"arguments", profile.arguments},
+               {"device", profile.card.id},
+               {"gpu", profile.backend.gpu ? Json(profile.backend.gpu->name) : Json()},
+               {"exit_status", profile.exit_status},
+               {"unsupported", or_null(profile.unsupported)},
+               {"notes", profile.notes},
+               {"launches_run", profile.launches_run},
+               {"kernels", Json::array()},
+               {"hazards", Json::array()}};
+  if (!profile.backend.reason.empty()) json["notes"].push_back(profile.backend.reason);
+
+  const std::vector<KernelSummary> summaries = summarise(profile, metrics);
+  const KernelSummary unlaunched;
+  for (const runtime::KernelInfo& kernel : profile.kernels) {
+    const KernelSummary* summary = &unlaunched;
+    for (const KernelSummary& candidate : summaries) {
+      if (candidate.kernel->mangled == kernel.mangled) summary = &candidate;
+    }
+    Json entry = to_json(kernel, summary->traffic.launches, sources);
+    entry.update(
+        {{"lines", lines_json(summary->traffic, sources)}, {"diagnoses", to_json(summary->diagnoses, sources)}});
+    json["kernels"].push_back(std::move(entry));
+  }
+  for (const Warning& warning : warnings_of(profile)) {
+    json["hazards"].push_back(placed({{"kind", warning.kind},
+                                      {"message", warning.message},
+                                      {"kernel", warning.kernel},
+                                      {"count", warning.count},
+                                      {"other", other_place(warning.other, sources)}},
+                                     warning.where, sources));
+  }
+
+  // A run can have a million launches, most of them alike: each is one line, made once, and no tree is built of them.
+  std::string out = dump(json, 2);
+  out.replace(out.rfind('\n'), std::string::npos, ",\n  \"launches\": [");
+  const std::vector<Metric> counters = counter_metrics();
+  std::unordered_map<const runtime::LaunchRecord*, std::string> lines;
+  for (const auto& launch : profile.launches) {
+    std::string& line = lines[launch.get()];
+    if (line.empty()) line = dump(to_json(*launch, counters, metrics), -1);
+    out.append(out.back() == '[' ? "\n    " : ",\n    ").append(line);
+  }
+  return out + "\n  ]\n}\n";
+}
+
+}  // namespace warplab::report

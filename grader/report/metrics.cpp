@@ -1,0 +1,266 @@
+#include "grader/report/metrics.hpp"
+
+#include <algorithm>
+
+#include "common/error.hpp"
+#include "common/format.hpp"
+#include "common/text.hpp"
+#include "grader/diagnosis/traffic.hpp"
+
+namespace warplab::report {
+namespace {
+
+using device::AccessKind;
+using device::Counter;
+using runtime::LaunchRecord;
+using Figure = std::optional<double>;
+using Formula = std::function<Figure(const LaunchRecord&)>;
+
+struct Definition {
+  std::string name, unit;
+  bool whole = true;
+  Formula value;
+  std::vector<std::string> nsight, nvprof;
+};
+
+Formula count(Counter counter) {
+  return [counter](const LaunchRecord& launch) -> Figure {
+    const std::optional<device::Counters> counters =
+        static_cast<size_t>(counter) < device::kHardwareCounters ? launch.counters() : launch.report.counters;
+    return counters ? Figure((*counters)[counter]) : std::nullopt;
+  };
+}
+
+Formula quotient(const Formula& amount, const Formula& per, double scale = 1) {
+  return [=](const LaunchRecord& launch) -> Figure {
+    const Figure a = amount(launch), b = per(launch);
+    return a && b && *b > 0 ? Figure(scale * *a / *b) : std::nullopt;
+  };
+}
+
+Formula sum(const Formula& first, const Formula& second) {
+  return [=](const LaunchRecord& launch) -> Figure {
+    const Figure a = first(launch), b = second(launch);
+    return a && b ? Figure(*a + *b) : std::nullopt;
+  };
+}
+
+/// Adds up something of the emulator's sites of one kind.
+Formula over_sites(device::Space space, AccessKind kind, uint64_t (*part)(const device::Site&)) {
+  return [=](const LaunchRecord& launch) -> Figure {
+    if (!launch.report.counters) return std::nullopt;
+    double total = 0;
+    for (const device::Site& site : launch.report.sites)
+      total += site.space == space && site.kind == kind ? part(site) : 0;
+    return total;
+  };
+}
+
+Formula reading(const char* name, double scale = 1) {
+  return [=](const LaunchRecord& launch) -> Figure {
+    const Figure value = diagnosis::reading(launch, name);
+    return value ? Figure(*value * scale) : std::nullopt;
+  };
+}
+
+/// The metrics that loads and stores both have, with "ld" or "st" in the other tools' names.
+void add_direction(std::vector<Definition>& all, AccessKind kind) {
+  const bool load = kind == AccessKind::load;
+  const auto named = [load](std::string_view pattern) {
+    return replace_all(replace_all(pattern, "$", load ? "load" : "store"), "@", load ? "ld" : "st");
+  };
+  const auto add = [&](const char* name, const char* unit, bool whole, Formula value, std::vector<std::string> nsight,
+                       std::vector<std::string> nvprof) {
+    for (std::string& alias : nsight) alias = named(alias);
+    for (std::string& alias : nvprof) alias = named(alias);
+    all.push_back({named(name), unit, whole, std::move(value), std::move(nsight), std::move(nvprof)});
+  };
+  const Formula requests = count(load ? Counter::global_load_requests : Counter::global_store_requests);
+  const Formula sectors = count(load ? Counter::global_load_sectors : Counter::global_store_sectors);
+  const Formula bytes = count(load ? Counter::global_load_bytes : Counter::global_store_bytes);
+  const Formula lines = count(load ? Counter::global_load_lines : Counter::global_store_lines);
+  const Formula shared = count(load ? Counter::shared_load_requests : Counter::shared_store_requests);
+  const Formula wavefronts = count(load ? Counter::shared_load_wavefronts : Counter::shared_store_wavefronts);
+  const auto conflicts = [](const device::Site& site) {
+    return site.wavefronts - std::min(site.wavefronts, site.ideal);
+  };
+
+  add("global_$_requests", "request", true, requests, {"l1tex__t_requests_pipe_lsu_mem_global_op_@.sum"},
+      {"global_$_requests"});
+  add("global_$_sectors", "sector", true, sectors, {"l1tex__t_sectors_pipe_lsu_mem_global_op_@.sum"},
+      {"g@_transactions"});
+  add("global_$_bytes", "byte", true, bytes, {"smsp__sass_data_bytes_mem_global_op_@.sum"}, {});
+  add("global_$_sector_bytes", "byte", true,
+      quotient(
+          sectors, [](const LaunchRecord&) { return 1.0; }, device::kSectorBytes),
+      {"l1tex__t_bytes_pipe_lsu_mem_global_op_@.sum"}, {});
+  add("global_$_lines", "line", true, lines, {}, {});
+  add("global_$_sectors_per_request", "sector", false, quotient(sectors, requests),
+      {"l1tex__average_t_sectors_per_request_pipe_lsu_mem_global_op_@.ratio"}, {"g@_transactions_per_request"});
+  add("global_$_lines_per_request", "line", false, quotient(lines, requests), {}, {});
+  add("global_$_bytes_per_sector", "byte", false, quotient(bytes, sectors),
+      {"smsp__sass_average_data_bytes_per_sector_mem_global_op_@.ratio"}, {});
+  add("global_$_efficiency", "%", false, quotient(bytes, sectors, 100.0 / device::kSectorBytes),
+      {"smsp__sass_average_data_bytes_per_sector_mem_global_op_@.pct"}, {"g@_efficiency"});
+  add("shared_$_requests", "request", true, shared, {"smsp__inst_executed_op_shared_@.sum"},
+      {"inst_executed_shared_$s", "shared_$"});
+  add("shared_$_wavefronts", "wavefront", true, wavefronts,
+      {"smsp__sass_l1tex_data_pipe_lsu_wavefronts_mem_shared_op_@.sum",
+       "l1tex__data_pipe_lsu_wavefronts_mem_shared_op_@.sum"},
+      {"shared_$_transactions"});
+  add("shared_$_wavefronts_per_request", "wavefront", false, quotient(wavefronts, shared), {},
+      {"shared_$_transactions_per_request"});
+  add("shared_$_conflicts", "wavefront", true, over_sites(device::Space::shared, kind, conflicts),
+      {"l1tex__data_bank_conflicts_pipe_lsu_mem_shared_op_@.sum"}, {"shared_@_bank_conflict"});
+}
+
+std::vector<Definition> definitions() {
+  std::vector<Definition> all;
+  add_direction(all, AccessKind::load);
+  add_direction(all, AccessKind::store);
+  const auto bytes = [](const device::Site& site) { return site.bytes; };
+  const Formula shared_bytes = sum(over_sites(device::Space::shared, AccessKind::load, bytes),
+                                   over_sites(device::Space::shared, AccessKind::store, bytes));
+  const Formula wavefronts = sum(count(Counter::shared_load_wavefronts), count(Counter::shared_store_wavefronts));
+  const Formula atomics = count(Counter::global_atomic_requests),
+                atomic_sectors = count(Counter::global_atomic_sectors);
+  const auto add = [&all](Definition definition) { all.push_back(std::move(definition)); };
+  add({"global_atomic_requests", "request", true, atomics});
+  add({"global_atomic_sectors", "sector", true, atomic_sectors, {}, {"atomic_transactions"}});
+  add({"global_atomic_sectors_per_request",
+       "sector",
+       false,
+       quotient(atomic_sectors, atomics),
+       {},
+       {"atomic_transactions_per_request"}});
+  add({"global_lines", "line", true, count(Counter::global_lines), {"smsp__sass_l1tex_tags_mem_global.sum"}});
+  add({"shared_atomic_requests", "request", true, count(Counter::shared_atomic_requests)});
+  add({"shared_atomic_wavefronts", "wavefront", true, count(Counter::shared_atomic_wavefronts)});
+  add({"shared_efficiency",
+       "%",
+       false,
+       quotient(shared_bytes, wavefronts, 100.0 / device::kLineBytes),
+       {"smsp__sass_average_data_bytes_per_wavefront_mem_shared.pct"},
+       {"shared_efficiency"}});
+  add({"grid_size",
+       "block",
+       true,
+       [](const LaunchRecord& l) { return static_cast<double>(l.grid.volume()); },
+       {"launch__grid_size"}});
+  add({"block_size",
+       "thread",
+       true,
+       [](const LaunchRecord& l) { return static_cast<double>(l.block.volume()); },
+       {"launch__block_size"}});
+  add({"registers",
+       "register",
+       true,
+       [](const LaunchRecord& l) { return l.kernel.resources.registers; },
+       {"launch__registers_per_thread"}});
+  add({"static_shared_bytes",
+       "byte",
+       true,
+       [](const LaunchRecord& l) { return l.kernel.resources.static_shared_bytes; },
+       {"launch__shared_mem_per_block_static"}});
+  add({"dynamic_shared_bytes",
+       "byte",
+       true,
+       [](const LaunchRecord& l) { return l.dynamic_shared_bytes; },
+       {"launch__shared_mem_per_block_dynamic"}});
+  add({"theoretical_occupancy",
+       "%",
+       false,
+       [](const LaunchRecord& l) { return 100 * l.occupancy.fraction; },
+       {"sm__maximum_warps_per_active_cycle_pct"}});
+  add({"achieved_occupancy", "ratio", false, reading("achieved_occupancy"), {}, {"achieved_occupancy"}});
+  add({"achieved_occupancy_percent",
+       "%",
+       false,
+       reading("achieved_occupancy", 100),
+       {"sm__warps_active.avg.pct_of_peak_sustained_active"}});
+  add({"l2_read_sectors",
+       "sector",
+       true,
+       reading("l2_read_sectors"),
+       {"lts__t_sectors_srcunit_tex_op_read.sum"},
+       {"l2_tex_read_transactions"}});
+  add({"l2_write_sectors",
+       "sector",
+       true,
+       reading("l2_write_sectors"),
+       {"lts__t_sectors_srcunit_tex_op_write.sum"},
+       {"l2_tex_write_transactions"}});
+  return all;
+}
+
+std::vector<std::string> names_of(const Definition& definition) {
+  std::vector<std::string> names = {definition.name};
+  names.insert(names.end(), definition.nvprof.begin(), definition.nvprof.end());
+  for (const std::string& name : definition.nsight) {
+    names.push_back(name);
+    if (name.ends_with(".sum")) names.push_back(name.substr(0, name.size() - 4));
+  }
+  return names;
+}
+
+Error unknown_metric(const std::string& name, const std::vector<Definition>& all) {
+  std::string advice;
+  for (const char* word :
+       {"throughput", "per_second", "time", "cycles", "hit_rate", "dram", "stall", "utilization", "ipc"}) {
+    if (contains(name, word))
+      advice = " It depends on a real card's timing or caches, which warplab does not model: use ncu for it.";
+  }
+  if (contains(name, "global_op_atom") || contains(name, "global_op_red")) {
+    advice = " warplab counts _atom and _red together, as global_atomic_requests and global_atomic_sectors.";
+  }
+  std::vector<std::string> known;
+  for (const Definition& definition : all) {
+    for (std::string& alias : names_of(definition)) known.push_back(std::move(alias));
+  }
+  return Error{
+      warplab::format("There is no metric '{}'.{} `warplab profile --list-metrics` shows those that there are.",
+                      printable_line(name), advice.empty() ? did_you_mean(name, known) : advice)};
+}
+
+}  // namespace
+
+std::vector<Metric> parse_metrics(const std::vector<std::string>& lists) {
+  const std::vector<Definition> all = definitions();
+  std::vector<Metric> metrics;
+  const auto add = [&metrics](const std::string& name, const Definition& definition) {
+    if (std::any_of(metrics.begin(), metrics.end(), [&](const Metric& metric) { return metric.name == name; })) return;
+    metrics.push_back({name, definition.unit, definition.whole, definition.value});
+  };
+  for (const std::string& field : split(join(lists, ","), ',')) {
+    const std::string name(trim(field));
+    if (name.empty()) continue;
+    bool known = false;
+    for (const Definition& definition : all) {
+      const std::vector<std::string> names = names_of(definition);
+      if (name != "all" && std::find(names.begin(), names.end(), name) == names.end()) continue;
+      add(name == "all" ? definition.name : name, definition);
+      known = true;
+    }
+    if (!known) throw unknown_metric(name, all);
+  }
+  return metrics;
+}
+
+std::vector<Metric> counter_metrics() {
+  return parse_metrics({device::kCounterNames.begin(), device::kCounterNames.end()});
+}
+
+std::string metrics_text(const Terminal& terminal) {
+  std::string out;
+  for (const Definition& definition : definitions()) {
+    out += warplab::format("{} ({})\n", terminal.paint(Tone::strong, definition.name), definition.unit);
+    for (const std::string& name : definition.nsight)
+      out += warplab::format("  {} {}\n", terminal.paint(Tone::faint, "ncu   "), name);
+    for (const std::string& name : definition.nvprof)
+      out += warplab::format("  {} {}\n", terminal.paint(Tone::faint, "nvprof"), name);
+  }
+  return out + '\n' +
+         terminal.wrap("Achieved occupancy and the L2 figures need a GPU's counters. `all` asks for every metric.");
+}
+
+}  // namespace warplab::report

@@ -1,0 +1,43 @@
+#include <unordered_map>
+
+#include "common/format.hpp"
+#include "common/text.hpp"
+#include "grader/report/profile.hpp"
+#include "grader/report/words.hpp"
+#include "grader/runtime/profile.hpp"
+
+namespace warplab::report {
+namespace {
+
+std::string cells_of(const runtime::LaunchRecord& launch, std::string_view backend,
+                     const std::vector<Metric>& metrics) {
+  std::string name = printable_line(launch.kernel.name);
+  if (name.find_first_of("=+-@") == 0) name.insert(0, "'");  // Or a spreadsheet would run it.
+  std::string row =
+      warplab::format("\"{}\",{},{},{},{},{},{},{},{},{}", replace_all(name, "\"", "\"\""), launch.grid.x,
+                      launch.grid.y, launch.grid.z, launch.block.x, launch.block.y, launch.block.z, backend,
+                      name_of(launch.report.outcome), launch.sampled ? std::to_string(launch.report.blocks_run) : "");
+  for (const Metric& metric : metrics) {
+    const std::optional<double> value = metric.value(launch);
+    row += value ? warplab::format(",{:.{}f}", *value, metric.whole ? 0 : 6) : ",";
+  }
+  return row;
+}
+
+}  // namespace
+
+std::string profile_csv(const runtime::Profile& profile, const std::vector<Metric>& metrics) {
+  const std::vector<Metric> columns = metrics.empty() ? counter_metrics() : metrics;
+  std::string out = "launch,kernel,grid_x,grid_y,grid_z,block_x,block_y,block_z,backend,outcome,sampled_blocks";
+  for (const Metric& metric : columns) out += ',' + metric.name;
+  out += '\n';
+  std::unordered_map<const runtime::LaunchRecord*, std::string> rows;
+  for (size_t i = 0; i < profile.launches.size(); ++i) {
+    std::string& row = rows[profile.launches[i].get()];
+    if (row.empty()) row = cells_of(*profile.launches[i], profile.backend.name(), columns);
+    out += warplab::format("{},{}\n", i + 1, row);
+  }
+  return out;
+}
+
+}  // namespace warplab::report

@@ -1,0 +1,241 @@
+#include "grader/report/profile_summary.hpp"
+
+#include <algorithm>
+#include <map>
+#include <set>
+#include <tuple>
+
+#include "common/format.hpp"
+#include "common/text.hpp"
+#include "grader/diagnosis/waste.hpp"
+#include "grader/diagnosis/waves.hpp"
+#include "grader/report/check_facts.hpp"
+#include "grader/report/words.hpp"
+
+namespace warplab::report {
+namespace {
+
+using device::Counter;
+using runtime::LaunchRecord;
+
+uint64_t requests_of(const device::Counters& counters) {
+  return counters[Counter::global_load_requests] + counters[Counter::global_store_requests] +
+         counters[Counter::global_atomic_requests];
+}
+
+/// Those of the metrics that differ between the kernel's launches.
+std::vector<Series> varying(const std::vector<const LaunchRecord*>& launches, const std::vector<Metric>& metrics) {
+  std::vector<Series> found;
+  for (const Metric& metric : metrics) {
+    Series series{metric.name};
+    for (const LaunchRecord* launch : launches) {
+      if (const std::optional<double> value = metric.value(*launch)) series.values.push_back(*value);
+    }
+    if (series.values.size() == launches.size() && series.most() > 1.02 * series.least())
+      found.push_back(std::move(series));
+  }
+  return found;
+}
+
+std::vector<Series> sweeps_of(const std::vector<const LaunchRecord*>& launches, const runtime::Card& card,
+                              const std::vector<Metric>& asked) {
+  if (launches.size() < 3) return {};
+  if (!asked.empty()) return varying(launches, asked);
+  std::vector<Metric> ratios =
+      parse_metrics({"global_load_sectors_per_request,global_load_lines_per_request,global_store_sectors_per_request,"
+                     "shared_load_wavefronts_per_request,shared_store_wavefronts_per_request"});
+  ratios.push_back({.name = "warp slots filled (%, a model)", .value = [&card](const LaunchRecord& launch) {
+                      const diagnosis::Waves waves = diagnosis::waves_of(launch, card);
+                      return 100 * launch.occupancy.fraction *
+                             diagnosis::ratio(waves.blocks, waves.count * waves.capacity);
+                    }});
+  std::vector<Series> found = varying(launches, ratios);
+  if (found.empty()) found = varying(launches, parse_metrics({"global_load_sectors,global_store_sectors"}));
+  for (Series& series : found) series.name = replace_all(series.name, "_", " ");
+  return found;
+}
+
+const std::vector<std::string> kCountHeads = {"load\nsectors", "per\nreq.", "write\nsectors", "per\nreq.",
+                                              "shared\nwavefronts"};
+
+void add_counts(std::vector<std::string>& cells, const std::optional<device::Counters>& counters) {
+  if (!counters) return void(cells.insert(cells.end(), kCountHeads.size(), "–"));
+  const device::Counters& c = *counters;
+  const uint64_t writes = c[Counter::global_store_sectors] + c[Counter::global_atomic_sectors];
+  cells.insert(cells.end(), {grouped(c[Counter::global_load_sectors]),
+                             per(c[Counter::global_load_sectors], c[Counter::global_load_requests]), grouped(writes),
+                             per(writes, c[Counter::global_store_requests] + c[Counter::global_atomic_requests]),
+                             grouped(c[Counter::shared_load_wavefronts] + c[Counter::shared_store_wavefronts])});
+}
+
+}  // namespace
+
+std::vector<KernelSummary> summarise(const runtime::Profile& profile, const std::vector<Metric>& metrics) {
+  std::vector<KernelSummary> kernels;
+  std::map<std::string, size_t> places;
+  for (const runtime::FoldedLaunch& launch : runtime::fold(profile.launches)) {
+    const auto place = places.emplace(launch.record->kernel.mangled, kernels.size());
+    if (place.second) kernels.push_back({.kernel = &launch.record->kernel});
+    kernels[place.first->second].launches.push_back(launch);
+  }
+  std::vector<std::vector<const LaunchRecord*>> in_order(kernels.size());
+  for (const auto& launch : profile.launches) in_order[places.at(launch->kernel.mangled)].push_back(launch.get());
+
+  for (size_t i = 0; i < kernels.size(); ++i) {
+    KernelSummary& kernel = kernels[i];
+    kernel.traffic = diagnosis::traffic_of(kernel.launches);
+    kernel.diagnoses = diagnosis::review(kernel.traffic);
+    kernel.sweeps = sweeps_of(in_order[i], profile.card, metrics);
+    const auto weight = [](const runtime::FoldedLaunch& launch) {
+      return launch.times * requests_of(launch.record->counters().value_or(device::Counters{}));
+    };
+    const auto& busiest = *std::max_element(kernel.launches.begin(), kernel.launches.end(),
+                                            [&](const auto& a, const auto& b) { return weight(a) < weight(b); });
+    kernel.typical = busiest.record;
+    // A small problem cannot fill a card, and is no fault of its grid. It takes a few requests for every warp slot.
+    if (weight(busiest) / busiest.times >= uint64_t{4} * profile.card.warp_slots()) {
+      if (auto found = diagnosis::review_fill(*busiest.record, profile.card))
+        kernel.diagnoses.push_back(std::move(*found));
+    }
+  }
+  return kernels;
+}
+
+std::vector<Warning> warnings_of(const runtime::Profile& profile) {
+  std::vector<Warning> warnings;
+  std::map<std::tuple<std::string, std::string, std::string, int, int>, size_t> places;
+  const auto add = [&](Warning warning) {
+    const auto place = places.try_emplace(
+        {warning.kind, warning.kernel, warning.where.file, warning.where.line, warning.other.line}, warnings.size());
+    place.second ? warnings.push_back(std::move(warning)) : void(warnings[place.first->second].count += warning.count);
+  };
+  for (const runtime::InvalidLaunch& launch : profile.invalid_launches) {
+    warnings.push_back(
+        {"invalid-launch", launch.kernel.short_name(), launch.kernel.where, {}, launch.message, launch.count});
+  }
+  for (const runtime::FoldedLaunch& launch : runtime::fold(profile.launches)) {
+    const device::LaunchReport& report = launch.record->report;
+    const std::string kernel = launch.record->kernel.short_name();
+    if (report.outcome != device::Outcome::completed && report.outcome != device::Outcome::unsupported) {
+      add({std::string(name_of(report.outcome)), kernel, report.where, {}, report.message, launch.times});
+    }
+    for (const device::Finding& finding : report.findings) {
+      add({std::string(name_of(finding.kind)), kernel, finding.where, finding.other, finding.message,
+           finding.count * launch.times});
+    }
+  }
+  return warnings;
+}
+
+std::vector<std::pair<std::string, std::string>> profile_facts(const runtime::Profile& profile) {
+  const runtime::BackendChoice& backend = profile.backend;
+  std::vector<std::pair<std::string, std::string>> facts = {
+      {"Back end", backend_sentence(backend.name(), profile.card.id, backend.gpu ? backend.gpu->name : "")}};
+  if (!backend.reason.empty()) facts.emplace_back("", backend.reason);
+
+  std::set<std::string> launched;
+  uint64_t run = 0, all = 0;
+  for (const runtime::FoldedLaunch& launch : runtime::fold(profile.launches)) {
+    launched.insert(launch.record->kernel.mangled);
+    if (!launch.record->sampled) continue;
+    run += launch.record->report.blocks_run * launch.times;
+    all += launch.record->grid.volume() * launch.times;
+  }
+  const bool filtered = profile.launches_run > profile.launches.size();
+  facts.emplace_back("Launches", filtered
+                                     ? warplab::format("{} reported, of {} that ran", grouped(profile.launches.size()),
+                                                       grouped(profile.launches_run))
+                                     : grouped(profile.launches.size()));
+  std::vector<std::string> idle;
+  for (const runtime::KernelInfo& kernel : profile.kernels) {
+    // Libraries instantiate kernels that they never use; those have no line in the user's files.
+    const bool own = kernel.where.line > 0 && !kernel.where.file.starts_with('/');
+    if (own && !launched.contains(kernel.mangled) && idle.size() < 20)
+      idle.push_back(shortened(kernel.short_name(), 120));
+  }
+  if (!idle.empty() && !filtered && profile.unsupported.empty())
+    facts.emplace_back("Not run", listed(idle) + ": defined, but never launched");
+  if (all > 0) {
+    facts.emplace_back("Sampled",
+                       warplab::format("In the launches marked *, {} of {} blocks ran. Their counts are not scaled up.",
+                                       grouped(run), grouped(all)));
+  }
+  for (const std::string& note : profile.notes) facts.emplace_back("Note", note);
+  return facts;
+}
+
+std::string resources_sentence(const LaunchRecord& launch) {
+  const runtime::Resources& resources = launch.kernel.resources;
+  std::vector<std::string> parts = {counted(resources.registers, "register")};
+  if (const uint64_t shared = resources.static_shared_bytes + launch.dynamic_shared_bytes)
+    parts.push_back(grouped(shared) + " B shared");
+  if (resources.local_bytes > 0) parts.push_back(grouped(resources.local_bytes) + " B local");
+  if (resources.spill_bytes > 0) parts.push_back(grouped(resources.spill_bytes) + " B spilled");
+  const runtime::Occupancy& occupancy = launch.occupancy;
+  parts.push_back(warplab::format("theoretical occupancy {}{}", percent(occupancy.fraction),
+                                  occupancy.fraction < 1 ? " (limited by " + occupancy.limited_by + ")" : ""));
+  if (const auto achieved = diagnosis::reading(launch, "achieved_occupancy"))
+    parts.push_back("achieved " + percent(*achieved));
+  return join(parts, ", ");
+}
+
+std::string launch_label(const runtime::FoldedLaunch& launch) {
+  return warplab::format("launch {}{}{}: grid {}, block {}", launch.first + 1, launch.record->sampled ? "*" : "",
+                         launch.times > 1 ? warplab::format(" and {} more alike", grouped(launch.times - 1)) : "",
+                         shape(launch.record->grid), shape(launch.record->block));
+}
+
+Table kernels_table(const std::vector<KernelSummary>& kernels) {
+  Table table{.heads = {"kernel", "launches"}};
+  table.heads.insert(table.heads.end(), kCountHeads.begin(), kCountHeads.end());
+  for (const KernelSummary& kernel : kernels) {
+    const bool sampled = std::any_of(kernel.launches.begin(), kernel.launches.end(),
+                                     [](const auto& launch) { return launch.record->sampled; });
+    Table::Row row{{printable_line(shortened(kernel.kernel->short_name(), 120)),
+                    grouped(kernel.traffic.launches) + (sampled ? "*" : "")}};
+    add_counts(row.cells, kernel.traffic.counted ? std::optional(kernel.traffic.counters) : std::nullopt);
+    table.rows.push_back(std::move(row));
+  }
+  table.drop_empty_columns();
+  return table;
+}
+
+Table launches_table(const KernelSummary& kernel, size_t most_rows) {
+  Table table{.heads = {"launch", "grid", "block"}};
+  table.heads.insert(table.heads.end(), kCountHeads.begin(), kCountHeads.end());
+  for (const runtime::FoldedLaunch& launch : kernel.launches) {
+    if (table.rows.size() == most_rows) {
+      table.rows.push_back(
+          {{warplab::format("… and {} more, which --csv and --json have", grouped(kernel.launches.size() - most_rows))},
+           Tone::faint});
+      break;
+    }
+    const LaunchRecord& record = *launch.record;
+    Table::Row row{{warplab::format("{}{}{}", launch.first + 1, record.sampled ? "*" : "",
+                                    launch.times > 1 ? warplab::format(" (×{})", grouped(launch.times)) : ""),
+                    shape(record.grid), shape(record.block)}};
+    add_counts(row.cells, record.counters());
+    table.rows.push_back(std::move(row));
+  }
+  table.drop_empty_columns();
+  return table;
+}
+
+Table metrics_table(const LaunchRecord& launch, const std::vector<Metric>& metrics) {
+  Table table{.heads = {"metric", "unit", "value"}, .text_columns = 0};
+  size_t name_width = 6, unit_width = 4;
+  for (const Metric& metric : metrics) {
+    name_width = std::max(name_width, metric.name.size());
+    unit_width = std::max(unit_width, metric.unit.size());
+  }
+  // Padded here rather than declared as text, which would be clipped: Nsight Compute's names differ at their ends.
+  table.heads = {padded_right("metric", name_width), padded_right("unit", unit_width), "value"};
+  for (const Metric& metric : metrics) {
+    const std::optional<double> value = metric.value(launch);
+    const std::string text = !value ? "n/a" : metric.whole ? figure(*value) : warplab::format("{:.2f}", *value);
+    table.rows.push_back({{padded_right(metric.name, name_width), padded_right(metric.unit, unit_width), text}});
+  }
+  return table;
+}
+
+}  // namespace warplab::report

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "grader/diagnosis/diagnosis.hpp"
+#include "grader/diagnosis/traffic.hpp"
+#include "grader/report/metrics.hpp"
+#include "grader/report/series.hpp"
+#include "grader/report/table.hpp"
+#include "grader/runtime/profile.hpp"
+
+/// A profile gathered by kernel, as every rendering shows it.
+namespace warplab::report {
+
+struct KernelSummary {
+  const runtime::KernelInfo* kernel = nullptr;
+  std::vector<runtime::FoldedLaunch> launches;
+  diagnosis::Traffic traffic;
+  std::vector<diagnosis::Diagnosis> diagnoses;
+  std::vector<Series> sweeps;  ///< The figures that change from launch to launch.
+  /// The launch that makes the most requests in all, which stands for the kernel in pictures.
+  const runtime::LaunchRecord* typical = nullptr;
+};
+
+/// A hazard, a launch that stopped early or one that CUDA refused. Repeats are folded.
+struct Warning {
+  std::string kind;  ///< As in JSON: "race", "deadlock", "invalid-launch".
+  std::string kernel;
+  device::SourceLine where, other;
+  std::string message;
+  uint64_t count = 1;
+};
+
+/// In order of first launch.
+std::vector<KernelSummary> summarise(const runtime::Profile& profile, const std::vector<Metric>& metrics);
+std::vector<Warning> warnings_of(const runtime::Profile& profile);
+
+/// The heading, as labels with their text: the back end, launches, kernels never launched, sampling, notes.
+std::vector<std::pair<std::string, std::string>> profile_facts(const runtime::Profile& profile);
+/// "16 registers, 4,224 bytes of shared memory, occupancy 100%".
+std::string resources_sentence(const runtime::LaunchRecord& launch);
+/// "launch 3", "launch 3 and 99 more alike".
+std::string launch_label(const runtime::FoldedLaunch& launch);
+
+Table kernels_table(const std::vector<KernelSummary>& kernels);
+/// A row for each distinct launch, with the counts of one.
+Table launches_table(const KernelSummary& kernel, size_t most_rows);
+Table metrics_table(const runtime::LaunchRecord& launch, const std::vector<Metric>& metrics);
+
+}  // namespace warplab::report

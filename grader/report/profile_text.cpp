@@ -1,0 +1,129 @@
+#include <algorithm>
+
+#include "common/format.hpp"
+#include "common/text.hpp"
+#include "grader/report/profile.hpp"
+#include "grader/report/profile_summary.hpp"
+#include "grader/report/text_parts.hpp"
+#include "grader/report/text_pictures.hpp"
+#include "grader/report/words.hpp"
+
+namespace warplab::report {
+namespace {
+
+using device::Site;
+using device::Space;
+
+constexpr size_t kMostLaunches = 12, kMostAccesses = 12, kMostWarnings = 10;
+
+/// The costliest accesses to one kind of memory, under the lines that make them.
+std::string lines_text(const std::vector<Site>& all, Space space, const Sources& sources, const Terminal& terminal) {
+  std::vector<const Site*> sites;
+  for (const Site& site : all) {
+    if (site.space == space) sites.push_back(&site);
+  }
+  if (sites.empty()) return "";
+  const size_t left_out = sites.size() - std::min(sites.size(), kMostAccesses);
+  std::stable_sort(sites.begin(), sites.end(),
+                   [](auto* a, auto* b) { return diagnosis::cost(*a) > diagnosis::cost(*b); });
+  sites.resize(sites.size() - left_out);
+  std::sort(sites.begin(), sites.end());  // Back into the order of `all`, which they point into.
+
+  Table table{.heads = {"shared memory", "requests", "wavefronts", "per req. (ideal)"}};
+  if (space == Space::global)
+    table.heads = {"global memory", "requests", "sectors", "sectors per\nreq. (ideal)", "lines per\nreq. (ideal)"};
+  const Site* before = nullptr;
+  for (const Site* site : sites) {
+    if (!before || before->where != site->where) {
+      const std::string place =
+          sources.in_main_file(site->where) ? std::to_string(site->where.line) : sources.place(site->where);
+      table.rows.push_back(
+          {{(place.empty() ? "unknown line" : place + "  ") + sources.quote(site->where)}, Tone::accent});
+    }
+    before = site;
+    const auto with_ideal = [site](double count, double ideal) {
+      return warplab::format("{} ({})", per(count, site->requests), per(ideal, site->requests));
+    };
+    Table::Row row{{(wasteful(*site) ? "! " : "  ") + access_name(*site), grouped(site->requests),
+                    grouped(diagnosis::cost(*site)), with_ideal(diagnosis::cost(*site), site->ideal)},
+                   wasteful(*site) ? Tone::bad : Tone::plain};
+    if (space == Space::global) row.cells.push_back(with_ideal(site->lines, ideal_lines(*site)));
+    table.rows.push_back(std::move(row));
+  }
+  if (left_out > 0)
+    table.rows.push_back({{warplab::format("… and {} more, which --html and --json have", left_out)}, Tone::faint});
+  return '\n' + table.text(terminal, 2);
+}
+
+std::string metrics_text(const KernelSummary& kernel, const std::vector<Metric>& metrics, const Terminal& terminal) {
+  std::string out;
+  for (const runtime::FoldedLaunch& launch : kernel.launches) {
+    out += '\n' + terminal.wrap(launch_label(launch), 2) + metrics_table(*launch.record, metrics).text(terminal, 4);
+  }
+  return out;
+}
+
+std::string counts_text(const KernelSummary& kernel, const runtime::Card& card, const Sources& sources,
+                        const Terminal& terminal) {
+  const std::vector<Site> sites = diagnosis::by_line(kernel.traffic);
+  std::string out = '\n' + launches_table(kernel, kMostLaunches).text(terminal, 2) +
+                    lines_text(sites, Space::global, sources, terminal) +
+                    lines_text(sites, Space::shared, sources, terminal);
+  device::SourceLine quoted;
+  bool partial = false;
+  for (const diagnosis::Diagnosis& found : kernel.diagnoses) {
+    if (found.where != quoted || &found == &kernel.diagnoses.front())
+      out += '\n' + quote_text(quoted = found.where, sources, terminal);
+    out += diagnosis_text(found, card, terminal);
+    partial = partial || found.pattern == diagnosis::Pattern::partial_sectors;
+  }
+  return partial ? out + traffic_picture(diagnosis::flows_of(kernel.traffic), terminal) : out;
+}
+
+std::string warnings_text(const runtime::Profile& profile, const Sources& sources, const Terminal& terminal) {
+  const std::vector<Warning> warnings = warnings_of(profile);
+  std::string out;
+  for (size_t i = 0; i < warnings.size() && i < kMostWarnings; ++i) {
+    const Warning& warning = warnings[i];
+    const std::string title = warplab::format(
+        "! Warning: {} in {}{}", replace_all(warning.kind, "-", " "), printable_line(shortened(warning.kernel, 120)),
+        warning.count > 1 ? warplab::format(", {} times", grouped(warning.count)) : "");
+    out += '\n' + terminal.wrap("", terminal.paint(Tone::warning, title), 2);
+    if (warning.other != warning.where) out += quote_text(warning.other, sources, terminal);
+    out += quote_text(warning.where, sources, terminal) + terminal.wrap(printable(warning.message), 4);
+  }
+  if (warnings.size() > kMostWarnings) {
+    out += warplab::format("\n… and {}, which --html and --json have\n",
+                           counted(warnings.size() - kMostWarnings, "more warning"));
+  }
+  return out;
+}
+
+}  // namespace
+
+std::string profile_text(const runtime::Profile& profile, const std::vector<Metric>& metrics,
+                         const Terminal& terminal) {
+  const Sources sources(profile.sources, profile.file);
+  const std::vector<KernelSummary> kernels = summarise(profile, metrics);
+  std::string out = fact_text("Profile", printable_line(profile.file), terminal, Tone::strong);
+  for (const auto& [label, text] : profile_facts(profile)) {
+    const bool alarming = label == "Not run" || label == "Sampled";
+    out += fact_text(label, text, terminal, label.empty() ? Tone::faint : alarming ? Tone::warning : Tone::plain);
+  }
+  if (kernels.size() > 1 && metrics.empty()) out += '\n' + kernels_table(kernels).text(terminal, 2);
+
+  for (const KernelSummary& kernel : kernels) {
+    out += '\n' + terminal.paint(Tone::faint, repeated("─", terminal.width)) + '\n';
+    out += terminal.wrap("", terminal.paint(Tone::strong, printable_line(shortened(kernel.kernel->name, 240))), 4);
+    out += terminal.wrap(terminal.paint(Tone::faint, resources_sentence(*kernel.typical)), 2);
+    out += metrics.empty() ? counts_text(kernel, profile.card, sources, terminal)
+                           : metrics_text(kernel, metrics, terminal);
+    if (!kernel.sweeps.empty()) out += '\n';
+    for (const Series& series : kernel.sweeps) out += series_picture(series, terminal);
+  }
+  out += warnings_text(profile, sources, terminal);
+  if (!profile.unsupported.empty()) out += '\n' + fact_text("Stopped", profile.unsupported, terminal, Tone::bad);
+  return out;
+}
+
+}  // namespace warplab::report

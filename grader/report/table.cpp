@@ -1,0 +1,80 @@
+#include "grader/report/table.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+#include "common/format.hpp"
+#include "common/text.hpp"
+#include "grader/report/page.hpp"
+
+namespace warplab::report {
+
+std::string Table::text(const Terminal& terminal, size_t indent) const {
+  constexpr size_t kGap = 2, kNarrowest = 12;
+  std::vector<Row> lines(2, {std::vector<std::string>(heads.size()), Tone::faint});
+  for (size_t column = 0; column < heads.size(); ++column) {
+    const std::vector<std::string> parts = split(heads[column], '\n');
+    if (parts.size() > 1) lines[0].cells[column] = parts.front();
+    if (!parts.empty()) lines[1].cells[column] = parts.back();
+  }
+  lines.insert(lines.end(), rows.begin(), rows.end());
+
+  std::vector<size_t> widths(heads.size());
+  for (const Row& row : lines) {
+    if (row.cells.size() != heads.size()) continue;
+    for (size_t i = 0; i < widths.size(); ++i) widths[i] = std::max(widths[i], columns(row.cells[i]));
+  }
+  const size_t total = std::accumulate(widths.begin(), widths.end(), indent + kGap * (widths.size() - 1));
+  if (total > terminal.width && text_columns > 0) {
+    size_t& widest = *std::max_element(widths.begin(), widths.begin() + text_columns);
+    widest -= std::min(total - terminal.width, widest - std::min(widest, kNarrowest));
+  }
+
+  std::string out;
+  for (const Row& row : lines) {
+    std::string line;
+    if (row.cells.size() != heads.size()) line = clipped(row.cells.front(), terminal.width - indent);
+    for (size_t i = 0; i < widths.size() && row.cells.size() == heads.size(); ++i) {
+      line += i < text_columns ? padded_right(clipped(row.cells[i], widths[i]), widths[i])
+                               : padded_left(row.cells[i], widths[i]);
+      line.append(kGap, ' ');
+    }
+    line.erase(line.find_last_not_of(' ') + 1);
+    if (!line.empty()) out += std::string(indent, ' ') + terminal.paint(row.tone, line) + '\n';
+  }
+  return out;
+}
+
+std::string Table::html() const {
+  const auto kind = [this](size_t column) { return column < text_columns ? "" : R"( class="number")"; };
+  std::string out = R"(<div class="scroll" tabindex="0"><table><thead><tr>)";
+  for (size_t i = 0; i < heads.size(); ++i) {
+    out += warplab::format(R"(<th scope="col"{}>{}</th>)", kind(i), replace_all(escaped(heads[i]), "\n", "<br>"));
+  }
+  out += "</tr></thead><tbody>\n";
+  for (const Row& row : rows) {
+    out += row.tone == Tone::bad ? R"(<tr class="bad">)" : row.tone == Tone::faint ? R"(<tr class="faint">)" : "<tr>";
+    if (row.cells.size() != heads.size()) {
+      out += warplab::format(R"(<td colspan="{}"><code>{}</code></td>)", heads.size(), escaped(row.cells.front()));
+    } else {
+      for (size_t i = 0; i < heads.size(); ++i) out += warplab::format("<td{}>{}</td>", kind(i), escaped(row.cells[i]));
+    }
+    out += "</tr>\n";
+  }
+  return out + "</tbody></table></div>\n";
+}
+
+void Table::drop_empty_columns() {
+  for (size_t column = heads.size(); column-- > std::max<size_t>(text_columns, 2);) {
+    const auto holds_figure = [&](const Row& row) {
+      return row.cells.size() > 1 && row.cells[column] != "0" && row.cells[column] != "–";
+    };
+    if (std::any_of(rows.begin(), rows.end(), holds_figure)) continue;
+    heads.erase(heads.begin() + column);
+    for (Row& row : rows) {
+      if (row.cells.size() > 1) row.cells.erase(row.cells.begin() + column);
+    }
+  }
+}
+
+}  // namespace warplab::report

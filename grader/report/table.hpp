@@ -1,0 +1,29 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "grader/report/terminal.hpp"
+
+namespace warplab::report {
+
+/// Printable text in rows and columns, for a terminal or a page.
+struct Table {
+  struct Row {
+    std::vector<std::string> cells;  ///< One cell alone runs across all the columns.
+    Tone tone = Tone::plain;
+  };
+
+  std::vector<std::string> heads;  ///< A newline breaks a head in two.
+  size_t text_columns = 1;         ///< How many, from the first, hold text rather than figures.
+  std::vector<Row> rows;
+
+  /// Text columns are clipped to fit the width. Figures never are.
+  std::string text(const Terminal& terminal, size_t indent) const;
+  std::string html() const;
+
+  /// Drops the columns of figures in which every cell is 0 or a dash.
+  void drop_empty_columns();
+};
+
+}  // namespace warplab::report

@@ -1,0 +1,46 @@
+#include "grader/report/text_parts.hpp"
+
+#include "common/format.hpp"
+#include "common/text.hpp"
+#include "grader/report/text_pictures.hpp"
+
+namespace warplab::report {
+
+std::string quote_text(const device::SourceLine& where, const Sources& sources, const Terminal& terminal) {
+  const std::string place = sources.place(where), code = sources.quote(where);
+  if (place.empty()) return "";
+  const std::string lead = "    " + terminal.paint(Tone::accent, place);
+  if (code.empty()) return lead + '\n';
+  if (columns(lead) + 3 + columns(code) <= terminal.width) return lead + "   " + code + '\n';
+  return lead + '\n' + terminal.wrap(clipped(code, 2 * (terminal.width - 12)), 6);
+}
+
+std::string diagnosis_text(const diagnosis::Diagnosis& found, const runtime::Card& card, const Terminal& terminal) {
+  const std::string title = terminal.paint(Tone::strong, std::string(diagnosis::title(found.pattern)) + ".");
+  std::string out = terminal.wrap(title + " " + printable(found.message), 4);
+  if (found.site) out += request_picture(*found.site, terminal);
+  if (found.launch) out += waves_picture(*found.launch, card, terminal);
+  return out;
+}
+
+std::string fact_text(std::string_view label, std::string_view text, const Terminal& terminal, Tone tone) {
+  constexpr size_t kLabel = 10;
+  return terminal.wrap(terminal.paint(Tone::faint, padded_right(label, kLabel)), terminal.paint(tone, printable(text)),
+                       kLabel);
+}
+
+std::string output_text(std::string_view output, size_t most_lines, const Terminal& terminal) {
+  std::vector<std::string> lines = split_lines(printable(output));
+  while (!lines.empty() && trim(lines.back()).empty()) lines.pop_back();
+  std::string out;
+  for (size_t i = 0; i < lines.size() && i < most_lines; ++i) {
+    out += lines[i].empty() ? "\n" : "    " + shortened(lines[i], 1000) + '\n';
+  }
+  if (lines.size() > most_lines) {
+    const std::string rest = counted(lines.size() - most_lines, "more line");
+    out += terminal.wrap(terminal.paint(Tone::faint, "… and " + rest + ", which --html and --json have"), 4);
+  }
+  return out;
+}
+
+}  // namespace warplab::report

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <string>
+
+#include "grader/diagnosis/diagnosis.hpp"
+#include "grader/report/sources.hpp"
+#include "grader/report/terminal.hpp"
+#include "grader/runtime/card.hpp"
+
+/// What the terminal reports of `check` and `profile` have in common. Details are indented by four.
+namespace warplab::report {
+
+/// "    transpose.cu:7   out[i] = in[j];", or nothing if the line is unknown.
+std::string quote_text(const device::SourceLine& where, const Sources& sources, const Terminal& terminal);
+
+/// The pattern's name, what it means here, and its picture. The caller quotes the line.
+std::string diagnosis_text(const diagnosis::Diagnosis& found, const runtime::Card& card, const Terminal& terminal);
+
+/// A line of the heading: "Back end  emulator".
+std::string fact_text(std::string_view label, std::string_view text, const Terminal& terminal, Tone tone = Tone::plain);
+
+/// Another program's output as it was, cut after `most_lines`.
+std::string output_text(std::string_view output, size_t most_lines, const Terminal& terminal);
+
+}  // namespace warplab::report
