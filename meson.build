@@ -15,24 +15,61 @@ portable_link_args = get_option('b_sanitize') == 'none' ? ['-static-libstdc++', 
 threads_dep = dependency('threads')
 dl_dep = cpp.find_library('dl', required: false)
 json_dep = dependency('nlohmann_json').partial_dependency(compile_args: true, includes: true)
-cuda_headers_dep = dependency('cuda').partial_dependency(compile_args: true, includes: true).as_system()
 
 # Where things are installed; common/layout.hpp finds them there. Data keeps the path that it has in the checkout.
-program_dir = 'bin'
-helper_dir = 'libexec/warplab'
-data_dir = 'share/warplab'
+python = find_program('python3')
+prefix = ''
+if get_option('wheel')
+  wheel_python = import('python').find_installation()
+  python = find_program(wheel_python.full_path())
+  prefix = wheel_python.get_install_dir(pure: false) / 'warplab'
+endif
+program_dir = prefix / 'bin'
+helper_dir = prefix / 'libexec/warplab'
+data_dir = prefix / 'share/warplab'
 configure_file(
   input: 'common/checkout-path.in',
   output: 'checkout-path',
   configuration: {'CHECKOUT': meson.project_source_root()},
 )
 
-python = find_program('python3')
+# Only the toolkit's headers: its libraries are loaded at run time. Meson's dependency('cuda') wants the libraries too,
+# and does not know the layout of NVIDIA's wheels.
+cuda = run_command(python, files('scripts/find_cuda.py'), get_option('wheel') ? ['--wheels'] : [], check: false)
+if cuda.returncode() != 0
+  error(cuda.stderr().strip())
+endif
+cuda_paths = cuda.stdout().strip().split('\n')
+nvcc = find_program(cuda_paths[0])
+cuda_include_args = []
+foreach i : range(1, cuda_paths.length())
+  cuda_include_args += '-isystem' + cuda_paths[i]
+endforeach
+cuda_headers_dep = declare_dependency(compile_args: cuda_include_args)
+
 with_tests = get_option('tests')
 gtest_dep = with_tests ? [dependency('gtest', main: true), dependency('gmock')] : []
 
+# A fuzzer is an executable linked with fuzzer_dep, and a test in the suite 'fuzz' that gives it fuzz_args.
+with_fuzzers = get_option('fuzzers')
+if with_fuzzers
+  add_project_arguments('-fsanitize=fuzzer-no-link', language: 'cpp')
+endif
+fuzzer_dep = declare_dependency(link_args: '-fsanitize=fuzzer')
+fuzz_args = ['-max_total_time=20', '-seed=1']
+
+# What ./warplab builds: the programs, and whatever else a module adds because they read it at run time.
+run_time_targets = []
+
 subdir('common')
 subdir('grader')
+subdir('packaging')
 if with_tests
   subdir('tests')
+  if import('fs').exists('benchmarks/meson.build')
+    subdir('benchmarks')
+  endif
+endif
+if is_variable('warplab_all')
+  alias_target('programs', warplab_all, run_time_targets)
 endif

@@ -1,0 +1,74 @@
+"""What the end-to-end tests share. Meson runs them with `env: test_env`; by hand, set PYTHONPATH=tests."""
+
+import json
+import os
+import subprocess
+import tempfile
+import time
+import unittest
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import Any
+
+CHECKOUT = Path(__file__).resolve().parents[2]
+WARPLAB = Path(os.environ.get("WARPLAB", CHECKOUT / "build/grader/cli/warplab")).resolve()
+TIMEOUT_SECONDS = 600
+
+
+def warplab(
+    *arguments: str | Path, cwd: Path | None = None, env: Mapping[str, str] | None = None, stdin: str = ""
+) -> subprocess.CompletedProcess[str]:
+    """Runs the program. `env` is added to our own environment."""
+    return subprocess.run(
+        [WARPLAB, *arguments],
+        cwd=cwd,
+        env={**os.environ, **(env or {})},
+        input=stdin,
+        capture_output=True,
+        encoding="utf-8",
+        errors="surrogateescape",
+        timeout=TIMEOUT_SECONDS,
+        check=False,
+    )
+
+
+def check(lab: str, file: Path, *options: str, env: Mapping[str, str] | None = None) -> dict[str, Any]:
+    """The JSON of `warplab check` on the emulator. Fails the test if there is no grade."""
+    done = warplab("check", lab, "--backend", "emulator", "--json", "-", *options, "--", file, env=env)
+    if done.returncode not in (0, 1):
+        raise AssertionError(f"no grade for {file} (status {done.returncode}):\n{done.stdout}{done.stderr}")
+    result: dict[str, Any] = json.loads(done.stdout)
+    return result
+
+
+def check_named(result: Mapping[str, Any], check_id: str) -> dict[str, Any]:
+    found: dict[str, Any] = next(each for each in result["checks"] if each["id"] == check_id)
+    return found
+
+
+def reference_solution(lab: str) -> Path:
+    (only,) = (CHECKOUT / "solutions" / lab).glob("*.cu")
+    return only
+
+
+def wait_until(condition: Callable[[], object], what: str, seconds: float = 120) -> None:
+    deadline = time.monotonic() + seconds
+    while not condition():
+        if time.monotonic() > deadline:
+            raise AssertionError(f"gave up waiting for {what}")
+        time.sleep(0.05)
+
+
+class FolderTest(unittest.TestCase):
+    """Each test gets a fresh `self.folder`."""
+
+    def setUp(self) -> None:
+        folder = tempfile.TemporaryDirectory()
+        self.addCleanup(folder.cleanup)
+        self.folder = Path(folder.name).resolve()
+
+    def save(self, name: str, content: str | bytes) -> Path:
+        file = self.folder / name
+        file.parent.mkdir(parents=True, exist_ok=True)
+        file.write_bytes(content.encode() if isinstance(content, str) else content)
+        return file
