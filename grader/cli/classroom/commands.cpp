@@ -2,6 +2,8 @@
 
 namespace warplab::cli {
 
-std::vector<Command> classroom_commands() { return {}; }
+std::vector<Command> classroom_commands() {
+  return {grade_command(), grade_task_command(), export_command(), autograde_command()};
+}
 
 }  // namespace warplab::cli

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "common/files.hpp"
+#include "grader/course/lab.hpp"
+
+namespace warplab::classroom {
+
+/// course.toml: an instructor's private settings. Empty means not set.
+struct CourseSettings {
+  fs::path file;
+  std::string seed;
+  std::string backend;
+  std::string device;
+  std::map<std::string, std::map<std::string, int>> points;  ///< By lab, then by check.
+
+  /// The lab's overrides, each as "CHECK=POINTS".
+  std::vector<std::string> points_for(const std::string& lab) const;
+  /// Throws an Error if the file names a check that the lab lacks.
+  course::Lab apply_to(course::Lab lab) const;
+};
+
+/// Throws an Error with the line of whatever is wrong. `labs` are the names that [points] may use.
+CourseSettings read_course_file(const fs::path& file, const std::vector<std::string>& labs);
+
+/// A course file that has these settings, but only one lab's points.
+std::string course_file_text(const CourseSettings& settings, const std::string& lab);
+
+}  // namespace warplab::classroom

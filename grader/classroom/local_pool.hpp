@@ -1,0 +1,24 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "grader/classroom/job.hpp"
+#include "grader/report/progress.hpp"
+
+namespace warplab::classroom {
+
+/// The cores that we may use, but no more than there is memory for.
+unsigned usable_cores();
+
+/// The GPUs that we may use, each as CUDA_VISIBLE_DEVICES names it.
+std::vector<std::string> visible_gpus();
+
+/// Runs the jobs, `workers` at a time.
+///
+/// A GPU's counters serve one process at a time, so each of `gpus` has one job at a time. The other workers meanwhile
+/// run jobs ahead on the emulator, which leaves their builds in the cache.
+void run_locally(const std::vector<Job>& jobs, const Marking& marking, unsigned workers,
+                 const std::vector<std::string>& gpus, report::Progress& progress);
+
+}  // namespace warplab::classroom
