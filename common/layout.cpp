@@ -26,6 +26,10 @@ std::optional<fs::path> ancestor_with(const fs::path& entry) {
 
 std::string_view version() { return WARPLAB_VERSION; }
 
+std::string command_name() {
+  return printable_line(shell_quoted(environment_value("WARPLAB_COMMAND").value_or("warplab")));
+}
+
 fs::path program() {
   // Read once: the link changes if a rebuild replaces the file under a running `watch`.
   static const fs::path path = [] {

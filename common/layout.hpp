@@ -15,6 +15,10 @@ namespace warplab::layout {
 
 std::string_view version();
 
+/// What the user types to run us, for commands that we suggest: "./warplab" through a checkout's script, which passes
+/// it in WARPLAB_COMMAND, and otherwise "warplab".
+std::string command_name();
+
 /// The running executable.
 fs::path program();
 

@@ -8,3 +8,10 @@ common_lib = static_library('common',
   dependencies: [fmt_dep, md_dep],
 )
 common_dep = declare_dependency(link_with: common_lib, include_directories: root, dependencies: [fmt_dep, threads_dep])
+
+if with_tests
+  test('common',
+    executable('common_test', 'files_test.cpp', 'text_test.cpp', dependencies: [common_dep, gtest_dep]),
+    suite: 'unit', timeout: 120,
+  )
+endif

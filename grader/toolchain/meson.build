@@ -7,7 +7,7 @@ toolchain_dep = declare_dependency(link_with: toolchain_lib, dependencies: sandb
 
 if with_tests
   test('toolchain',
-    executable('toolchain_test', 'compile_test.cpp', dependencies: [toolchain_dep, gtest_dep]),
+    executable('toolchain_test', 'compile_test.cpp', 'explain_test.cpp', dependencies: [toolchain_dep, gtest_dep]),
     suite: 'unit', timeout: 600,
   )
 endif
