@@ -31,14 +31,6 @@ struct Measure {
   std::string text;  ///< "1,572,864 write sectors, 8.00 times the 196,608 that the job needs; the limit is 1.02 times"
 };
 
-/// A memory instruction that a check's limits count.
-struct Culprit {
-  runtime::KernelInfo kernel;
-  device::Dim3 grid, block;
-  device::Site site;  ///< Summed over the launches of the call, with the sample of the first.
-  double share = 0;   ///< Its part of the counter that decided, from 0 to 1.
-};
-
 struct CheckResult {
   std::string id;
   std::string summary;  ///< What the check asks for.
@@ -50,7 +42,6 @@ struct CheckResult {
 
   // For the lab's own checks.
   std::vector<Measure> measures;  ///< One for each limit, the one that decides (the least margin) first.
-  std::vector<Culprit> culprits;  ///< For the first measure, the most wasteful first. A few at most.
 };
 
 /// A hazard that the emulator found, on the first case that showed it. Repeats in later cases are added to its count.

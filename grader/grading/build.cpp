@@ -1,0 +1,106 @@
+#include "grader/grading/build.hpp"
+
+#include <algorithm>
+#include <future>
+
+#include "common/error.hpp"
+#include "common/format.hpp"
+#include "common/text.hpp"
+
+namespace warplab::grading {
+namespace {
+
+/// "tile::transpose(int*, int)" gives "transpose".
+std::string bare_name(const std::string& function) {
+  const std::string name = function.substr(0, function.find_first_of("(<"));
+  return name.substr(name.find_last_of(": ") + 1);
+}
+
+/// The first line on which `name` is followed by a parenthesis, outside comments. 0 if there is none.
+int line_naming(const std::string& name, const std::string& text) {
+  int number = 0;
+  for (const std::string& line : split_lines(text)) {
+    ++number;
+    const std::string code = " " + replace_all(line.substr(0, line.find("//")), " (", "(");
+    if (contains(code, " " + name + "(")) return number;
+  }
+  return 0;
+}
+
+struct Definitions {
+  std::vector<std::string> kernels, host;
+};
+
+Definitions definitions_in(const toolchain::Compiled& compiled) {
+  Definitions found;
+  for (const toolchain::KernelResources& kernel : compiled.kernels) found.kernels.push_back(demangle(kernel.name));
+  for (const std::string& function : compiled.functions) {
+    if (!function.starts_with("__") && std::count(found.kernels.begin(), found.kernels.end(), function) == 0) {
+      found.host.push_back(function);
+    }
+  }
+  return found;
+}
+
+std::optional<std::string> named(const std::string& name, const std::vector<std::string>& functions) {
+  const auto found =
+      std::find_if(functions.begin(), functions.end(), [&](const std::string& f) { return bare_name(f) == name; });
+  return found == functions.end() ? std::nullopt : std::optional(*found);
+}
+
+/// Why the lab's function cannot be called, if it cannot.
+std::optional<toolchain::Problem> missing_function(const course::Lab& lab, const toolchain::Source& source,
+                                                   const runtime::Program& program) {
+  const Definitions defined = definitions_in(program.compiled);
+  const std::optional<std::string> host = named(lab.function, defined.host);
+  const int line = line_naming(lab.function, source.main.text);
+  // This one links, since a kernel's launcher has the kernel's name.
+  if (!host && named(lab.function, defined.kernels)) {
+    return toolchain::Problem{
+        warplab::format("`{}` is a kernel here, but the lab calls it as a host function. Give the kernel another "
+                        "name, and launch it from `{}`, as the stub does.",
+                        lab.function, lab.function),
+        line};
+  }
+  const std::optional<std::string> wanted = named(lab.function, program.linked.undefined);
+  if (!wanted) return std::nullopt;
+  if (host) {
+    const std::string found = *host == lab.function ? lab.function + "` as extern \"C\"" : *host + "`";
+    return toolchain::Problem{warplab::format("The signature has changed: the lab calls `void {}`, but the file "
+                                              "defines `{}. Restore it as the stub has it.",
+                                              *wanted, printable_line(found)),
+                              line};
+  }
+  std::vector<std::string> names;
+  names.reserve(defined.host.size());
+  for (const std::string& function : defined.host) names.push_back(bare_name(function));
+  const std::optional<std::string> near = closest(lab.function, names);
+  const std::string advice =
+      near        ? warplab::format("It defines `{}`: rename that.", printable_line(*near))
+      : line != 0 ? "It needs a body, and must not be static, inline, a template, `__device__` or in a namespace."
+                  : warplab::format("Is this the file for the {} lab?", lab.name);
+  return toolchain::Problem{warplab::format("The file does not define `void {}`. {}", *wanted, advice),
+                            near ? line_naming(*near, source.main.text) : line};
+}
+
+}  // namespace
+
+Build build(const course::Lab& lab, const toolchain::Source& source, const runtime::Card& card) {
+  auto stand_in = std::async(std::launch::async, [&] { return runtime::stand_in_for_lab(lab.header(), lab.function); });
+  const std::string header_name = lab.header().filename().string();
+  const toolchain::SourceFile header{header_name, header_name, decode_text(read_file(lab.header())).value_or("")};
+  toolchain::Compiled compiled =
+      toolchain::compile(source, {.architecture = 10 * card.major + card.minor, .headers = {header}});
+
+  Build built{.problem = compiled.problem, .messages = compiled.messages};
+  if (built.problem) return built;
+  built.program = runtime::link_program(std::move(compiled), stand_in.get());
+  built.problem = missing_function(lab, source, built.program);
+  if (built.problem) return built;
+  if (!built.program.unsupported.empty()) throw Error(built.program.unsupported);
+  built.problem = built.program.linked.problem;
+  if (built.problem) built.messages += built.program.linked.messages;
+  return built;
+}
+
+}  // namespace warplab::grading

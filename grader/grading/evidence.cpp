@@ -1,0 +1,170 @@
+#include "grader/grading/evidence.hpp"
+
+#include <algorithm>
+
+#include "common/error.hpp"
+#include "common/format.hpp"
+#include "common/text.hpp"
+#include "grader/grading/measure.hpp"
+
+namespace warplab::grading {
+namespace {
+
+constexpr size_t kMostHazards = 32;
+constexpr size_t kMostOutput = 16 << 10;
+constexpr std::string_view kUndisclosed = "The details of a hidden case are not shown.";
+
+std::string check_failed_by(device::Hazard kind) {
+  if (device::is_warning(kind)) return "";
+  return std::string(device::is_memory_error(kind) ? course::kMemorySafe : course::kRaceFree);
+}
+
+/// The rule that a call broke comes before the wrong result that follows from it.
+std::optional<Failure> failure_of(const CaseRun& run) {
+  const runtime::CallResult& call = run.call;
+  if (!call.violations.empty()) return Failure{call.violations.front().message};
+  if (!call.invalid_launches.empty()) {
+    return Failure{call.invalid_launches.front().message, call.invalid_launches.front().kernel.where};
+  }
+  if (call.ending != runtime::Ending::returned) return Failure{call.message, call.where};
+  if (!run.mismatch) return std::nullopt;
+  const Mismatch& mismatch = *run.mismatch;
+  const std::string extent = mismatch.elements == 1
+                                 ? mismatch.buffer + " is wrong."
+                                 : warplab::format("{} of the {} elements of {} {} wrong.", grouped(mismatch.wrong),
+                                                   grouped(mismatch.elements), mismatch.buffer,
+                                                   mismatch.wrong == 1 ? "is" : "are");
+  return Failure{call.launches.empty() ? extent + " No kernel was launched." : extent};
+}
+
+/// The line that stores most to the buffer.
+device::SourceLine writer_of(const std::string& buffer, const runtime::Launches& launches) {
+  const device::Site* busiest = nullptr;
+  for (const auto& launch : launches) {
+    for (const device::Site& site : launch->report.sites) {
+      if (site.space != device::Space::global || site.kind == device::AccessKind::load) continue;
+      if (site.worst.buffer == buffer && (busiest == nullptr || site.bytes > busiest->bytes)) busiest = &site;
+    }
+  }
+  if (busiest != nullptr) return busiest->where;
+  return launches.empty() ? device::SourceLine{} : launches.back()->kernel.where;
+}
+
+std::vector<std::string> inputs_of(const course::Case& task) {
+  std::vector<std::string> names;
+  for (const course::Buffer& buffer : task.buffers) {
+    if (buffer.is_input()) names.push_back(buffer.name);
+  }
+  return names;
+}
+
+}  // namespace
+
+bool Evidence::would_show(const course::Case& task) const {
+  return !failed_case || std::pair(task.spec.hidden, task.bytes()) < shown_size_;
+}
+
+bool Evidence::has_errors() const {
+  return bad_transfer || std::any_of(hazards.begin(), hazards.end(), [](const Hazard& h) { return !h.check.empty(); });
+}
+
+void Evidence::add(const Call& call, const CaseRun& run) {
+  const bool hidden = call.task.spec.hidden;
+  if (run.call.ending == runtime::Ending::unsupported) {
+    const device::SourceLine& where = run.call.where;
+    throw Error(warplab::format("{}{} There is no grade: this is a gap in warplab, not a mistake of yours.",
+                                where.line == 0 ? "" : warplab::format("{}:{}: ", printable_line(where.file), where.line),
+                                printable(run.call.message)));
+  }
+  cases_run.insert(call.index);
+  if (!call.on_gpu) add_hazards(call, run);
+  if (!call.on_gpu && !hidden) {
+    for (const auto& launch : run.call.launches) ++launches[launch->kernel.mangled];
+    if (output.size() < kMostOutput) output = shortened(output + run.call.output, kMostOutput);
+  }
+
+  std::optional<Failure> failure = failure_of(run);
+  if (run.call.ending != runtime::Ending::returned) {
+    stop = {warplab::format("With {}: {}", call.name, hidden ? "it did not finish." : run.call.message), run.call.where};
+  } else if (call.counted) {
+    add_counts(call, run);
+    const std::optional<std::string> missing = call.on_gpu || failure ? std::nullopt : shortfall(counted.back());
+    if (missing) failure = {"The result is right, but " + *missing + ". The work must be done by kernels."};
+  }
+  if (failure) {
+    add_failure(call, run, *failure);
+  } else if (!call.on_gpu) {
+    right_before_.insert(call.name);
+  }
+}
+
+void Evidence::add_hazards(const Call& call, const CaseRun& run) {
+  const bool hidden = call.task.spec.hidden;
+  for (const runtime::Violation& violation : run.call.violations) {
+    if (violation.kind != runtime::Violation::Kind::out_of_bounds || bad_transfer) continue;
+    bad_transfer = {warplab::format("With {}: {}", call.name, hidden ? kUndisclosed : violation.message)};
+  }
+  for (const auto& launch : run.call.launches) {
+    for (const device::Finding& finding : launch->report.findings) {
+      const auto known = std::find_if(hazards.begin(), hazards.end(), [&](const Hazard& hazard) {
+        const device::Finding& old = hazard.finding;
+        return old.kind == finding.kind && ((old.where == finding.where && old.other == finding.other) ||
+                                            (old.where == finding.other && old.other == finding.where));
+      });
+      if (known != hazards.end()) {
+        known->finding.count += hidden ? 0 : finding.count;
+        continue;
+      }
+      // The cap is for each kind, so that a flood of warnings cannot crowd out an error.
+      const auto alike = [&](const Hazard& hazard) { return hazard.finding.kind == finding.kind; };
+      if (static_cast<size_t>(std::count_if(hazards.begin(), hazards.end(), alike)) == kMostHazards) continue;
+      const device::Finding bare{finding.kind, finding.where, finding.other, std::string(kUndisclosed)};
+      hazards.push_back({hidden ? bare : finding, check_failed_by(finding.kind), launch->kernel.name, call.name});
+    }
+  }
+}
+
+void Evidence::add_counts(const Call& call, const CaseRun& run) {
+  const course::Case& task = call.task;
+  if (!call.on_gpu) {
+    counted.push_back(
+        {call.name, call.card, task.spec.parameters, task.job_load_bytes, task.job_write_bytes, run.call.launches});
+    add_up(counted.back(), inputs_of(task));
+    return;
+  }
+  CountedCase& emulated = counted.at(gpu_counted_++);
+  const std::optional<runtime::Launches> merged = runtime::merge_hardware(emulated.launches, run.call.launches);
+  CountedCase measured = emulated;
+  if (merged) measured.launches = *merged;
+  add_up(measured, inputs_of(task));
+  if (!measured.from_hardware) {
+    if (!emulated.launches.empty()) unmeasured.push_back({call.name, !merged, emulated.launches.size()});
+    return;
+  }
+  for (size_t i = 0; i < device::kHardwareCounters; ++i) {
+    const uint64_t ours = emulated.counters.values[i], theirs = measured.counters.values[i];
+    if (ours != theirs) differences.push_back({call.name, std::string(device::kCounterNames[i]), ours, theirs});
+  }
+  emulated = std::move(measured);
+}
+
+void Evidence::add_failure(const Call& call, const CaseRun& run, Failure failure) {
+  const bool hidden = call.task.spec.hidden;
+  const bool wrong_on_emulator = !cases_wrong.insert(call.index).second;
+  if (!would_show(call.task) || (call.on_gpu && wrong_on_emulator)) return;
+
+  const bool only_wrong = run.mismatch && run.call.violations.empty() && run.call.invalid_launches.empty();
+  failed_case = {call.name, hidden, call.on_gpu, only_wrong && !hidden ? run.mismatch : std::nullopt};
+  shown_size_ = {hidden, call.task.bytes()};
+  if (only_wrong) failure.where = writer_of(run.mismatch->buffer, run.call.launches);
+  if (hidden) {
+    failure.message = warplab::format("{} {}", only_wrong ? run.mismatch->buffer + " is wrong." : "It failed.", kUndisclosed);
+  } else if (call.on_gpu) {
+    failure.message += " That was on the GPU; on the emulator it was right.";
+  } else if (right_before_.contains(call.name)) {
+    failure.message += " An earlier call of the same size was right: look for something kept from one call to the next.";
+  }
+  wrong = {warplab::format("With {}: {}", call.name, failure.message), failure.where};
+}
+
+}  // namespace warplab::grading

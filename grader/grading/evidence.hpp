@@ -1,0 +1,69 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "grader/grading/result.hpp"
+#include "grader/grading/run_case.hpp"
+
+namespace warplab::grading {
+
+/// Why a check fails, and where.
+struct Failure {
+  std::string message;
+  device::SourceLine where;
+};
+
+/// What the calls of one submission showed. It keeps facts and gives no points.
+struct Evidence {
+  /// Which call a run was.
+  struct Call {
+    const course::Case& task;
+    size_t index;  ///< Among the lab's cases.
+    const runtime::Card& card;
+    std::string name;
+    bool counted = false;
+    bool on_gpu = false;
+  };
+
+  /// A counted case that ran on a GPU, but keeps the emulator's counts.
+  struct Unmeasured {
+    std::string name;
+    bool other_launches = false;  ///< The program launched differently there.
+    size_t launches = 0;
+  };
+
+  /// Takes in one run. Runs on the GPU follow all those on the emulator.
+  void add(const Call& call, const CaseRun& run);
+
+  /// Whether the case would be the one to show, if it failed.
+  bool would_show(const course::Case& task) const;
+  bool has_errors() const;
+
+  std::vector<runtime::KernelInfo> kernels;
+  std::vector<Hazard> hazards;
+  std::optional<Failure> bad_transfer;  ///< The first upload or memset outside its buffer.
+  std::optional<Failure> wrong;         ///< On the smallest case that failed.
+  std::optional<FailedCase> failed_case;
+  std::optional<Failure> stop;  ///< Why the later cases could not run.
+  std::set<size_t> cases_run, cases_wrong;
+  std::vector<CountedCase> counted;
+  std::vector<Difference> differences;
+  std::vector<Unmeasured> unmeasured;
+  std::map<std::string, uint64_t> launches;  ///< By mangled name.
+  std::string output;
+
+ private:
+  void add_hazards(const Call& call, const CaseRun& run);
+  void add_counts(const Call& call, const CaseRun& run);
+  void add_failure(const Call& call, const CaseRun& run, Failure failure);
+
+  std::pair<bool, uint64_t> shown_size_;  ///< Of `failed_case`: whether it is hidden, and its bytes.
+  std::set<std::string> right_before_;
+  size_t gpu_counted_ = 0;
+};
+
+}  // namespace warplab::grading

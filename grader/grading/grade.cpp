@@ -1,0 +1,162 @@
+#include "grader/grading/grade.hpp"
+
+#include <algorithm>
+#include <chrono>
+#include <future>
+
+#include "common/error.hpp"
+#include "common/format.hpp"
+#include "common/hash.hpp"
+#include "common/layout.hpp"
+#include "grader/grading/build.hpp"
+#include "grader/grading/ptx_hash.hpp"
+#include "grader/grading/trial.hpp"
+#include "grader/grading/verdict.hpp"
+#include "grader/sandbox/confinement.hpp"
+
+namespace warplab::grading {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+
+Timing since(Clock::time_point start, const char* phase) {
+  return {phase, std::chrono::duration<double>(Clock::now() - start).count()};
+}
+
+/// The source's hash goes into every input, so that knowing the seed is no help in writing a file that knows them.
+std::vector<course::Case> make_cases(const course::Lab& lab, uint64_t seed, const std::string& source_hash) {
+  const course::CaseMaker maker(lab);
+  std::vector<course::Case> cases;
+  cases.reserve(lab.cases.size());
+  for (const course::CaseSpec& spec : lab.cases) {
+    cases.push_back(maker.make(spec, hash64(warplab::format("{} {} {}", seed, source_hash, cases.size()))));
+  }
+  return cases;
+}
+
+Result start_result(const course::Lab& lab, const toolchain::Source& source, const GradeOptions& options) {
+  Result result{.lab = lab.name, .title = lab.title, .file = source.main.path};
+  result.sources.push_back({source.main.name, source.main.text});
+  for (const toolchain::SourceFile& helper : source.helpers) result.sources.push_back({helper.name, helper.text});
+  result.backend = "emulator";
+  result.device = runtime::find_card(options.device).id;
+  result.max_score = lab.max_score();
+  result.cases = lab.cases.size();
+  // 32 bits: easy to type, and exact in any reader of JSON.
+  result.seed = options.seed.value_or(hash64(source.hash) >> 32);
+  result.source_hash = source.hash;
+  result.lab_hash = course::content_hash(lab);
+  result.warplab_version = layout::version();
+  return result;
+}
+
+void record_confinement(Result& result, const GradeOptions& options) {
+  const std::string warning = sandbox::confinement_warning();
+  if (!warning.empty() && options.require_confinement) throw Error(warning);
+  if (!warning.empty()) result.notes.push_back(warning);
+  if (sandbox::file_guard() != sandbox::FileGuard::none) {
+    result.compile_confinement.push_back(sandbox::name(sandbox::file_guard()));
+  }
+  if (sandbox::can_filter_system_calls()) {
+    result.compile_confinement.emplace_back("seccomp");
+    result.run_confinement.emplace_back("seccomp");
+  }
+}
+
+std::string why_unmeasured(const Evidence::Unmeasured& call) {
+  const std::string reason =
+      call.other_launches ? "the program made other launches on the GPU"
+      : call.launches > runtime::kMeasuredLaunches
+          ? warplab::format("a GPU measures only the first {} launches of a call", runtime::kMeasuredLaunches)
+          : "the GPU's counters could not be read";
+  return warplab::format("With {}, the counts are the emulator's: {}.", call.name, reason);
+}
+
+/// The second run, on a GPU: its results must be right too, and its counts decide.
+void run_on_gpu(const Trial& trial, const toolchain::Source& source, const Build& emulated, runtime::Backend& backend,
+                const GradeOptions& options, Evidence& evidence, Result& result) {
+  const runtime::BackendChoice& choice = backend.choice();
+  if (evidence.stop || evidence.has_errors()) {
+    result.notes.emplace_back("Not run on the GPU: the emulator found a fault that could hang or upset it.");
+    return;
+  }
+  std::optional<Build> rebuilt;
+  if (choice.gpu->architecture() != trial.card.architecture()) rebuilt = build(trial.lab, source, *choice.gpu);
+  if (rebuilt && rebuilt->problem) {
+    throw Error(warplab::format(
+        "The file compiles for {} but not for this machine's {}: {}\nUse --backend emulator to grade it without the GPU.",
+        trial.card.architecture(), choice.gpu->name, rebuilt->problem->message));
+  }
+  trial.run(rebuilt ? rebuilt->program : emulated.program, backend.gpu(), evidence);
+  result.gpu = choice.gpu->name;
+  if (!choice.hardware_counters) return;
+
+  for (const Evidence::Unmeasured& call : evidence.unmeasured) {
+    const bool unreadable = !call.other_launches && call.launches <= runtime::kMeasuredLaunches;
+    if (unreadable && options.require_counters) {
+ throw Error("The GPU's counters could not be read with " + call.name + ". Try again, or use --backend auto.");
+}
+    result.notes.push_back(why_unmeasured(call));
+  }
+  if (evidence.unmeasured.empty()) result.backend = "gpu";
+}
+
+void take_evidence(Evidence evidence, Result& result) {
+  for (runtime::KernelInfo& kernel : evidence.kernels) {
+    const uint64_t launches = evidence.launches[kernel.mangled];
+    result.kernels.push_back({std::move(kernel), launches});
+  }
+  result.hazards = std::move(evidence.hazards);
+  std::stable_partition(result.hazards.begin(), result.hazards.end(), [](const Hazard& h) { return !h.check.empty(); });
+  result.program_output = std::move(evidence.output);
+  result.failed_case = std::move(evidence.failed_case);
+  result.cases_run = evidence.cases_run.size();
+  result.cases_right = evidence.cases_run.size() - evidence.cases_wrong.size();
+  result.counted = std::move(evidence.counted);
+  result.differences = std::move(evidence.differences);
+}
+
+}  // namespace
+
+Result grade(const course::Lab& lab, const toolchain::Source& source, runtime::Backend& backend,
+             const GradeOptions& options) {
+  const Clock::time_point start = Clock::now();
+  const runtime::Card& card = runtime::find_card(options.device);
+  Result result = start_result(lab, source, options);
+  auto pending_cases = std::async(std::launch::async, make_cases, std::cref(lab), result.seed, source.hash);
+  result.nvcc_version = toolchain::toolkit().version;
+  record_confinement(result, options);
+
+  if (options.on_progress) options.on_progress("Compiling " + result.file);
+  const Build built = build(lab, source, card);
+  result.compiler_output = built.messages;
+  result.timings.push_back(since(start, "compile"));
+  const std::vector<course::Case> cases = pending_cases.get();
+
+  if (built.problem) {
+    const int line = built.problem->line;
+    result.checks = judge_unbuilt(lab, {built.problem->message, {line == 0 ? "" : source.main.name, line}});
+    result.backend = backend.choice().name();
+  } else {
+    result.ptx_hash = ptx_hash(built.program.compiled.ptx);
+    const Trial trial{lab, cases, card, options.on_progress};
+    Evidence evidence;
+    Clock::time_point phase = Clock::now();
+    trial.run(built.program, backend.emulator(), evidence);
+    result.timings.push_back(since(phase, "emulator"));
+    if (backend.choice().gpu) {
+      phase = Clock::now();
+      run_on_gpu(trial, source, built, backend, options, evidence, result);
+      result.timings.push_back(since(phase, "gpu"));
+    }
+    result.checks = judge(lab, evidence);
+    take_evidence(std::move(evidence), result);
+  }
+
+  if (!backend.choice().reason.empty()) result.notes.insert(result.notes.begin(), backend.choice().reason);
+  for (const CheckResult& check : result.checks) result.score += check.points;
+  result.timings.push_back(since(start, "total"));
+  return result;
+}
+
+}  // namespace warplab::grading

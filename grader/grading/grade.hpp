@@ -1,0 +1,27 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <string>
+
+#include "grader/course/lab.hpp"
+#include "grader/grading/result.hpp"
+#include "grader/runtime/backend.hpp"
+#include "grader/toolchain/source.hpp"
+
+namespace warplab::grading {
+
+struct GradeOptions {
+  std::string device{runtime::kDefaultCard};
+  std::optional<uint64_t> seed;  ///< By default it comes from the source, so that a file always gets the same report.
+  bool require_confinement = false;
+  bool require_counters = false;  ///< A GPU that stops counting midway is an Error, not a reason to use the emulator's.
+  std::function<void(const std::string&)> on_progress;  ///< Told what is starting now.
+};
+
+/// Builds a submission, runs it on every case and judges it. Throws Error if there is no grade.
+Result grade(const course::Lab& lab, const toolchain::Source& source, runtime::Backend& backend,
+             const GradeOptions& options = {});
+
+}  // namespace warplab::grading

@@ -1,0 +1,161 @@
+#include "grader/grading/headline.hpp"
+
+#include <algorithm>
+#include <map>
+#include <tuple>
+
+#include "common/format.hpp"
+#include "grader/course/quantity.hpp"
+
+namespace warplab::grading {
+namespace {
+
+using device::AccessKind;
+using device::Counter;
+using device::Site;
+using device::Space;
+
+enum class Unit : uint8_t { requests, sectors, wavefronts, other };
+
+/// Which accesses a counter counts, and in what.
+struct Subject {
+  Space space;
+  std::vector<AccessKind> kinds;
+  Unit unit;
+};
+
+Subject subject_of(Counter counter) {
+  const std::string_view name = device::kCounterNames[static_cast<size_t>(counter)];
+  const auto has = [&](std::string_view word) { return name.find(word) != std::string_view::npos; };
+  Subject subject{has("shared") ? Space::shared : Space::global,
+                  {AccessKind::load, AccessKind::store, AccessKind::atomic},
+                  has("requests")     ? Unit::requests
+                  : has("sectors")    ? Unit::sectors
+                  : has("wavefronts") ? Unit::wavefronts
+                                      : Unit::other};
+  if (has("load")) subject.kinds = {AccessKind::load};
+  if (has("store")) subject.kinds = {AccessKind::store};
+  if (has("atomic")) subject.kinds = {AccessKind::atomic};
+  return subject;
+}
+
+Subject subject_of(const course::Quantity& quantity) {
+  Subject subject = subject_of(quantity.counters.front());
+  for (size_t i = 1; i < quantity.counters.size(); ++i) {
+    subject.kinds.push_back(subject_of(quantity.counters[i]).kinds.front());
+  }
+  return subject;
+}
+
+void add(Site& sum, const Site& site) {
+  sum.requests += site.requests;
+  sum.active_lanes += site.active_lanes;
+  sum.bytes += site.bytes;
+  sum.sectors += site.sectors;
+  sum.wavefronts += site.wavefronts;
+  sum.ideal += site.ideal;
+}
+
+/// The subject's accesses, added up by line and width.
+std::vector<Site> lines_of(const Subject& subject, const CountedCase& call) {
+  std::map<std::tuple<std::string, int, uint32_t>, Site> lines;
+  for (const auto& launch : call.launches) {
+    for (const Site& site : launch->report.sites) {
+      if (site.space != subject.space || std::count(subject.kinds.begin(), subject.kinds.end(), site.kind) == 0) continue;
+      const Site empty{.where = site.where, .width = site.width};
+      add(lines.try_emplace({site.where.file, site.where.line, site.width}, empty).first->second, site);
+    }
+  }
+  std::vector<Site> all;
+  for (const auto& line : lines) {
+    if (line.second.requests > 0) all.push_back(line.second);
+  }
+  return all;
+}
+
+double per(uint64_t a, uint64_t b) { return b == 0 ? 0 : static_cast<double>(a) / static_cast<double>(b); }
+
+uint64_t cost(const Site& site, Unit unit) {
+  return unit == Unit::sectors ? site.sectors : unit == Unit::wavefronts ? site.wavefronts : site.requests;
+}
+
+/// The line furthest above its ideal; or, where patterns waste little and it is the amount that counts, the busiest.
+const Site& culprit(const std::vector<Site>& lines, const Site& total, Unit unit) {
+  const auto waste = [&](const Site& site) { return cost(site, unit) - std::min(site.ideal, cost(site, unit)); };
+  const bool by_waste = (unit == Unit::sectors || unit == Unit::wavefronts) && 16 * waste(total) > cost(total, unit);
+  return *std::max_element(lines.begin(), lines.end(), [&](const Site& a, const Site& b) {
+    return by_waste ? waste(a) < waste(b) : cost(a, unit) < cost(b, unit);
+  });
+}
+
+/// "32.0 sectors per request; 4 is ideal for 4-byte accesses"
+std::string against_ideal(double figure, std::string_view noun, uint32_t ideal, uint32_t width) {
+  if (warplab::format("{:.1f}", figure) == warplab::format("{}.0", ideal)) {
+    return warplab::format("{:.1f} {} per request, which is ideal for {}-byte accesses", figure, noun, width);
+  }
+  return warplab::format("{:.1f} {} per request; {} is ideal for {}-byte accesses", figure, noun, ideal, width);
+}
+
+std::string global_message(const Measure& measure, const Subject& subject, const Site& line, const Site& total,
+                           uint64_t job_bytes) {
+  // A full warp's lanes carry 32 times the width, which is `width` sectors.
+  const double sectors = per(line.sectors, line.requests), lanes = per(line.active_lanes, line.requests);
+  const bool sparse = lanes < 0.9 * device::kWarpSize;
+  const double repeats = per(total.bytes, job_bytes);
+  std::string message = sparse ? warplab::format("{:.1f} sectors per request, from only {:.1f} of 32 lanes", sectors, lanes)
+                               : against_ideal(sectors, "sectors", line.width, line.width);
+  if (measure.met) return message;
+  const bool looks_ideal = !sparse && sectors < line.width + 0.05;
+  if (repeats >= 1.1) {
+    return message + warplab::format(", {} the kernels {} {:.1f} times the bytes that the job needs",
+                                     looks_ideal ? "but" : "and",
+                                     subject.kinds.front() == AccessKind::load ? "load" : "write", repeats);
+  }
+  if (subject.unit == Unit::requests) {
+    return message + warplab::format(", {} that takes {} requests and the limit is {}", looks_ideal ? "but" : "and",
+                                     grouped(static_cast<uint64_t>(measure.value)),
+                                     grouped(static_cast<uint64_t>(*measure.limit.max * measure.base)));
+  }
+  return looks_ideal ? message + warplab::format(", but in all {:.2f} times the sectors that the job needs", measure.ratio)
+                     : message;
+}
+
+std::string shared_message(const Measure& measure, const Site& line, const Site& total) {
+  const auto ideal = static_cast<uint32_t>(std::max(1.0, per(line.ideal, line.requests) + 0.5));
+  std::string message = against_ideal(per(line.wavefronts, line.requests), "wavefronts", ideal, line.width);
+  if (measure.met || static_cast<double>(total.ideal) <= *measure.limit.max * measure.base) return message;
+  return message + warplab::format(", but {} requests are too many even with no conflicts", grouped(total.requests));
+}
+
+/// The kernel that takes the most of the model's time.
+device::SourceLine longest_kernel(const CountedCase& call) {
+  const auto longest = std::max_element(call.launches.begin(), call.launches.end(), [](const auto& a, const auto& b) {
+    return a->report.fill.duration < b->report.fill.duration;
+  });
+  return longest == call.launches.end() ? device::SourceLine{} : (*longest)->kernel.where;
+}
+
+}  // namespace
+
+Headline headline(const Measure& measure, const CountedCase& call) {
+  using Source = course::Quantity::Source;
+  const course::Quantity& quantity = *course::find_quantity(measure.limit.counter);
+  if (quantity.source != Source::counters) return {measure.text, longest_kernel(call)};
+
+  const Subject subject = subject_of(quantity);
+  const std::vector<Site> lines = lines_of(subject, call);
+  if (lines.empty()) return {measure.met && subject.space == Space::shared ? "no shared memory used" : measure.text};
+  Site total;
+  for (const Site& line : lines) add(total, line);
+  const Site& line = culprit(lines, total, subject.unit);
+
+  // Other limits are in their author's own terms, which the measure's text keeps.
+  const course::Quantity* base = course::find_quantity(measure.limit.per);
+  const bool against_job = base != nullptr && (base->source == Source::job_loads || base->source == Source::job_writes);
+  if (!against_job || measure.limit.min || subject.unit == Unit::other) return {measure.text, line.where};
+  if (subject.space == Space::shared) return {shared_message(measure, line, total), line.where};
+  const uint64_t job_bytes = base->source == Source::job_loads ? call.job_load_bytes : call.job_write_bytes;
+  return {global_message(measure, subject, line, total, job_bytes), line.where};
+}
+
+}  // namespace warplab::grading

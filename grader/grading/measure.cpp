@@ -1,0 +1,128 @@
+#include "grader/grading/measure.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+#include "common/error.hpp"
+#include "common/format.hpp"
+
+namespace warplab::grading {
+namespace {
+
+using Source = course::Quantity::Source;
+
+/// A count exactly at its limit passes, whichever way the product of two decimal fractions rounds.
+constexpr double kRounding = 1e-12;
+
+double room(double ratio, const course::Limit& limit) {
+  double margin = std::numeric_limits<double>::max();
+  if (limit.max) margin = *limit.max > 0 ? 1 - ratio / *limit.max : -ratio;
+  if (limit.min) margin = std::min(margin, *limit.min > 0 ? ratio / *limit.min - 1 : 1);
+  return std::fabs(margin) < kRounding ? 0 : margin;
+}
+
+std::string amount(double value) {
+  return value == std::floor(value) && value >= 0 && value < 1e18 ? grouped(static_cast<uint64_t>(value))
+                                                                  : warplab::format("{:.3g}", value);
+}
+
+/// With as many decimals as it takes for a miss not to look like the limit itself.
+std::string ratio_text(const Measure& measure) {
+  int decimals = 2;
+  const auto shown = [&] { return std::stod(warplab::format("{:.{}f}", measure.ratio, decimals)); };
+  while (decimals < 9 && (room(shown(), measure.limit) >= 0) != measure.met) ++decimals;
+  return warplab::format("{:.{}f}", measure.ratio, decimals);
+}
+
+std::string describe(const Measure& measure, const CountedCase& call) {
+  const course::Limit& limit = measure.limit;
+  const course::Quantity& counter = *course::find_quantity(limit.counter);
+  const std::string bound = !limit.min   ? warplab::format("the limit is {}", *limit.max)
+                            : !limit.max ? warplab::format("the least allowed is {}", *limit.min)
+                                         : warplab::format("from {} to {} is allowed", *limit.min, *limit.max);
+  if (counter.source == Source::fill && limit.per.empty()) {
+    return warplab::format("fill {} on {} (a model); 1 is ideal, and {}", ratio_text(measure), call.card.id, bound);
+  }
+  const std::string count = amount(measure.value) + " " + counter.noun;
+  if (limit.per.empty()) return count + "; " + bound;
+
+  const course::Quantity* per = course::find_quantity(limit.per);
+  const bool of_card = per != nullptr && (per->source == Source::warp_slots || per->source == Source::multiprocessors);
+  const std::string base = per == nullptr ? limit.per
+                                          : warplab::format("the {} {}{}", amount(measure.base), per->noun,
+                                                            of_card ? " of " + call.card.id : "");
+  return warplab::format("{}, {} times {}; {}", count, ratio_text(measure), base, bound);
+}
+
+}  // namespace
+
+void add_up(CountedCase& call, const std::vector<std::string>& inputs) {
+  call.counters = {};
+  call.from_hardware = !call.launches.empty();
+  uint64_t requests = 0, duration = 0, asked_bytes = 0;
+  for (const auto& launch : call.launches) {
+    const std::optional<device::Counters> counters = launch->counters();
+    if (!counters) throw Error("A launch was not counted. This is a fault in warplab, not in your code.");
+    call.counters += *counters;
+    call.from_hardware = call.from_hardware && launch->hardware.has_value();
+    requests += launch->report.fill.requests;
+    duration += launch->report.fill.duration;
+    for (const device::Site& site : launch->report.sites) {
+      if (site.space == device::Space::global && site.kind == device::AccessKind::load &&
+          std::find(inputs.begin(), inputs.end(), site.worst.buffer) != inputs.end()) {
+        asked_bytes += site.active_lanes * site.width;
+      }
+    }
+  }
+  call.fill = duration == 0 ? 0 : static_cast<double>(requests) / call.card.warp_slots() / duration;
+  // Loads beyond what the job needs do not fill the card, or idle blocks could be made to look busy with dummy ones.
+  if (asked_bytes > call.job_load_bytes) call.fill *= static_cast<double>(call.job_load_bytes) / asked_bytes;
+}
+
+double value_of(const CountedCase& call, const std::string& name) {
+  for (const course::Parameter& parameter : call.parameters) {
+    if (parameter.name == name) return static_cast<double>(parameter.value);
+  }
+  const course::Quantity& quantity = *course::find_quantity(name);
+  switch (quantity.source) {
+    case Source::job_loads: return static_cast<double>(call.job_load_bytes) / quantity.unit_bytes;
+    case Source::job_writes: return static_cast<double>(call.job_write_bytes) / quantity.unit_bytes;
+    case Source::launches: return static_cast<double>(call.launches.size());
+    case Source::warp_slots: return call.card.warp_slots();
+    case Source::multiprocessors: return call.card.multiprocessors;
+    case Source::fill: return call.fill;
+    case Source::counters: break;
+  }
+  uint64_t total = 0;
+  for (const device::Counter counter : quantity.counters) total += call.counters[counter];
+  return static_cast<double>(total);
+}
+
+Measure measure(const course::Limit& limit, const std::vector<CountedCase>& calls) {
+  Measure worst;
+  for (size_t i = 0; i < calls.size(); ++i) {
+    Measure here{limit, i, value_of(calls[i], limit.counter), limit.per.empty() ? 1 : value_of(calls[i], limit.per)};
+    // Something per nothing is beyond any maximum, but JSON has no infinity.
+    here.ratio = here.base != 0 ? here.value / here.base : here.value * 1e9;
+    here.margin = room(here.ratio, limit);
+    here.met = here.margin >= 0;
+    if (i == 0 || here.margin < worst.margin) worst = here;
+  }
+  worst.text = describe(worst, calls.at(worst.counted_case));
+  return worst;
+}
+
+std::optional<std::string> shortfall(const CountedCase& call) {
+  for (const std::string side : {"load", "write"}) {
+    const double sectors = value_of(call, "global_" + side + "_sectors");
+    const double needed = std::ceil(value_of(call, "ideal_" + side + "_sectors"));
+    if (sectors < needed) {
+      return warplab::format("the kernels {} {} of the {} that the job needs", side == "load" ? "loaded" : "wrote",
+                             amount(sectors), counted(static_cast<uint64_t>(needed), "sector"));
+    }
+  }
+  return std::nullopt;
+}
+
+}  // namespace warplab::grading

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "grader/course/quantity.hpp"
+#include "grader/grading/result.hpp"
+
+namespace warplab::grading {
+
+/// Adds up the launches of a call into its `counters`, `from_hardware` and `fill`. `inputs` names the lab's inputs.
+void add_up(CountedCase& call, const std::vector<std::string>& inputs);
+
+/// The value of a quantity, or of one of the case's parameters.
+double value_of(const CountedCase& call, const std::string& name);
+
+/// A limit on the case where it fares worst. There must be at least one.
+Measure measure(const course::Limit& limit, const std::vector<CountedCase>& calls);
+
+/// If the kernels loaded or wrote fewer sectors than the job needs, a sentence that says so.
+std::optional<std::string> shortfall(const CountedCase& call);
+
+}  // namespace warplab::grading

@@ -1,0 +1,220 @@
+#include "grader/grading/mismatch.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "common/format.hpp"
+#include "grader/device/device.hpp"
+#include "grader/grading/elements.hpp"
+
+namespace warplab::grading {
+namespace {
+
+using Indices = std::vector<uint32_t>;
+
+constexpr size_t kExamples = 4;
+constexpr uint64_t kMapRows = 32, kMapCols = 64;
+
+uint64_t divided_up(uint64_t a, uint64_t b) { return (a + b - 1) / b; }
+
+template <class Test>
+bool all(const Indices& indices, Test test) {
+  return std::all_of(indices.begin(), indices.end(), test);
+}
+
+/// Rows and columns only make sense without a halo.
+bool is_grid(const Elements& elements) { return elements.is_matrix() && elements.buffer().halo == 0; }
+
+std::string range(std::string_view noun, uint64_t first, uint64_t last) {
+  return first == last ? warplab::format("{} {}", noun, first) : warplab::format("{}s {} to {}", noun, first, last);
+}
+
+/// The smallest box around these elements: "rows 64 to 95, columns 0 to 63 of out", "out[256] to out[258]".
+std::string region(const Elements& elements, const Indices& indices) {
+  if (indices.size() == 1) return elements.place(indices.front());
+  if (indices.size() == elements.size()) return "all of " + elements.buffer().name;
+  const auto some = [&](uint64_t box) { return indices.size() == box ? "" : "part of "; };
+  if (!is_grid(elements)) {
+    return warplab::format("{}{} to {}", some(indices.back() - indices.front() + 1), elements.place(indices.front()),
+                           elements.place(indices.back()));
+  }
+  const uint64_t cols = elements.buffer().cols, top = indices.front() / cols, bottom = indices.back() / cols;
+  uint64_t left = cols, right = 0;
+  for (const uint64_t index : indices) {
+    left = std::min(left, index % cols);
+    right = std::max(right, index % cols);
+  }
+  return warplab::format("{}{}, {} of {}", some((bottom - top + 1) * (right - left + 1)), range("row", top, bottom),
+                         range("column", left, right), elements.buffer().name);
+}
+
+bool is_poison(Elements::Bytes element) {
+  return std::all_of(element.begin(), element.end(), [](std::byte byte) { return byte == device::kPoison; });
+}
+
+/// As if it had been through a `float`, or some other type with about ten bits of precision or more.
+bool lost_low_bits(const Elements& elements, size_t index) {
+  if (elements.buffer().element == abi::Element::bytes) return false;
+  const long double got = elements.value(elements.actual(index)), due = elements.value(elements.expected(index));
+  return std::fabs(got - due) <= std::fabs(due) / 1024 || got == static_cast<float>(due);
+}
+
+/// Where the value at `index` is expected instead.
+std::optional<size_t> home_of(const Elements& elements, size_t index) {
+  for (size_t distance = 1; distance < elements.size(); ++distance) {
+    for (const size_t home : {index + distance, index - distance}) {
+      if (home < elements.size() && Elements::same(elements.actual(index), elements.expected(home))) return home;
+    }
+  }
+  return std::nullopt;
+}
+
+/// The distance from every value's right place to where it is, if that is the same for all that have a right place.
+std::optional<int64_t> common_shift(const Elements& elements, const Indices& written) {
+  const size_t middle = written[written.size() / 2];
+  const std::optional<size_t> home = home_of(elements, middle);
+  if (!home) return std::nullopt;
+  const int64_t shift = static_cast<int64_t>(middle - *home);
+  size_t agree = 0;
+  for (const size_t index : written) {
+    const size_t source = index - shift;
+    agree += source < elements.size() && Elements::same(elements.actual(index), elements.expected(source)) ? 1 : 0;
+  }
+  // Values shifted in from beyond an end have no right place.
+  const size_t strays = written.size() - agree;
+  const bool convincing = agree >= strays && strays <= static_cast<size_t>(std::abs(shift));
+  return convincing ? std::optional(shift) : std::nullopt;
+}
+
+bool misplaced(const Elements& elements, const Indices& written) {
+  const size_t step = divided_up(written.size(), 8);
+  for (size_t i = 0; i < written.size(); i += step) {
+    if (!home_of(elements, written[i])) return false;
+  }
+  return true;
+}
+
+/// Within a few elements of an end, or in the last, partial warp's worth.
+bool on_edge(uint64_t position, uint64_t length) {
+  constexpr uint64_t kNear = 4;
+  if (length <= 2 * kNear) return false;
+  return position < kNear || position + kNear >= length ||
+         (length > device::kWarpSize && position >= length / device::kWarpSize * device::kWarpSize);
+}
+
+bool edges_only(const Elements& elements, const Indices& wrong) {
+  const uint64_t rows = elements.buffer().rows, cols = elements.buffer().cols;
+  return 2 * wrong.size() <= elements.size() && all(wrong, [&](uint64_t index) {
+           return is_grid(elements) ? on_edge(index / cols, rows) || on_edge(index % cols, cols)
+                                    : on_edge(index, elements.size());
+         });
+}
+
+struct Diagnosis {
+  Wrongness kind;
+  std::string explanation;
+};
+
+Diagnosis diagnose(const Elements& elements, const Indices& wrong) {
+  const std::string where = region(elements, wrong);
+  const auto changed_only = [&](size_t i) { return elements.protected_element(i); };
+  if (all(wrong, changed_only)) {
+    return {Wrongness::must_not_change, warplab::format("The call changed {}, which it must leave alone.", where)};
+  }
+  Indices written;
+  std::copy_if(wrong.begin(), wrong.end(), std::back_inserter(written),
+               [&](size_t i) { return !elements.untouched(i); });
+  if (written.empty()) return {Wrongness::never_written, warplab::format("Never written: {}.", where)};
+
+  if (all(written, [&](size_t i) { return is_poison(elements.actual(i)); })) {
+    return {Wrongness::uninitialised,
+            warplab::format("The values in {} came from memory that nothing had written, such as a part of a shared "
+                            "tile that no thread filled, or from an access that failed.",
+                            region(elements, written))};
+  }
+  if (all(written, [&](size_t i) { return std::isnan(elements.value(elements.actual(i))); })) {
+    return {Wrongness::not_a_number,
+            warplab::format("There is NaN in {}. Outputs, fresh allocations and shared memory all start as NaN here, "
+                            "so look for a value that is used before it is written.",
+                            region(elements, written))};
+  }
+  if (written.size() == wrong.size() && all(wrong, [&](size_t i) { return lost_low_bits(elements, i); })) {
+    return {Wrongness::low_bits_lost,
+            warplab::format("In {}, the values are near the right ones but have lost their low bits, as after a trip "
+                            "through a narrower type.",
+                            where)};
+  }
+  if (const std::optional<int64_t> shift = common_shift(elements, written)) {
+    return {Wrongness::shifted,
+            warplab::format("In {}, the right values are there, but {} too {}.", where,
+                            counted(std::abs(*shift), "element"), *shift > 0 ? "far on" : "early")};
+  }
+  if (misplaced(elements, written)) {
+    return {Wrongness::misplaced, warplab::format("In {}, the values belong elsewhere in the buffer.", where)};
+  }
+  if (edges_only(elements, wrong)) {
+    return {Wrongness::edges_only, warplab::format("Only the edges are wrong: {}.", where)};
+  }
+  const size_t unwritten = wrong.size() - written.size();
+  return {Wrongness::other,
+          warplab::format("Wrong values in {}{}.", where,
+                          unwritten == 0 ? "" : ", with " + counted(unwritten, "element") + " never written")};
+}
+
+WrongMap draw(const Elements& elements, const Indices& wrong) {
+  using Cell = WrongMap::Cell;
+  WrongMap map{.wrapped = !is_grid(elements)};
+  const uint64_t cols = elements.buffer().cols;
+  if (map.wrapped) {
+    map.cell_cols = divided_up(elements.size(), kMapRows / 4 * kMapCols);
+    const uint64_t used = divided_up(elements.size(), map.cell_cols);
+    map.cols = std::min(used, kMapCols);
+    map.rows = divided_up(used, map.cols);
+    map.cells.assign(used, Cell::right);
+  } else {
+    map.cell_rows = divided_up(elements.buffer().rows, kMapRows);
+    map.cell_cols = divided_up(cols, kMapCols);
+    map.rows = divided_up(elements.buffer().rows, map.cell_rows);
+    map.cols = divided_up(cols, map.cell_cols);
+  }
+  map.cells.resize(size_t{map.rows} * map.cols, map.wrapped ? Cell::outside : Cell::right);
+  for (const uint64_t index : wrong) {
+    Cell& cell = map.cells[map.wrapped ? index / map.cell_cols
+                                       : index / cols / map.cell_rows * map.cols + index % cols / map.cell_cols];
+    cell = cell != Cell::wrong && elements.untouched(index) ? Cell::unwritten : Cell::wrong;
+  }
+  return map;
+}
+
+}  // namespace
+
+bool is_right(const course::Buffer& buffer, std::span<const std::byte> actual) {
+  const Elements elements(buffer, actual);
+  for (size_t i = 0; i < elements.size(); ++i) {
+    if (!elements.right(i)) return false;
+  }
+  return true;
+}
+
+std::optional<Mismatch> compare(const course::Buffer& buffer, std::span<const std::byte> actual) {
+  const Elements elements(buffer, actual);
+  Indices wrong;
+  for (size_t i = 0; i < elements.size(); ++i) {
+    if (!elements.right(i)) wrong.push_back(i);
+  }
+  if (wrong.empty()) return std::nullopt;
+
+  Diagnosis diagnosis = diagnose(elements, wrong);
+  Mismatch mismatch{buffer.name, elements.size(), wrong.size(), diagnosis.kind, std::move(diagnosis.explanation)};
+  for (size_t i = 0; i < std::min(kExamples, wrong.size()); ++i) {
+    const size_t index = wrong[i];
+    const bool keeps_poison = elements.protected_element(index) && !buffer.is_input();
+    mismatch.examples.push_back({elements.place(index),
+                                 keeps_poison ? "left alone" : elements.text(elements.expected(index)),
+                                 elements.untouched(index) ? "never written" : elements.text(elements.actual(index))});
+  }
+  mismatch.map = draw(elements, wrong);
+  return mismatch;
+}
+
+}  // namespace warplab::grading

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+
+#include "grader/course/case.hpp"
+#include "grader/grading/result.hpp"
+#include "grader/runtime/session.hpp"
+
+namespace warplab::grading {
+
+struct RunOptions {
+  runtime::CallOptions call;
+  /// Whether to find out how a wrong buffer is wrong, which is slow for a large one. If not, Mismatch has only its name.
+  bool explain = true;
+  std::function<void()> before_call;  ///< Once the buffers are filled.
+  std::function<void()> after_call;   ///< If the function returned, before the buffers are read back and freed.
+};
+
+struct CaseRun {
+  runtime::CallResult call;
+  std::optional<Mismatch> mismatch;  ///< Of the first wrong buffer, outputs before inputs, if the function returned.
+
+  /// It returned, broke no rule, and left every buffer as it should be. Hazards are a separate matter.
+  bool right() const;
+};
+
+/// Makes one call of the lab's function, with fresh buffers.
+CaseRun run_case(runtime::Session& session, const course::Case& task, const RunOptions& options = {});
+
+}  // namespace warplab::grading

@@ -1,0 +1,59 @@
+#include "grader/grading/trial.hpp"
+
+#include <algorithm>
+
+#include "common/format.hpp"
+
+namespace warplab::grading {
+namespace {
+
+// In the emulator's units of work. An endless kernel reaches the first in seconds. The second lets one thread loop over
+// the largest case. The third stops a submission that stays just inside its budget in every call.
+constexpr uint64_t kWorkPerCall = 250'000'000;
+constexpr uint64_t kWorkPerJobByte = 12;
+constexpr uint64_t kSpareWorkInAll = 2'000'000'000;
+
+std::vector<const runtime::Card*> cards_of(const Trial& trial) {
+  std::vector<const runtime::Card*> cards = {&trial.card};
+  for (const std::string& id : trial.lab.cards) {
+    if (id != trial.card.id) cards.push_back(&runtime::find_card(id));
+  }
+  return cards;
+}
+
+uint64_t work_of(const runtime::Launches& launches) {
+  uint64_t work = 0;
+  for (const auto& launch : launches) work += launch->report.work;
+  return work;
+}
+
+}  // namespace
+
+void Trial::run(const runtime::Program& program, runtime::Worker& worker, Evidence& evidence) const {
+  const bool on_gpu = worker.kind() == runtime::Worker::Kind::gpu;
+  uint64_t spare_work = kSpareWorkInAll;
+  for (const runtime::Card* modelled : cards_of(*this)) {
+    const bool counts_here = lab.cards.empty() || std::count(lab.cards.begin(), lab.cards.end(), modelled->id) > 0;
+    // A process for each card, since honest code may look up the card's size once and keep it.
+    runtime::Session session(program, worker, *modelled);
+    if (!on_gpu && modelled == &card) evidence.kernels = session.kernels();
+
+    for (size_t index = 0; index < cases.size(); ++index) {
+      const course::Case& task = cases[index];
+      if (task.spec.counted ? !counts_here : modelled != &card) continue;
+      const std::string name = task.spec.name() + (task.spec.counted && !lab.cards.empty() ? " on " + modelled->id : "");
+      if (on_progress) on_progress(warplab::format("Running {}{}", name, on_gpu ? " on the GPU" : ""));
+
+      const uint64_t job_work = kWorkPerJobByte * (task.job_load_bytes + task.job_write_bytes);
+      const runtime::CallOptions call{std::min(kWorkPerCall, spare_work) + job_work, task.spec.counted};
+      const CaseRun result = run_case(session, task, {call, evidence.would_show(task)});
+      const uint64_t work = work_of(result.call.launches);
+      spare_work -= std::min(spare_work, work - std::min(work, job_work));
+
+      evidence.add({task, index, *modelled, name, task.spec.counted, on_gpu}, result);
+      if (evidence.stop) return;
+    }
+  }
+}
+
+}  // namespace warplab::grading

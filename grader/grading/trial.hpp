@@ -1,0 +1,25 @@
+#pragma once
+
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "grader/course/case.hpp"
+#include "grader/grading/evidence.hpp"
+#include "grader/runtime/program.hpp"
+#include "grader/runtime/worker.hpp"
+
+namespace warplab::grading {
+
+/// The calls to make of a submission. docs/limits.md gives their budgets.
+struct Trial {
+  const course::Lab& lab;
+  const std::vector<course::Case>& cases;
+  const runtime::Card& card;  ///< Every case runs on this card, and the counted ones also on the lab's own.
+  std::function<void(const std::string&)> on_progress;
+
+  /// Makes the calls on one worker, until they are done or one does not return. The emulator goes first.
+  void run(const runtime::Program& program, runtime::Worker& worker, Evidence& evidence) const;
+};
+
+}  // namespace warplab::grading

@@ -1,0 +1,121 @@
+#include "grader/grading/verdict.hpp"
+
+#include <algorithm>
+
+#include "common/format.hpp"
+#include "common/text.hpp"
+#include "grader/grading/headline.hpp"
+#include "grader/grading/measure.hpp"
+
+namespace warplab::grading {
+namespace {
+
+CheckResult blank(const course::Check& check) {
+  return {.id = check.id, .summary = check.summary, .max_points = check.points};
+}
+
+void settle(CheckResult& check, Status status, const Failure& finding) {
+  check.status = status;
+  check.message = finding.message;
+  check.where = finding.where;
+}
+
+void judge_hazards(CheckResult& check, const Evidence& evidence, const std::string& all_clear) {
+  const auto first = std::find_if(evidence.hazards.begin(), evidence.hazards.end(),
+                                  [&](const Hazard& hazard) { return hazard.check == check.id; });
+  if (first != evidence.hazards.end()) {
+    settle(check, Status::fail,
+           {warplab::format("With {}: {}", first->case_name, first->finding.message), first->finding.where});
+  } else if (check.id == course::kMemorySafe && evidence.bad_transfer) {
+    settle(check, Status::fail, *evidence.bad_transfer);
+  } else if (evidence.stop) {
+    settle(check, Status::skipped, {"nothing found, but the run stopped early"});
+  } else {
+    settle(check, Status::pass, {all_clear});
+  }
+}
+
+void judge_results(CheckResult& check, const Evidence& evidence) {
+  if (!evidence.wrong) {
+    settle(check, Status::pass, {"right on " + counted(evidence.cases_run.size(), "case")});
+    return;
+  }
+  Failure failure = *evidence.wrong;
+  if (evidence.stop && !failure.message.starts_with(evidence.stop->message)) {
+    failure.message += " Then the run stopped. " + evidence.stop->message;
+  }
+  settle(check, Status::fail, failure);
+}
+
+void judge_limits(CheckResult& check, const course::Check& rule, const Evidence& evidence) {
+  if (evidence.counted.empty()) {
+    settle(check, Status::skipped, {"the run stopped before the counted case had finished"});
+    return;
+  }
+  for (const course::Limit& limit : rule.limits) check.measures.push_back(measure(limit, evidence.counted));
+  std::stable_sort(check.measures.begin(), check.measures.end(),
+                   [](const Measure& a, const Measure& b) { return a.margin < b.margin; });
+  const Measure& decides = check.measures.front();
+
+  // Kernels that leave the job undone are under every maximum, and that is no achievement.
+  const bool over = !decides.met && decides.limit.max && decides.ratio > *decides.limit.max;
+  for (const CountedCase& call : evidence.counted) {
+    const std::optional<std::string> missing = over ? std::nullopt : shortfall(call);
+    if (!missing) continue;
+    check.measures.clear();
+    settle(check, Status::skipped, {"not judged, as " + *missing});
+    return;
+  }
+  const Headline line = headline(decides, evidence.counted[decides.counted_case]);
+  settle(check, decides.met ? Status::pass : Status::fail, {line.message, line.where});
+}
+
+void award(const course::Lab& lab, std::vector<CheckResult>& checks) {
+  for (CheckResult& check : checks) {
+    if (check.status != Status::pass) continue;
+    const std::vector<std::string>& needs = lab.find_check(check.id)->needs;
+    std::vector<std::string> lacking;
+    for (size_t i = 0; i < checks.size(); ++i) {
+      const bool needed = i < course::kCommonChecks.size() || std::count(needs.begin(), needs.end(), checks[i].id) > 0;
+      if (needed && checks[i].status != Status::pass) lacking.push_back(checks[i].id);
+    }
+    if (lacking.empty()) {
+      check.points = check.max_points;
+    } else if (check.max_points > 0) {
+      check.withheld = warplab::format("no points until {} {}", listed(lacking), lacking.size() == 1 ? "passes" : "pass");
+    }
+  }
+}
+
+}  // namespace
+
+std::vector<CheckResult> judge_unbuilt(const course::Lab& lab, const Failure& failure) {
+  std::vector<CheckResult> checks;
+  for (const course::Check& rule : lab.checks) {
+    settle(checks.emplace_back(blank(rule)), Status::skipped, {"the file did not build"});
+  }
+  settle(checks.front(), Status::fail, failure);
+  return checks;
+}
+
+std::vector<CheckResult> judge(const course::Lab& lab, const Evidence& evidence) {
+  std::vector<CheckResult> checks;
+  for (const course::Check& rule : lab.checks) {
+    CheckResult& check = checks.emplace_back(blank(rule));
+    if (rule.id == course::kBuild) {
+      settle(check, Status::pass, {"compiles and defines " + lab.function});
+    } else if (rule.id == course::kMemorySafe) {
+      judge_hazards(check, evidence, "every access is aligned and inside its buffer");
+    } else if (rule.id == course::kRaceFree) {
+      judge_hazards(check, evidence, "no races in shared or global memory");
+    } else if (rule.id == course::kCorrect) {
+      judge_results(check, evidence);
+    } else {
+      judge_limits(check, rule, evidence);
+    }
+  }
+  award(lab, checks);
+  return checks;
+}
+
+}  // namespace warplab::grading

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <vector>
+
+#include "grader/course/lab.hpp"
+#include "grader/grading/evidence.hpp"
+#include "grader/grading/result.hpp"
+
+namespace warplab::grading {
+
+/// Every check of a file that did not build.
+std::vector<CheckResult> judge_unbuilt(const course::Lab& lab, const Failure& failure);
+
+/// Every check of a file that ran, with its points.
+std::vector<CheckResult> judge(const course::Lab& lab, const Evidence& evidence);
+
+}  // namespace warplab::grading
