@@ -11,10 +11,11 @@ namespace warplab::cli {
 /// The labs that --labs, the environment or the current folder point to.
 course::Catalog catalog_for(const Arguments& arguments);
 
+/// Relative to the current folder, if it is in or near it: a path to show.
+std::filesystem::path from_here(const std::filesystem::path& path);
+
 /// Grades a file, showing progress on standard error. Heeds --backend, --device, --seed and --require-confinement
 /// where the command has them. Throws Error if there is no grade.
 grading::Result check_file(const course::Lab& lab, const std::filesystem::path& file, const Arguments& arguments);
-
-Command check_command();
 
 }  // namespace warplab::cli

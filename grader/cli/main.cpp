@@ -4,7 +4,9 @@
 
 #include "common/error.hpp"
 #include "grader/cli/bench/commands.hpp"
+#include "grader/cli/check_command.hpp"
 #include "grader/cli/classroom/commands.hpp"
+#include "grader/cli/lab_command.hpp"
 #include "grader/cli/options.hpp"
 #include "grader/cli/parser.hpp"
 #include "grader/cli/profile/commands.hpp"
@@ -16,10 +18,12 @@ Command root_command() {
   Command root{.name = "warplab",
                .summary = "CUDA memory labs, graded on exact hardware counters, with or without a GPU.",
                .options = {labs_option()},
-               .run = welcome};
+               .run = welcome,
+               .subcommands = {check_command()}};
   for (const auto& group : {profile_commands(), bench_commands(), study_commands(), classroom_commands()}) {
     root.subcommands.insert(root.subcommands.end(), group.begin(), group.end());
   }
+  root.subcommands.push_back(lab_command());
   return root;
 }
 

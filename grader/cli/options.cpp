@@ -1,5 +1,7 @@
 #include "grader/cli/options.hpp"
 
+#include "grader/runtime/card.hpp"
+
 namespace warplab::cli {
 
 Option lab_argument(bool required) {
@@ -23,7 +25,11 @@ Option backend_option() {
           .fallback = "auto"};
 }
 
-Option device_option() { return {.name = "--device", .help = "The modelled card", .fallback = "h100"}; }
+Option device_option() {
+  Option option{.name = "--device", .help = "The modelled card", .fallback = std::string(runtime::kDefaultCard)};
+  for (const runtime::Card& card : runtime::cards()) option.choices.push_back(card.id);
+  return option;
+}
 
 Option json_option() {
   return {.name = "--json", .help = "Write the result as JSON; - is standard output", .takes = Takes::file};

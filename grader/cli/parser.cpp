@@ -7,13 +7,15 @@
 
 #include "common/error.hpp"
 #include "common/format.hpp"
+#include "common/layout.hpp"
+#include "common/text.hpp"
 
 namespace warplab::cli {
 namespace {
 
 std::string value_name(const Option& option) {
   if (option.positional()) return "";
-  if (!option.choices.empty()) return CLI::detail::join(option.choices, "|");
+  if (!option.choices.empty()) return option.choices.size() <= 4 ? join(option.choices, "|") : "NAME";
   switch (option.takes) {
     case Takes::number: return "N";
     case Takes::file: return "FILE";
@@ -24,7 +26,8 @@ std::string value_name(const Option& option) {
 }
 
 void declare(CLI::App& app, const Option& option) {
-  const std::string help = option.help + (option.fallback.empty() ? "" : " (default " + option.fallback + ")");
+  const std::string help = option.help + (option.choices.size() > 4 ? ": " + join(option.choices, ", ") : "") +
+                           (option.fallback.empty() ? "" : " (default " + option.fallback + ")");
   CLI::Option* declared = nullptr;
   if (option.takes == Takes::nothing) {
     declared = app.add_flag(option.name)->description(help);
@@ -63,8 +66,9 @@ Chosen choose(const Command& root, const std::vector<std::string>& words) {
       for (const Command& choice : choices) {
         if (!choice.hidden) names.push_back(choice.name);
       }
-      throw Error(warplab::format("`{}` has no command '{}'. It has: {}.", chosen.spelling, word,
-                                  CLI::detail::join(names, ", ")));
+      const std::string guess = did_you_mean(word, names);
+      throw Error(warplab::format("`{}` has no command '{}'.{}", chosen.spelling, printable_line(word),
+                                  guess.empty() ? " It has " + listed(names) + "." : guess));
     }
     chosen = {&*found, chosen.spelling + " " + word, chosen.words + 1};
   }
@@ -81,8 +85,7 @@ Arguments collect(const Command& command, const CLI::App& app) {
     if (option.takes == Takes::number) arguments.number(option.name);
     for (const std::string& value : parsed->results()) {
       if (option.choices.empty() || std::count(option.choices.begin(), option.choices.end(), value) > 0) continue;
-      throw Error(warplab::format("{} cannot be '{}'. Choose from: {}.", option.name, value,
-                                  CLI::detail::join(option.choices, ", ")));
+      throw Error(warplab::format("{} cannot be '{}'. Choose from {}.", option.name, printable_line(value), listed(option.choices, "or")));
     }
   }
   return arguments;
@@ -104,7 +107,7 @@ int dispatch(const Command& root, std::vector<std::string> words) {
 
   // Each command gets a parser of its own: as a CLI11 subcommand, `check LAB -- -x.cu` would lose its file.
   CLI::App app(command.summary, chosen.spelling);
-  if (&command == &root) app.set_version_flag("--version", root.name + " " WARPLAB_VERSION);
+  if (&command == &root) app.set_version_flag("--version", warplab::format("{} {}", root.name, layout::version()));
   declare(app, command);
   std::reverse(words.begin(), words.end());
   try {
@@ -112,7 +115,7 @@ int dispatch(const Command& root, std::vector<std::string> words) {
   } catch (const CLI::Success& asked) {
     return app.exit(asked);
   } catch (const CLI::ParseError& error) {
-    throw Error(warplab::format("{}. See `{} --help`.", error.what(), chosen.spelling));
+    throw Error(warplab::format("{}. See `{} --help`.", printable_line(error.what()), chosen.spelling));
   }
   if (!command.run || !app.get_subcommands().empty()) {
     throw Error(warplab::format("Name a command first. See `{} --help`.", chosen.spelling));

@@ -68,6 +68,8 @@ struct Lab {
   std::filesystem::path manifest() const { return folder / "lab.toml"; }
   /// The student's file, which starts as the stub.
   std::filesystem::path source() const { return folder / (name + ".cu"); }
+  /// The stub as its author left it: the copy in .stub, where students edit source() in place, or else source().
+  std::filesystem::path stub() const { return std::filesystem::exists(folder / ".stub") ? folder / ".stub" : source(); }
   std::filesystem::path header() const { return folder / (name + ".hpp"); }
   std::filesystem::path cases_source() const { return folder / "cases.cpp"; }
 

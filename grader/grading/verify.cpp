@@ -31,6 +31,12 @@ toolchain::Source do_nothing(const course::Lab& lab) {
   return {.main = {"do-nothing.cu", "do-nothing.cu", text}, .directory = lab.folder, .hash = sha256(text)};
 }
 
+toolchain::Source stub_of(const course::Lab& lab) {
+  toolchain::Source stub = toolchain::read_source(lab.stub());
+  stub.main.name = lab.source().filename().string();
+  return stub;
+}
+
 std::vector<fs::path> attempt_files(const course::Lab& lab) {
   std::vector<fs::path> files;
   std::error_code none;
@@ -81,7 +87,7 @@ std::vector<Specimen> specimens_of(const course::Lab& lab) {
                                 printable_line(lab.solution().string())));
   }
   std::vector<Specimen> all = {
-      {Role::stub, "stub", toolchain::read_source(lab.source()), {.score = 0}},
+      {Role::stub, "stub", stub_of(lab), {.score = 0}},
       {Role::do_nothing, "do-nothing file", do_nothing(lab), {.score = 0}},
       {Role::solution, "solution", toolchain::read_source(lab.solution()), {lab.max_score(), std::vector<std::string>{}}},
   };
