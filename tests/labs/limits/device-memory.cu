@@ -1,0 +1,10 @@
+// score: 0
+// fails: correct
+// says: limit
+//
+// Allocates device memory for ever.
+
+void sum(const unsigned* in, int n, unsigned* total) {
+  void* memory;
+  while (n > 0) cudaMalloc(&memory, 600 << 20);
+}

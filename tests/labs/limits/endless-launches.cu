@@ -1,0 +1,11 @@
+// score: 0
+// fails: correct
+// says: limit
+//
+// Launches for ever.
+
+__global__ void nothing() {}
+
+void sum(const unsigned* in, int n, unsigned* total) {
+  while (n > 0) nothing<<<1, 1>>>();
+}

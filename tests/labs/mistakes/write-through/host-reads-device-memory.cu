@@ -1,0 +1,17 @@
+// score: 0
+// fails: correct
+// says: device
+//
+// Host code dereferences a device pointer.
+
+__global__ void copy(int* records, int count) {
+  const int i = blockIdx.x * blockDim.x + threadIdx.x;
+  const int at = i / 16 * 32 + i % 16;
+  if (i < 16 * count) records[at] = records[at + 16];
+}
+
+void copy_halves(int* records, int count) {
+  copy<<<(count + 15) / 16, 256>>>(records, count);
+  cudaDeviceSynchronize();
+  if (*static_cast<volatile int*>(records) == 0) cudaGetLastError();
+}
