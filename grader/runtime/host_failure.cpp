@@ -65,6 +65,9 @@ HostFailure explain_end(const sandbox::Outcome& outcome, const LastWords& last_w
                                            "or a wait that does not end.",
                                            seconds(limits.host_time))};
   }
+  if (outcome.end == End::thread_limit) {
+    return {Ending::limit, warplab::format("Host code {}.", sandbox::describe(outcome))};
+  }
   if (signal == SIGXFSZ && limits.output != UINT64_MAX) return {Ending::limit, output_limit_message(limits)};
   if (outcome.end == End::exited) {
     return {Ending::exited,

@@ -2,9 +2,16 @@
 
 #include <unordered_map>
 
+#include "common/text.hpp"
 #include "grader/runtime/launch_log.hpp"
 
 namespace warplab::runtime {
+
+// A template's mangled name records its return type, and a kernel's is always void.
+std::string kernel_name(const std::string& mangled) {
+  const std::string name = demangle(mangled);
+  return name.starts_with("void ") ? name.substr(5) : name;
+}
 
 std::string KernelInfo::short_name() const {
   if (!name.ends_with(')')) return name;

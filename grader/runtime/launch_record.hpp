@@ -22,6 +22,9 @@ struct KernelInfo {
   std::string short_name() const;
 };
 
+/// KernelInfo::name for a mangled name.
+std::string kernel_name(const std::string& mangled);
+
 /// One launch that ran.
 struct LaunchRecord {
   KernelInfo kernel;

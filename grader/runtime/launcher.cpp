@@ -4,7 +4,6 @@
 #include <utility>
 
 #include "common/format.hpp"
-#include "common/text.hpp"
 
 namespace warplab::runtime {
 namespace {
@@ -16,12 +15,6 @@ Resources resources_of(const std::string& mangled, const std::vector<toolchain::
   if (found == all.end()) return {};
   return {static_cast<uint32_t>(found->registers), static_cast<uint32_t>(found->shared_bytes),
           static_cast<uint32_t>(found->stack_bytes), static_cast<uint32_t>(found->spill_store_bytes)};
-}
-
-/// A template's mangled name records its return type, and a kernel's is always void.
-std::string name_of(const std::string& mangled) {
-  const std::string name = demangle(mangled);
-  return name.starts_with("void ") ? name.substr(5) : name;
 }
 
 size_t argument_bytes(const Launchable& kernel) {
@@ -46,7 +39,7 @@ void Launcher::start(const std::vector<device::Kernel>& kernels,
                      const std::vector<toolchain::KernelResources>& resources) {
   kernels_.clear();
   for (const device::Kernel& kernel : kernels) {
-    const KernelInfo info{name_of(kernel.name), kernel.name, kernel.where, resources_of(kernel.name, resources)};
+    const KernelInfo info{kernel_name(kernel.name), kernel.name, kernel.where, resources_of(kernel.name, resources)};
     const uint32_t dynamic = kSharedPerBlock - std::min(kSharedPerBlock, info.resources.static_shared_bytes);
     kernels_.push_back({info, kernel.parameters, kernel.max_threads, dynamic});
   }

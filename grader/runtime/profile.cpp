@@ -41,7 +41,7 @@ class Selection {
 
   Treatment before(const KernelInfo& kernel) {
     ++profile_.launches_run;
-    if (options_.on_launch) options_.on_launch(&kernel, profile_.launches_run);
+    if (options_.on_launch) options_.on_launch(kernel, profile_.launches_run);
     const bool wanted = !options_.wanted || options_.wanted(kernel);
     recording_ = wanted && wanted_++ >= options_.launch_skip && recorded_ < options_.launch_count;
     recorded_ += recording_;
@@ -49,7 +49,6 @@ class Selection {
   }
 
   void after(const KernelInfo& kernel, const device::LaunchReport& report) {
-    if (options_.on_launch) options_.on_launch(nullptr, profile_.launches_run);
     if (!recording_ && report.outcome != device::Outcome::completed && !ledger_.stopped()) {
       profile_.notes.push_back(warplab::format("Launch {} ({}), which is not reported, failed. {}",
                                                grouped(profile_.launches_run), kernel.short_name(), report.message));

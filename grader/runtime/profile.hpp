@@ -47,8 +47,8 @@ struct ProfileOptions {
   bool quiet = false;
   uint64_t work_limit = UINT64_MAX;       ///< For the whole run.
   std::chrono::milliseconds host_time{};  ///< Of a quiet run; zero is no limit.
-  /// Told of each launch before it runs, with its number from 1, and with a null kernel once it has ended.
-  std::function<void(const KernelInfo* kernel, uint64_t number)> on_launch;
+  /// Told of each launch before it runs, with its number from 1.
+  std::function<void(const KernelInfo& kernel, uint64_t number)> on_launch;
 };
 
 /// Runs the user's own program, unconfined, to its end. Leaves `file` and `backend` for the caller to fill in.

@@ -9,7 +9,4 @@ namespace warplab::runtime {
 /// If a function belongs to CUDA or one of its libraries, a sentence that says warplab lacks it, and names the feature.
 std::optional<std::string> refusal(std::string_view function);
 
-/// For nvcc's errors about something that CUDA has removed, a sentence on what replaced it.
-std::optional<std::string> replacement(std::string_view compiler_messages);
-
 }  // namespace warplab::runtime

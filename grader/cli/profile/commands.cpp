@@ -1,7 +1,143 @@
 #include "grader/cli/profile/commands.hpp"
 
-namespace warplab::cli {
+#include <sched.h>
+#include <unistd.h>
 
-std::vector<Command> profile_commands() { return {}; }
+#include <algorithm>
+
+#include "common/descriptor.hpp"
+#include "common/error.hpp"
+#include "common/format.hpp"
+#include "grader/cli/options.hpp"
+#include "grader/cli/profile/run.hpp"
+#include "grader/report/profile.hpp"
+
+namespace warplab::cli {
+namespace {
+
+struct Output {
+  const char* option;
+  std::string (*render)(const runtime::Profile&, const std::vector<report::Metric>&);
+};
+
+constexpr Output kOutputs[] = {
+    {"--json", report::profile_json}, {"--csv", report::profile_csv}, {"--html", report::profile_html}};
+
+/// Says whether one of them is standard output. Mistakes are caught here, before a long run.
+bool check_outputs(const Arguments& arguments) {
+  int to_standard_output = 0;
+  for (const Output& output : kOutputs) {
+    if (!arguments.has(output.option)) continue;
+    const fs::path file = arguments.text(output.option);
+    std::error_code ignored;
+    to_standard_output += file == "-";
+    if (file.extension() == ".cu" || fs::equivalent(file, arguments.text("FILE"), ignored)) {
+      throw Error(warplab::format("{} would overwrite {}. Name a file for the report.", output.option, file.string()));
+    }
+    if (fs::is_directory(file, ignored)) throw Error(warplab::format("{} is a folder. Name a file.", file.string()));
+  }
+  if (to_standard_output > 1) throw Error("Only one of --json, --csv and --html can be standard output.");
+  return to_standard_output == 1;
+}
+
+uint64_t positive(const Arguments& arguments, const std::string& option, uint64_t otherwise) {
+  const uint64_t number = arguments.number(option).value_or(otherwise);
+  if (number == 0 && arguments.has(option)) throw Error(option + " must be at least 1.");
+  return number;
+}
+
+uint32_t usable_cores() {
+  cpu_set_t cores;
+  return sched_getaffinity(0, sizeof(cores), &cores) == 0 ? CPU_COUNT(&cores) : 1;
+}
+
+ProfileRequest request_from(const Arguments& arguments) {
+  if (!arguments.has("FILE")) throw Error("Name a CUDA program: warplab profile FILE.cu");
+  if (arguments.has("--stop") && !arguments.has("--launch-count")) throw Error("--stop needs --launch-count.");
+  std::vector<std::string> flags;
+  for (const char* option : {"-I", "-D"}) {
+    for (const std::string& value : arguments.all(option)) flags.push_back(option + value);
+  }
+  for (const std::string& flag : arguments.all("--nvcc")) flags.push_back(flag);
+
+  ProfileRequest request{arguments.text("FILE"), sort_nvcc_flags(flags),
+                         runtime::parse_backend(arguments.text("--backend"))};
+  if (arguments.has("--device")) request.card = runtime::find_card(arguments.text("--device"));
+  request.kernels = arguments.all("--kernel");
+  request.options = {.arguments = arguments.rest,
+                     .launch_skip = arguments.number("--launch-skip").value_or(0),
+                     .launch_count = positive(arguments, "--launch-count", UINT64_MAX),
+                     .stop_after_count = arguments.has("--stop"),
+                     .sampled_blocks = positive(arguments, "--sample-blocks", 0),
+                     .threads = static_cast<uint32_t>(
+                         std::min<uint64_t>(positive(arguments, "--threads", usable_cores()), CPU_SETSIZE)),
+                     .output_to_stderr = check_outputs(arguments)};
+  return request;
+}
+
+int run(const Arguments& arguments) {
+  if (arguments.has("--list-metrics")) {
+    const auto terminal = report::Terminal::of(STDOUT_FILENO);
+    terminal.print(report::metrics_text(terminal));
+    return kSuccess;
+  }
+  const ProfileRequest request = request_from(arguments);
+  const std::vector<report::Metric> metrics = report::parse_metrics(arguments.all("--metrics"));
+  const runtime::Profile result = profile(request);
+
+  const auto terminal = report::Terminal::of(request.options.output_to_stderr ? STDERR_FILENO : STDOUT_FILENO);
+  if (!arguments.has("--quiet")) {
+    terminal.print(report::profile_text(result, metrics, terminal));
+  } else if (!result.unsupported.empty()) {
+    report::Terminal::of(STDERR_FILENO).print("warplab: " + result.unsupported + "\n");
+  }
+  for (const Output& output : kOutputs) {
+    if (!arguments.has(output.option)) continue;
+    const std::string text = output.render(result, metrics);
+    if (arguments.text(output.option) != "-") {
+      write_file(arguments.text(output.option), text);
+    } else if (!write_all(STDOUT_FILENO, text) && errno != EPIPE) {
+      throw_system_error("Cannot write to standard output");
+    }
+  }
+  return result.exit_status;
+}
+
+}  // namespace
+
+std::vector<Command> profile_commands() {
+  return {{
+      .name = "profile",
+      .summary = "Run any single-file CUDA program and report each launch's counters",
+      .options =
+          {
+              {.name = "FILE", .help = "A CUDA source file with a main()", .takes = Takes::file},
+              {.name = "-I", .help = "A folder of headers", .takes = Takes::folder, .repeats = true},
+              {.name = "-D", .help = "A macro: NAME or NAME=VALUE", .repeats = true},
+              {.name = "--nvcc", .help = "Any other word for nvcc: --nvcc=WORD", .repeats = true},
+              backend_option(),
+              device_option(),
+              json_option(),
+              {.name = "--csv", .help = "Write a row for each launch; - is standard output", .takes = Takes::file},
+              html_option(),
+              {.name = "--quiet", .help = "Print only what the program prints", .takes = Takes::nothing},
+              {.name = "--metrics", .help = "Figures to show: ours, Nsight Compute's or nvprof's", .repeats = true},
+              {.name = "--list-metrics", .help = "List the names that --metrics takes", .takes = Takes::nothing},
+              {.name = "--kernel", .help = "Report only this kernel; * and ? are wildcards", .repeats = true},
+              {.name = "--launch-skip", .help = "Pass over the first N launches", .takes = Takes::number},
+              {.name = "--launch-count", .help = "Report at most N launches", .takes = Takes::number},
+              {.name = "--stop", .help = "End the program once they are reported", .takes = Takes::nothing},
+              {.name = "--sample-blocks",
+               .help = "Run only N blocks of each launch; results will be incomplete",
+               .takes = Takes::number},
+              {.name = "--threads", .help = "Cores for the emulator; by default all", .takes = Takes::number},
+          },
+      .run = run,
+      .footer = "What follows -- goes to the program. Common nvcc options work as they are:\n"
+                "  warplab profile saxpy.cu -O3 -std=c++20 -DN=4096 -- input.txt\n"
+                "The exit status is the program's, or 2 if warplab cannot build or run it.",
+      .takes_rest = true,
+  }};
+}
 
 }  // namespace warplab::cli
