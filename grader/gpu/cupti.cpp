@@ -1,5 +1,6 @@
 #include "grader/gpu/cupti.hpp"
 
+#include <algorithm>
 #include <array>
 #include <cmath>
 
@@ -119,6 +120,12 @@ void MetricPlan::configure(const char* chip) {
                                                   .configImageSize = configuration_.size(),
                                                   .pConfigImage = configuration_.data()};
   cupti_.check(cupti_.cuptiProfilerHostGetConfigImage(&image));
+
+  CUpti_Profiler_Host_GetNumOfPasses_Params passes{.structSize = CUpti_Profiler_Host_GetNumOfPasses_Params_STRUCT_SIZE,
+                                                   .configImageSize = configuration_.size(),
+                                                   .pConfigImage = configuration_.data()};
+  cupti_.check(cupti_.cuptiProfilerHostGetNumOfPasses(&passes));
+  passes_ = std::max<size_t>(passes.numOfPasses, 1);
 }
 
 void MetricPlan::release() {

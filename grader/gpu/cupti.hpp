@@ -29,6 +29,7 @@ struct Cupti {
   WARPLAB_IMPORT(cuptiProfilerHostConfigAddMetrics);
   WARPLAB_IMPORT(cuptiProfilerHostGetConfigImageSize);
   WARPLAB_IMPORT(cuptiProfilerHostGetConfigImage);
+  WARPLAB_IMPORT(cuptiProfilerHostGetNumOfPasses);
   WARPLAB_IMPORT(cuptiProfilerHostEvaluateToGpuValues);
   WARPLAB_IMPORT(cuptiRangeProfilerEnable);
   WARPLAB_IMPORT(cuptiRangeProfilerDisable);
@@ -54,6 +55,7 @@ class MetricPlan {
   ~MetricPlan() { release(); }
 
   const std::vector<uint8_t>& configuration() const { return configuration_; }
+  size_t passes() const { return passes_; }
 
   /// A value for each metric, from the first range in `counter_data`.
   std::vector<double> evaluate(const std::vector<uint8_t>& counter_data);
@@ -66,6 +68,7 @@ class MetricPlan {
   std::vector<const char*> metrics_;
   CUpti_Profiler_Host_Object* host_ = nullptr;
   std::vector<uint8_t> configuration_;
+  size_t passes_ = 1;
 };
 
 }  // namespace warplab::gpu

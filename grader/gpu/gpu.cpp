@@ -2,7 +2,6 @@
 
 #include "common/format.hpp"
 #include "grader/device/describe.hpp"
-#include "grader/gpu/captured_stream.hpp"
 #include "grader/gpu/metrics.hpp"
 #include "grader/gpu/timing.hpp"
 #include "grader/ptx/parser.hpp"
@@ -15,9 +14,17 @@ using device::Outcome;
 
 Address address_of(const void* host) { return reinterpret_cast<Address>(host); }
 
+/// Every pass prints the same lines, perhaps in another order. If they print a clock, say, the lengths may differ.
+std::string first_pass(const std::string& text, size_t passes) {
+  if (text.size() % passes == 0) return text.substr(0, text.size() / passes);
+  const size_t line_end = text.find('\n', text.size() / passes);
+  return line_end == std::string::npos ? text : text.substr(0, line_end + 1);
+}
+
 }  // namespace
 
 std::optional<device::Module> Gpu::load(const device::Image& image) {
+  grading_ = image.poison;
   recording_ = false;
   recorded_.clear();
   memory_.reset();
@@ -110,18 +117,32 @@ CUresult Gpu::run(const Step& step) {
   return result == CUDA_SUCCESS ? driver_.cuCtxSynchronize() : result;
 }
 
-CUresult Gpu::run_counted(const Step& step, device::LaunchReport& report) {
+CUresult Gpu::run_counted(const Step& step, const CapturedStream& output, device::LaunchReport& report) {
   std::optional<CUresult> result;
+  std::vector<double> values;
   try {
-    const std::vector<double> values = counters_.profiler->measure([&] { result = run(step); });
-    if (result == CUDA_SUCCESS) {
-      report.counters = counters_from(values);
-      report.readings = readings_from(values);
-    }
+    values = counters_.profiler->measure([&] { result = run(step); });
   } catch (const Unavailable&) {
     // The launch is "not measured". It must still run, and only once.
+    if (!result) return run_plain(step, output, report);
   }
-  return result ? *result : run(step);
+  if (result != CUDA_SUCCESS) {
+    report.output = output.text();
+    return result.value_or(CUDA_ERROR_UNKNOWN);
+  }
+  report.output = first_pass(output.text(), counters_.profiler->passes());
+  // The hardware counts printf's own stores, hundreds a call. A debugging line must not cost a student points.
+  if (!values.empty() && (report.output.empty() || !grading_)) {
+    report.counters = counters_from(values);
+    report.readings = readings_from(values);
+  }
+  return CUDA_SUCCESS;
+}
+
+CUresult Gpu::run_plain(const Step& step, const CapturedStream& output, device::LaunchReport& report) {
+  const CUresult result = run(step);
+  report.output = output.text();
+  return result;
 }
 
 device::LaunchReport Gpu::launch(const device::Launch& launch) {
@@ -130,8 +151,8 @@ device::LaunchReport Gpu::launch(const device::Launch& launch) {
 
   device::LaunchReport report;
   const CapturedStream output(stdout), assertions(stderr);
-  const CUresult result = launch.read_counters && counters_.profiler ? run_counted(step, report) : run(step);
-  report.output = output.text();
+  const CUresult result =
+      launch.read_counters && counters_.profiler ? run_counted(step, output, report) : run_plain(step, output, report);
   report.cuda_error = result;
   if (result == CUDA_ERROR_ASSERT) {
     const std::string text = assertions.text();  // A line for each thread.

@@ -8,6 +8,7 @@
 #include "common/descriptor.hpp"
 #include "grader/device/device.hpp"
 #include "grader/device/stopwatch.hpp"
+#include "grader/gpu/captured_stream.hpp"
 #include "grader/gpu/driver.hpp"
 #include "grader/gpu/gpu_memory.hpp"
 #include "grader/gpu/profiler.hpp"
@@ -50,7 +51,8 @@ class Gpu final : public device::Device, public device::Stopwatch {
 
   Step prepare(const device::Launch& launch);
   CUresult run(const Step& step);
-  CUresult run_counted(const Step& step, device::LaunchReport& report);
+  CUresult run_counted(const Step& step, const CapturedStream& output, device::LaunchReport& report);
+  CUresult run_plain(const Step& step, const CapturedStream& output, device::LaunchReport& report);
   GpuMemory& memory();
 
   Driver driver_;
@@ -58,6 +60,7 @@ class Gpu final : public device::Device, public device::Stopwatch {
   std::unique_ptr<LoadedModule> module_;
   std::map<std::string, LoadedKernel> kernels_;
   std::optional<GpuMemory> memory_;
+  bool grading_ = false;
   bool recording_ = false;
   std::vector<Step> recorded_;
   uint32_t recorded_launches_ = 0;

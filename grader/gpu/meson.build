@@ -22,3 +22,12 @@ gpu_worker = executable('warplab-gpu', 'main.cpp',
   install: true,
   install_dir: helper_dir,
 )
+
+if with_tests and with_cupti
+  subdir('fakes')
+  gpu_test = executable('gpu_test', 'metrics_test.cpp', 'start_test.cpp',
+    cpp_args: ['-DFAKE_DRIVER="@0@"'.format(fake_driver.full_path()), '-DFAKE_CUPTI="@0@"'.format(fake_cupti.full_path())],
+    dependencies: [gpu_dep, cupti_headers_dep, gtest_dep],
+  )
+  test('gpu', gpu_test, depends: [fake_driver, fake_cupti], timeout: 300)
+endif

@@ -17,6 +17,9 @@ class Profiler {
   /// Calls `launch` exactly once; it starts one kernel and waits for it. Returns a value for each of metric_names().
   /// Throws Unavailable if the counters could not be read, perhaps before the call.
   virtual std::vector<double> measure(const std::function<void()>& launch) = 0;
+
+  /// How many times a measured kernel runs. Memory is put back in between, but it prints each time.
+  virtual size_t passes() const = 0;
 };
 
 /// Throws Unavailable.

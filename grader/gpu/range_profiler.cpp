@@ -24,7 +24,7 @@ std::unique_ptr<MetricPlan> plan_for(const Cupti& cupti, CUcontext context, uint
 }
 
 /// Each launch is a range. The metrics take several passes, and with kernel replay it is CUPTI that puts memory back
-/// between them: that covers in-place kernels, device variables, the heap and the printf buffer alike.
+/// between them: that covers in-place kernels, device variables and the heap alike.
 class RangeProfiler final : public Profiler {
  public:
   RangeProfiler(CUcontext context, uint32_t gpu, const std::string& toolkit)
@@ -49,6 +49,8 @@ class RangeProfiler final : public Profiler {
     finish();
     return plan_->evaluate(data_);
   }
+
+  size_t passes() const override { return plan_->passes(); }
 
  private:
   void clear_data() {

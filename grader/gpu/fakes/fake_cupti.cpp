@@ -1,0 +1,64 @@
+// A CUPTI that gives every launch the counts of the known-answer kernel, as an H100 measured them.
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+#include "grader/gpu/cupti.hpp"
+#include "grader/gpu/fakes/fake.hpp"
+
+using warplab::gpu::fakes::setting;
+
+#define FAKE(name, Params) \
+  CUptiResult name(Params*) { return static_cast<CUptiResult>(setting("FAKE_" #name)); }
+
+extern "C" {
+
+FAKE(cuptiProfilerInitialize, CUpti_Profiler_Initialize_Params)
+FAKE(cuptiProfilerGetCounterAvailability, CUpti_Profiler_GetCounterAvailability_Params)
+FAKE(cuptiProfilerHostInitialize, CUpti_Profiler_Host_Initialize_Params)
+FAKE(cuptiProfilerHostDeinitialize, CUpti_Profiler_Host_Deinitialize_Params)
+FAKE(cuptiProfilerHostConfigAddMetrics, CUpti_Profiler_Host_ConfigAddMetrics_Params)
+FAKE(cuptiProfilerHostGetConfigImageSize, CUpti_Profiler_Host_GetConfigImageSize_Params)
+FAKE(cuptiProfilerHostGetConfigImage, CUpti_Profiler_Host_GetConfigImage_Params)
+FAKE(cuptiRangeProfilerEnable, CUpti_RangeProfiler_Enable_Params)
+FAKE(cuptiRangeProfilerDisable, CUpti_RangeProfiler_Disable_Params)
+FAKE(cuptiRangeProfilerGetCounterDataSize, CUpti_RangeProfiler_GetCounterDataSize_Params)
+FAKE(cuptiRangeProfilerCounterDataImageInitialize, CUpti_RangeProfiler_CounterDataImage_Initialize_Params)
+FAKE(cuptiRangeProfilerSetConfig, CUpti_RangeProfiler_SetConfig_Params)
+FAKE(cuptiRangeProfilerStart, CUpti_RangeProfiler_Start_Params)
+FAKE(cuptiRangeProfilerStop, CUpti_RangeProfiler_Stop_Params)
+
+CUptiResult cuptiGetResultString(CUptiResult, const char** text) {
+  *text = "CUPTI_ERROR_FAKE";
+  return CUPTI_SUCCESS;
+}
+
+CUptiResult cuptiDeviceGetChipName(CUpti_Device_GetChipName_Params* params) {
+  params->pChipName = "FK100";
+  return CUPTI_SUCCESS;
+}
+
+CUptiResult cuptiProfilerHostGetNumOfPasses(CUpti_Profiler_Host_GetNumOfPasses_Params* params) {
+  params->numOfPasses = setting("FAKE_passes", 1);
+  return CUPTI_SUCCESS;
+}
+
+CUptiResult cuptiRangeProfilerDecodeData(CUpti_RangeProfiler_DecodeData_Params* params) {
+  params->numOfRangeDropped = setting("FAKE_dropped");
+  return CUPTI_SUCCESS;
+}
+
+CUptiResult cuptiRangeProfilerGetCounterDataInfo(CUpti_RangeProfiler_GetCounterDataInfo_Params* params) {
+  params->numTotalRanges = setting("FAKE_ranges", 1);
+  return CUPTI_SUCCESS;
+}
+
+CUptiResult cuptiProfilerHostEvaluateToGpuValues(CUpti_Profiler_Host_EvaluateToGpuValues_Params* params) {
+  std::array<double, 16> values = {1024, 8192, 131072, 1024, 4096, 131072, 0,  1024,
+                                   0,    4096, 4096,   2048, 2048, 70,     80, 50};
+  values[1] += setting("FAKE_extra_sectors");
+  if (setting("FAKE_nan") != 0) values[12] = std::nan("");
+  std::copy_n(values.begin(), std::min(values.size(), params->numMetrics), params->pMetricValues);
+  return CUPTI_SUCCESS;
+}
+}
