@@ -12,19 +12,19 @@ add_project_arguments('-Wno-missing-field-initializers', language: 'cpp')
 
 # Libraries are static or header-only, so that a build can be copied to a GPU node that lacks them.
 portable_link_args = get_option('b_sanitize') == 'none' ? ['-static-libstdc++', '-static-libgcc'] : []
+if get_option('wheel')
+  portable_link_args += '-Wl,--undefined=arc4random'  # See common/old_glibc.cpp.
+endif
 threads_dep = dependency('threads')
 dl_dep = cpp.find_library('dl', required: false)
 json_dep = dependency('nlohmann_json').partial_dependency(compile_args: true, includes: true)
 
-# Where things are installed; common/layout.hpp finds them there. Data keeps the path that it has in the checkout.
 python = find_program('python3')
-prefix = ''
-if get_option('wheel')
-  wheel_python = import('python').find_installation()
-  python = find_program(wheel_python.full_path())
-  prefix = wheel_python.get_install_dir(pure: false) / 'warplab'
-endif
-program_dir = prefix / 'bin'
+
+# Where things are installed; common/layout.hpp finds them there. Data keeps the path that it has in the checkout.
+# A wheel has the same layout, as meson-python puts what is under datadir at the top of the Python environment.
+prefix = get_option('wheel') ? get_option('datadir') : ''
+program_dir = get_option('bindir')
 helper_dir = prefix / 'libexec/warplab'
 data_dir = prefix / 'share/warplab'
 configure_file(

@@ -73,9 +73,18 @@ fs::path data() {
 }
 
 std::optional<fs::path> bundled_toolkit() {
-  const fs::path packages = in_checkout() ? data() / ".warplab/cuda" : prefix().parent_path();
-  const fs::path root = packages / "nvidia/cu13";
-  return present(root / "bin/nvcc") ? std::optional(root) : std::nullopt;
+  std::vector<fs::path> package_folders{in_checkout() ? data() / ".warplab/cuda" : prefix()};
+  for (const char* libraries : {"lib", "lib64"}) {
+    std::error_code missing;
+    for (const fs::path& python : fs::directory_iterator(prefix() / libraries, missing)) {
+      if (!python.filename().string().starts_with("python3")) continue;
+      package_folders.insert(package_folders.end(), {python / "site-packages", python / "dist-packages"});
+    }
+  }
+  for (const fs::path& packages : package_folders) {
+    if (present(packages / "nvidia/cu13/bin/nvcc")) return packages / "nvidia/cu13";
+  }
+  return std::nullopt;
 }
 
 }  // namespace warplab::layout

@@ -3,6 +3,7 @@ md_dep = dependency('libmd', static: true)
 common_lib = static_library('common',
   'descriptor.cpp', 'error.cpp', 'files.cpp', 'format.cpp', 'hash.cpp', 'janitor.cpp', 'layout.cpp', 'text.cpp',
   'unicode.cpp',
+  get_option('wheel') ? 'old_glibc.cpp' : [],
   cpp_args: '-DWARPLAB_VERSION="@0@"'.format(meson.project_version()),
   include_directories: root,
   dependencies: [fmt_dep, md_dep],

@@ -15,3 +15,5 @@ subdir('confinement')
 subdir('classroom')
 subdir('study')
 subdir('pages')
+
+test('structure', python, args: files('structure_test.py'), env: test_env, suite: 'structure')

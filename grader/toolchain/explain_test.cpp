@@ -93,7 +93,7 @@ TEST_F(Files, PastedQuotesAreNamedButOnlyInCode) {
 
 TEST_F(Files, WhatCuda13RemovedPointsToItsReplacement) {
   if (toolkit().major < 13) GTEST_SKIP() << "this nvcc still accepts some of it";
-  const std::string message = refusal(R"(texture<float, 1> image;
+  const std::string message = refusal(R"(// As written for CUDA 9.
 __global__ void kernel(int* x) { *x = __shfl_down(*x, 1); }
 void host(int* x, cudaDeviceProp p) {
   cudaMemPrefetchAsync(x, 4, 0);
@@ -101,6 +101,7 @@ void host(int* x, cudaDeviceProp p) {
   cudaThreadSynchronize();
   *x = p.memoryClockRate;
 }
+texture<float, 1> image;
 )");
   EXPECT_THAT(message, AllOf(HasSubstr("texture references"), HasSubstr("x.cu:4: Since CUDA 13 cudaMemPrefetchAsync"),
                              HasSubstr("x.cu:5: Since CUDA 13 cudaMemAdvise"), HasSubstr("Use cudaDeviceSynchronize"),
