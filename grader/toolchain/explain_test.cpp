@@ -93,9 +93,7 @@ TEST_F(Files, PastedQuotesAreNamedButOnlyInCode) {
 
 TEST_F(Files, WhatCuda13RemovedPointsToItsReplacement) {
   if (toolkit().major < 13) GTEST_SKIP() << "this nvcc still accepts some of it";
-  const std::string message = refusal(R"(// As written for CUDA 9.
-__global__ void kernel(int* x) { *x = __shfl_down(*x, 1); }
-void host(int* x, cudaDeviceProp p) {
+  const std::string message = refusal(R"(void host(int* x, cudaDeviceProp p) {
   cudaMemPrefetchAsync(x, 4, 0);
   cudaMemAdvise(x, 4, cudaMemAdviseSetReadMostly, 0);
   cudaThreadSynchronize();
@@ -103,11 +101,11 @@ void host(int* x, cudaDeviceProp p) {
 }
 texture<float, 1> image;
 )");
-  EXPECT_THAT(message, AllOf(HasSubstr("texture references"), HasSubstr("x.cu:4: Since CUDA 13 cudaMemPrefetchAsync"),
-                             HasSubstr("x.cu:5: Since CUDA 13 cudaMemAdvise"), HasSubstr("Use cudaDeviceSynchronize"),
+  EXPECT_THAT(message, AllOf(HasSubstr("texture references"), HasSubstr("cudaMemPrefetchAsync takes a location"),
+                             HasSubstr("x.cu:3: Since CUDA 13 cudaMemAdvise"), HasSubstr("Use cudaDeviceSynchronize"),
                              HasSubstr("cudaDevAttrMemoryClockRate")));
-  EXPECT_THAT(message, HasSubstr("x.cu:2: Shuffles without _sync"));
-  // These two are found by later steps of nvcc, each in its own words.
+  // These are found by later steps of nvcc, each in its own words.
+  EXPECT_THAT(refusal("__global__ void kernel(int* x) { *x = __shfl_up(*x, 1); }\n"), HasSubstr("__shfl_up_sync"));
   EXPECT_THAT(refusal("__global__ void kernel(int* x) { *x = __ballot(*x); }\n"), HasSubstr("__ballot_sync"));
   EXPECT_THAT(refusal("__global__ void kernel() { cudaDeviceSynchronize(); }\n"), HasSubstr("a kernel cannot call"));
 }
