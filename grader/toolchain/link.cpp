@@ -23,7 +23,7 @@ std::vector<std::string> symbols_after(std::string_view phrase, const std::strin
 }
 
 std::vector<std::string> link_flags(const LinkOptions& options) {
-  std::vector<std::string> flags{"-pthread", "-Wl,--no-demangle"};
+  std::vector<std::string> flags{"-pthread", "-fno-use-linker-plugin", "-Wl,--no-demangle"};
   // Dropping what nothing calls also forgives a left-over `main` for whatever it refers to.
   if (options.submission) flags.insert(flags.end(), {"-static", "-s", "-Wl,--wrap=main,--gc-sections,--build-id=none"});
   flags.insert(flags.end(), options.flags.begin(), options.flags.end());
