@@ -3,3 +3,8 @@ diagnosis_lib = static_library('diagnosis',
   dependencies: [grading_dep, runtime_dep],
 )
 diagnosis_dep = declare_dependency(link_with: diagnosis_lib, dependencies: [grading_dep, runtime_dep])
+
+if with_tests
+  test('diagnosis', executable('diagnosis_test', 'diagnosis_test.cpp', dependencies: [diagnosis_dep, gtest_dep]),
+    suite: 'unit')
+endif

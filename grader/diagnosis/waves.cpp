@@ -49,7 +49,7 @@ std::vector<Diagnosis> causes(const runtime::LaunchRecord& launch, const runtime
                       occupancy.limited_by == "blocks"  ? "the number of blocks that an SM can hold"
                       : occupancy.limited_by == "warps" ? "that another whole block does not fit"
                                                         : "its " + occupancy.limited_by));
-  if (fill.duration > 0) {
+  if (fill.duration > 0 && !launch.sampled) {
     // Idle blocks take no time in the model, so it is the others that make the waves.
     const uint64_t busy = waves.blocks - std::min(fill.idle_blocks, waves.blocks);
     const double busy_in_waves = ratio(busy, (busy + waves.capacity - 1) / waves.capacity * waves.capacity);
@@ -58,8 +58,7 @@ std::vector<Diagnosis> causes(const runtime::LaunchRecord& launch, const runtime
           warplab::format("{} of the {} blocks never load from the input, so they do not help to fill the card.",
                           grouped(fill.idle_blocks), grouped(waves.blocks)));
     }
-    const double filled = ratio(fill.requests, static_cast<double>(card.warp_slots()) * fill.duration);
-    add(Pattern::uneven_work, ratio(filled, busy_in_waves * occupancy.fraction),
+    add(Pattern::uneven_work, ratio(fill_of(launch, card), busy_in_waves * occupancy.fraction),
         "Some warps have far more to load than others. A block keeps all its slots until its busiest warp is done, "
         "and a launch lasts until its last block is.");
   }
@@ -76,6 +75,14 @@ Waves waves_of(const runtime::LaunchRecord& launch, const runtime::Card& card) {
   waves.count = (waves.blocks + waves.capacity - 1) / waves.capacity;
   waves.last = waves.blocks - (waves.count - 1) * waves.capacity;
   return waves;
+}
+
+double fill_of(const runtime::LaunchRecord& launch, const runtime::Card& card) {
+  const device::Fill& fill = launch.report.fill;
+  if (fill.duration > 0 && !launch.sampled)
+    return ratio(fill.requests, static_cast<double>(card.warp_slots()) * fill.duration);
+  const Waves waves = waves_of(launch, card);
+  return launch.occupancy.fraction * ratio(waves.blocks, waves.count * waves.capacity);
 }
 
 std::vector<Diagnosis> explain_fill(const std::vector<runtime::FoldedLaunch>& launches, const runtime::Card& card) {
@@ -101,6 +108,8 @@ std::vector<Diagnosis> explain_fill(const std::vector<runtime::FoldedLaunch>& la
 std::optional<Diagnosis> review_fill(const runtime::LaunchRecord& launch, const runtime::Card& card) {
   for (Diagnosis& cause : causes(launch, card, 1)) {
     const bool of_the_grid = cause.pattern == Pattern::too_few_blocks || cause.pattern == Pattern::last_wave;
+    // Loads are the model's only clock, which suits a lab about loads but not every kernel.
+    if (!of_the_grid && cause.pattern != Pattern::low_occupancy) continue;
     // Half occupancy is ordinary for a kernel that makes good use of registers.
     if (cause.waste > (of_the_grid ? 0.4 : 0.6)) return std::move(cause);
   }

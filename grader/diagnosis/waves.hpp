@@ -19,6 +19,9 @@ struct Waves {
 
 Waves waves_of(const runtime::LaunchRecord& launch, const runtime::Card& card);
 
+/// The share of the card's warp slots in use over a launch: the emulator's model, or without it that of equal blocks.
+double fill_of(const runtime::LaunchRecord& launch, const runtime::Card& card);
+
 /// Why the launches leave the card's warp slots empty, the largest cause first.
 std::vector<Diagnosis> explain_fill(const std::vector<runtime::FoldedLaunch>& launches, const runtime::Card& card);
 

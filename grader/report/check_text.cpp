@@ -2,6 +2,7 @@
 #include <utility>
 
 #include "common/format.hpp"
+#include "common/layout.hpp"
 #include "common/text.hpp"
 #include "grader/diagnosis/check.hpp"
 #include "grader/report/check.hpp"
@@ -122,7 +123,7 @@ class CheckText {
     Table examples{.heads = {"element", "expected", "found"}};
     for (const grading::WrongElement& element : mismatch.examples) {
       if (examples.rows.size() < 4)
-        examples.rows.push_back({{printable(element.place), element.expected, element.actual}});
+        examples.rows.push_back({{printable(element.place), printable(element.expected), printable(element.actual)}});
     }
     if (!examples.rows.empty()) out += examples.text(terminal_, 4);
     return out + wrong_picture(mismatch.map, terminal_);
@@ -189,7 +190,7 @@ class CheckText {
                   terminal_, full ? Tone::good : Tone::strong);
     const CheckResult* failed = result_.first_failure();
     if (!failed) return out;
-    const std::string hint = "warplab hint " + result_.lab;
+    const std::string hint = layout::command_name() + " hint " + result_.lab;
     return out +
            fact_text("Next", failed->id == course::kBuild ? "Mend the first error, and check again." : hint, terminal_);
   }

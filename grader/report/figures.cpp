@@ -80,8 +80,8 @@ std::string waves_figure(const runtime::LaunchRecord& launch, const runtime::Car
     svg.text("end note", kLeft + kPlot, y + kHeight + 10, "time →");
     draw_bars(svg, warps, 100, y, kHeight);
     y += kStep + 8;
-    caption += warplab::format(" Below, the same over time. The launch's fill is {:.2f}.",
-                               ratio(fill.requests, static_cast<double>(card.warp_slots()) * fill.duration));
+    caption +=
+        warplab::format(" Below, the same over time. The launch's fill is {:.2f}.", diagnosis::fill_of(launch, card));
   }
   if (const auto achieved = diagnosis::reading(launch, "achieved_occupancy")) {
     caption += warplab::format(" Achieved occupancy on the GPU: {}.", percent(*achieved));

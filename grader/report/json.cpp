@@ -37,10 +37,10 @@ Json other_place(const device::SourceLine& where, const Sources& sources) {
 }
 
 /// What was not measured is left out.
-Json values_of(const runtime::LaunchRecord& launch, const std::vector<Metric>& metrics) {
+Json values_of(const runtime::LaunchRecord& launch, const runtime::Card& card, const std::vector<Metric>& metrics) {
   Json json = Json::object();
   for (const Metric& metric : metrics) {
-    if (const std::optional<double> value = metric.value(launch)) {
+    if (const std::optional<double> value = metric.value(launch, card)) {
       json[metric.name] = metric.whole ? Json(static_cast<uint64_t>(*value)) : Json(*value);
     }
   }
@@ -156,18 +156,18 @@ Json to_json(const grading::CountedCase& counted, const Sources& sources) {
           {"lines", lines_json(diagnosis::traffic_of(runtime::fold(counted.launches)), sources)}};
 }
 
-Json to_json(const runtime::LaunchRecord& launch, const std::vector<Metric>& counters,
+Json to_json(const runtime::LaunchRecord& launch, const runtime::Card& card, const std::vector<Metric>& counters,
              const std::vector<Metric>& metrics) {
   Json json = {{"kernel", launch.kernel.name},
                {"grid", to_json(launch.grid)},
                {"block", to_json(launch.block)},
-               {"counters", values_of(launch, counters)},
+               {"counters", values_of(launch, card, counters)},
                {"dynamic_shared_bytes", launch.dynamic_shared_bytes},
                {"occupancy", launch.occupancy.fraction},
                {"outcome", name_of(launch.report.outcome)},
                {"sampled_blocks", launch.sampled ? Json(launch.report.blocks_run) : Json()}};
   if (launch.report.thread_instructions > 0) json["thread_instructions"] = launch.report.thread_instructions;
-  if (!metrics.empty()) json["metrics"] = values_of(launch, metrics);
+  if (!metrics.empty()) json["metrics"] = values_of(launch, card, metrics);
   for (const device::Reading& reading : launch.report.readings) json["readings"][reading.name] = reading.value;
   for (size_t i = 0; launch.hardware && launch.report.counters && i < device::kHardwareCounters; ++i) {
     const uint64_t emulated = launch.report.counters->values[i];
@@ -276,7 +276,7 @@ std::string profile_json(const runtime::Profile& profile, const std::vector<Metr
   std::unordered_map<const runtime::LaunchRecord*, std::string> lines;
   for (const auto& launch : profile.launches) {
     std::string& line = lines[launch.get()];
-    if (line.empty()) line = dump(to_json(*launch, counters, metrics), -1);
+    if (line.empty()) line = dump(to_json(*launch, profile.card, counters, metrics), -1);
     out.append(out.back() == '[' ? "\n    " : ",\n    ").append(line);
   }
   return out + "\n  ]\n}\n";

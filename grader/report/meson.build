@@ -6,3 +6,10 @@ report_lib = static_library('report',
   dependencies: [diagnosis_dep, json_dep],
 )
 report_dep = declare_dependency(link_with: report_lib, dependencies: diagnosis_dep)
+
+if with_tests
+  test('report', executable('report_test', 'report_test.cpp',
+    override_options: 'optimization=0',
+    dependencies: [report_dep, json_dep, gtest_dep],
+  ), suite: 'unit')
+endif

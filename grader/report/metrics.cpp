@@ -6,15 +6,17 @@
 #include "common/format.hpp"
 #include "common/text.hpp"
 #include "grader/diagnosis/traffic.hpp"
+#include "grader/diagnosis/waves.hpp"
 
 namespace warplab::report {
 namespace {
 
 using device::AccessKind;
 using device::Counter;
+using runtime::Card;
 using runtime::LaunchRecord;
 using Figure = std::optional<double>;
-using Formula = std::function<Figure(const LaunchRecord&)>;
+using Formula = std::function<Figure(const LaunchRecord&, const Card&)>;
 
 struct Definition {
   std::string name, unit;
@@ -24,7 +26,7 @@ struct Definition {
 };
 
 Formula count(Counter counter) {
-  return [counter](const LaunchRecord& launch) -> Figure {
+  return [counter](const LaunchRecord& launch, const Card&) -> Figure {
     const std::optional<device::Counters> counters =
         static_cast<size_t>(counter) < device::kHardwareCounters ? launch.counters() : launch.report.counters;
     return counters ? Figure((*counters)[counter]) : std::nullopt;
@@ -32,22 +34,22 @@ Formula count(Counter counter) {
 }
 
 Formula quotient(const Formula& amount, const Formula& per, double scale = 1) {
-  return [=](const LaunchRecord& launch) -> Figure {
-    const Figure a = amount(launch), b = per(launch);
+  return [=](const LaunchRecord& launch, const Card& card) -> Figure {
+    const Figure a = amount(launch, card), b = per(launch, card);
     return a && b && *b > 0 ? Figure(scale * *a / *b) : std::nullopt;
   };
 }
 
 Formula sum(const Formula& first, const Formula& second) {
-  return [=](const LaunchRecord& launch) -> Figure {
-    const Figure a = first(launch), b = second(launch);
+  return [=](const LaunchRecord& launch, const Card& card) -> Figure {
+    const Figure a = first(launch, card), b = second(launch, card);
     return a && b ? Figure(*a + *b) : std::nullopt;
   };
 }
 
 /// Adds up something of the emulator's sites of one kind.
 Formula over_sites(device::Space space, AccessKind kind, uint64_t (*part)(const device::Site&)) {
-  return [=](const LaunchRecord& launch) -> Figure {
+  return [=](const LaunchRecord& launch, const Card&) -> Figure {
     if (!launch.report.counters) return std::nullopt;
     double total = 0;
     for (const device::Site& site : launch.report.sites)
@@ -57,7 +59,7 @@ Formula over_sites(device::Space space, AccessKind kind, uint64_t (*part)(const 
 }
 
 Formula reading(const char* name, double scale = 1) {
-  return [=](const LaunchRecord& launch) -> Figure {
+  return [=](const LaunchRecord& launch, const Card&) -> Figure {
     const Figure value = diagnosis::reading(launch, name);
     return value ? Figure(*value * scale) : std::nullopt;
   };
@@ -92,7 +94,7 @@ void add_direction(std::vector<Definition>& all, AccessKind kind) {
   add("global_$_bytes", "byte", true, bytes, {"smsp__sass_data_bytes_mem_global_op_@.sum"}, {});
   add("global_$_sector_bytes", "byte", true,
       quotient(
-          sectors, [](const LaunchRecord&) { return 1.0; }, device::kSectorBytes),
+          sectors, [](const LaunchRecord&, const Card&) { return 1.0; }, device::kSectorBytes),
       {"l1tex__t_bytes_pipe_lsu_mem_global_op_@.sum"}, {});
   add("global_$_lines", "line", true, lines, {}, {});
   add("global_$_sectors_per_request", "sector", false, quotient(sectors, requests),
@@ -145,33 +147,34 @@ std::vector<Definition> definitions() {
   add({"grid_size",
        "block",
        true,
-       [](const LaunchRecord& l) { return static_cast<double>(l.grid.volume()); },
+       [](const LaunchRecord& l, const Card&) { return static_cast<double>(l.grid.volume()); },
        {"launch__grid_size"}});
   add({"block_size",
        "thread",
        true,
-       [](const LaunchRecord& l) { return static_cast<double>(l.block.volume()); },
+       [](const LaunchRecord& l, const Card&) { return static_cast<double>(l.block.volume()); },
        {"launch__block_size"}});
   add({"registers",
        "register",
        true,
-       [](const LaunchRecord& l) { return l.kernel.resources.registers; },
+       [](const LaunchRecord& l, const Card&) { return l.kernel.resources.registers; },
        {"launch__registers_per_thread"}});
   add({"static_shared_bytes",
        "byte",
        true,
-       [](const LaunchRecord& l) { return l.kernel.resources.static_shared_bytes; },
+       [](const LaunchRecord& l, const Card&) { return l.kernel.resources.static_shared_bytes; },
        {"launch__shared_mem_per_block_static"}});
   add({"dynamic_shared_bytes",
        "byte",
        true,
-       [](const LaunchRecord& l) { return l.dynamic_shared_bytes; },
+       [](const LaunchRecord& l, const Card&) { return l.dynamic_shared_bytes; },
        {"launch__shared_mem_per_block_dynamic"}});
   add({"theoretical_occupancy",
        "%",
        false,
-       [](const LaunchRecord& l) { return 100 * l.occupancy.fraction; },
+       [](const LaunchRecord& l, const Card&) { return 100 * l.occupancy.fraction; },
        {"sm__maximum_warps_per_active_cycle_pct"}});
+  add({"fill", "ratio", false, diagnosis::fill_of});
   add({"achieved_occupancy", "ratio", false, reading("achieved_occupancy"), {}, {"achieved_occupancy"}});
   add({"achieved_occupancy_percent",
        "%",
@@ -260,7 +263,9 @@ std::string metrics_text(const Terminal& terminal) {
       out += warplab::format("  {} {}\n", terminal.paint(Tone::faint, "nvprof"), name);
   }
   return out + '\n' +
-         terminal.wrap("Achieved occupancy and the L2 figures need a GPU's counters. `all` asks for every metric.");
+         terminal.wrap(
+             "Fill is a model. Achieved occupancy and the L2 figures need a GPU's counters. `all` asks for every "
+             "metric.");
 }
 
 }  // namespace warplab::report

@@ -9,16 +9,16 @@
 namespace warplab::report {
 namespace {
 
-std::string cells_of(const runtime::LaunchRecord& launch, std::string_view backend,
+std::string cells_of(const runtime::LaunchRecord& launch, const runtime::Profile& profile,
                      const std::vector<Metric>& metrics) {
   std::string name = printable_line(launch.kernel.name);
   if (name.find_first_of("=+-@") == 0) name.insert(0, "'");  // Or a spreadsheet would run it.
-  std::string row =
-      warplab::format("\"{}\",{},{},{},{},{},{},{},{},{}", replace_all(name, "\"", "\"\""), launch.grid.x,
-                      launch.grid.y, launch.grid.z, launch.block.x, launch.block.y, launch.block.z, backend,
-                      name_of(launch.report.outcome), launch.sampled ? std::to_string(launch.report.blocks_run) : "");
+  std::string row = warplab::format("\"{}\",{},{},{},{},{},{},{},{},{}", replace_all(name, "\"", "\"\""), launch.grid.x,
+                                    launch.grid.y, launch.grid.z, launch.block.x, launch.block.y, launch.block.z,
+                                    profile.backend.name(), name_of(launch.report.outcome),
+                                    launch.sampled ? std::to_string(launch.report.blocks_run) : "");
   for (const Metric& metric : metrics) {
-    const std::optional<double> value = metric.value(launch);
+    const std::optional<double> value = metric.value(launch, profile.card);
     row += value ? warplab::format(",{:.{}f}", *value, metric.whole ? 0 : 6) : ",";
   }
   return row;
@@ -34,7 +34,7 @@ std::string profile_csv(const runtime::Profile& profile, const std::vector<Metri
   std::unordered_map<const runtime::LaunchRecord*, std::string> rows;
   for (size_t i = 0; i < profile.launches.size(); ++i) {
     std::string& row = rows[profile.launches[i].get()];
-    if (row.empty()) row = cells_of(*profile.launches[i], profile.backend.name(), columns);
+    if (row.empty()) row = cells_of(*profile.launches[i], profile, columns);
     out += warplab::format("{},{}\n", i + 1, row);
   }
   return out;

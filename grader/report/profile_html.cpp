@@ -28,11 +28,11 @@ std::string warnings_html(const std::vector<Warning>& warnings, const Sources& s
 std::string kernel_html(const KernelSummary& kernel, const runtime::Profile& profile,
                         const std::vector<Metric>& metrics, const Sources& sources) {
   std::string out = quote_html(kernel.kernel->where, sources) + paragraph(resources_sentence(*kernel.typical), "faint");
-  out += launches_table(kernel, kMostLaunches).html();
+  out += launches_table(kernel, profile.card, kMostLaunches).html();
   for (size_t i = 0; !metrics.empty() && i < kernel.launches.size() && i < kMostLaunches; ++i) {
     out += warplab::format("<details{}><summary>Metrics of {}</summary>{}</details>\n", i == 0 ? " open" : "",
                            escaped(launch_label(kernel.launches[i])),
-                           metrics_table(*kernel.launches[i].record, metrics).html());
+                           metrics_table(*kernel.launches[i].record, profile.card, metrics).html());
   }
   for (const Series& series : kernel.sweeps) out += series_figure(series);
   out += diagnoses_html(kernel.diagnoses, profile.card, sources);

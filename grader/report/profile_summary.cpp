@@ -1,6 +1,7 @@
 #include "grader/report/profile_summary.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <map>
 #include <set>
 #include <tuple>
@@ -24,12 +25,13 @@ uint64_t requests_of(const device::Counters& counters) {
 }
 
 /// Those of the metrics that differ between the kernel's launches.
-std::vector<Series> varying(const std::vector<const LaunchRecord*>& launches, const std::vector<Metric>& metrics) {
+std::vector<Series> varying(const std::vector<const LaunchRecord*>& launches, const runtime::Card& card,
+                            const std::vector<Metric>& metrics) {
   std::vector<Series> found;
   for (const Metric& metric : metrics) {
     Series series{metric.name};
     for (const LaunchRecord* launch : launches) {
-      if (const std::optional<double> value = metric.value(*launch)) series.values.push_back(*value);
+      if (const std::optional<double> value = metric.value(*launch, card)) series.values.push_back(*value);
     }
     if (series.values.size() == launches.size() && series.most() > 1.02 * series.least())
       found.push_back(std::move(series));
@@ -40,32 +42,30 @@ std::vector<Series> varying(const std::vector<const LaunchRecord*>& launches, co
 std::vector<Series> sweeps_of(const std::vector<const LaunchRecord*>& launches, const runtime::Card& card,
                               const std::vector<Metric>& asked) {
   if (launches.size() < 3) return {};
-  if (!asked.empty()) return varying(launches, asked);
-  std::vector<Metric> ratios =
-      parse_metrics({"global_load_sectors_per_request,global_load_lines_per_request,global_store_sectors_per_request,"
-                     "shared_load_wavefronts_per_request,shared_store_wavefronts_per_request"});
-  ratios.push_back({.name = "warp slots filled (%, a model)", .value = [&card](const LaunchRecord& launch) {
-                      const diagnosis::Waves waves = diagnosis::waves_of(launch, card);
-                      return 100 * launch.occupancy.fraction *
-                             diagnosis::ratio(waves.blocks, waves.count * waves.capacity);
-                    }});
-  std::vector<Series> found = varying(launches, ratios);
-  if (found.empty()) found = varying(launches, parse_metrics({"global_load_sectors,global_store_sectors"}));
+  if (!asked.empty()) return varying(launches, card, asked);
+  const std::vector<Metric> ratios = parse_metrics(
+      {"global_load_sectors_per_request", "global_load_lines_per_request", "global_store_sectors_per_request",
+       "shared_load_wavefronts_per_request", "shared_store_wavefronts_per_request", "fill"});
+  std::vector<Series> found = varying(launches, card, ratios);
+  if (found.empty()) found = varying(launches, card, parse_metrics({"global_load_sectors,global_store_sectors"}));
   for (Series& series : found) series.name = replace_all(series.name, "_", " ");
   return found;
 }
 
-const std::vector<std::string> kCountHeads = {"load\nsectors", "per\nreq.", "write\nsectors", "per\nreq.",
-                                              "shared\nwavefronts"};
+void add_heads(Table& table) {
+  table.heads.insert(table.heads.end(), {"load\nrequests", "load\nsectors", "load\nlines", "write\nrequests",
+                                         "write\nsectors", "shared\nwavefronts"});
+}
 
 void add_counts(std::vector<std::string>& cells, const std::optional<device::Counters>& counters) {
-  if (!counters) return void(cells.insert(cells.end(), kCountHeads.size(), "–"));
-  const device::Counters& c = *counters;
-  const uint64_t writes = c[Counter::global_store_sectors] + c[Counter::global_atomic_sectors];
-  cells.insert(cells.end(), {grouped(c[Counter::global_load_sectors]),
-                             per(c[Counter::global_load_sectors], c[Counter::global_load_requests]), grouped(writes),
-                             per(writes, c[Counter::global_store_requests] + c[Counter::global_atomic_requests]),
-                             grouped(c[Counter::shared_load_wavefronts] + c[Counter::shared_store_wavefronts])});
+  const device::Counters c = counters.value_or(device::Counters{});
+  for (const uint64_t count :
+       {c[Counter::global_load_requests], c[Counter::global_load_sectors], c[Counter::global_load_lines],
+        c[Counter::global_store_requests] + c[Counter::global_atomic_requests],
+        c[Counter::global_store_sectors] + c[Counter::global_atomic_sectors],
+        c[Counter::shared_load_wavefronts] + c[Counter::shared_store_wavefronts]}) {
+    cells.push_back(count > 0 ? grouped(count) : "–");
+  }
 }
 
 }  // namespace
@@ -187,7 +187,7 @@ std::string launch_label(const runtime::FoldedLaunch& launch) {
 
 Table kernels_table(const std::vector<KernelSummary>& kernels) {
   Table table{.heads = {"kernel", "launches"}};
-  table.heads.insert(table.heads.end(), kCountHeads.begin(), kCountHeads.end());
+  add_heads(table);
   for (const KernelSummary& kernel : kernels) {
     const bool sampled = std::any_of(kernel.launches.begin(), kernel.launches.end(),
                                      [](const auto& launch) { return launch.record->sampled; });
@@ -200,9 +200,13 @@ Table kernels_table(const std::vector<KernelSummary>& kernels) {
   return table;
 }
 
-Table launches_table(const KernelSummary& kernel, size_t most_rows) {
+Table launches_table(const KernelSummary& kernel, const runtime::Card& card, size_t most_rows) {
   Table table{.heads = {"launch", "grid", "block"}};
-  table.heads.insert(table.heads.end(), kCountHeads.begin(), kCountHeads.end());
+  add_heads(table);
+  const bool with_fill = std::any_of(kernel.launches.begin(), kernel.launches.end(), [&](const auto& launch) {
+    return std::abs(diagnosis::fill_of(*launch.record, card) - diagnosis::fill_of(*kernel.typical, card)) > 0.05;
+  });
+  if (with_fill) table.heads.emplace_back("fill\n(model)");
   for (const runtime::FoldedLaunch& launch : kernel.launches) {
     if (table.rows.size() == most_rows) {
       table.rows.push_back(
@@ -215,13 +219,14 @@ Table launches_table(const KernelSummary& kernel, size_t most_rows) {
                                     launch.times > 1 ? warplab::format(" (×{})", grouped(launch.times)) : ""),
                     shape(record.grid), shape(record.block)}};
     add_counts(row.cells, record.counters());
+    if (with_fill) row.cells.push_back(warplab::format("{:.2f}", diagnosis::fill_of(record, card)));
     table.rows.push_back(std::move(row));
   }
   table.drop_empty_columns();
   return table;
 }
 
-Table metrics_table(const LaunchRecord& launch, const std::vector<Metric>& metrics) {
+Table metrics_table(const LaunchRecord& launch, const runtime::Card& card, const std::vector<Metric>& metrics) {
   Table table{.heads = {"metric", "unit", "value"}, .text_columns = 0};
   size_t name_width = 6, unit_width = 4;
   for (const Metric& metric : metrics) {
@@ -231,7 +236,7 @@ Table metrics_table(const LaunchRecord& launch, const std::vector<Metric>& metri
   // Padded here rather than declared as text, which would be clipped: Nsight Compute's names differ at their ends.
   table.heads = {padded_right("metric", name_width), padded_right("unit", unit_width), "value"};
   for (const Metric& metric : metrics) {
-    const std::optional<double> value = metric.value(launch);
+    const std::optional<double> value = metric.value(launch, card);
     const std::string text = !value ? "n/a" : metric.whole ? figure(*value) : warplab::format("{:.2f}", *value);
     table.rows.push_back({{padded_right(metric.name, name_width), padded_right(metric.unit, unit_width), text}});
   }

@@ -45,7 +45,7 @@ std::string launch_label(const runtime::FoldedLaunch& launch);
 
 Table kernels_table(const std::vector<KernelSummary>& kernels);
 /// A row for each distinct launch, with the counts of one.
-Table launches_table(const KernelSummary& kernel, size_t most_rows);
-Table metrics_table(const runtime::LaunchRecord& launch, const std::vector<Metric>& metrics);
+Table launches_table(const KernelSummary& kernel, const runtime::Card& card, size_t most_rows);
+Table metrics_table(const runtime::LaunchRecord& launch, const runtime::Card& card, const std::vector<Metric>& metrics);
 
 }  // namespace warplab::report

@@ -55,10 +55,12 @@ std::string lines_text(const std::vector<Site>& all, Space space, const Sources&
   return '\n' + table.text(terminal, 2);
 }
 
-std::string metrics_text(const KernelSummary& kernel, const std::vector<Metric>& metrics, const Terminal& terminal) {
+std::string asked_text(const KernelSummary& kernel, const runtime::Card& card, const std::vector<Metric>& metrics,
+                       const Terminal& terminal) {
   std::string out;
   for (const runtime::FoldedLaunch& launch : kernel.launches) {
-    out += '\n' + terminal.wrap(launch_label(launch), 2) + metrics_table(*launch.record, metrics).text(terminal, 4);
+    out +=
+        '\n' + terminal.wrap(launch_label(launch), 2) + metrics_table(*launch.record, card, metrics).text(terminal, 4);
   }
   return out;
 }
@@ -66,7 +68,7 @@ std::string metrics_text(const KernelSummary& kernel, const std::vector<Metric>&
 std::string counts_text(const KernelSummary& kernel, const runtime::Card& card, const Sources& sources,
                         const Terminal& terminal) {
   const std::vector<Site> sites = diagnosis::by_line(kernel.traffic);
-  std::string out = '\n' + launches_table(kernel, kMostLaunches).text(terminal, 2) +
+  std::string out = '\n' + launches_table(kernel, card, kMostLaunches).text(terminal, 2) +
                     lines_text(sites, Space::global, sources, terminal) +
                     lines_text(sites, Space::shared, sources, terminal);
   device::SourceLine quoted;
@@ -117,7 +119,7 @@ std::string profile_text(const runtime::Profile& profile, const std::vector<Metr
     out += terminal.wrap("", terminal.paint(Tone::strong, printable_line(shortened(kernel.kernel->name, 240))), 4);
     out += terminal.wrap(terminal.paint(Tone::faint, resources_sentence(*kernel.typical)), 2);
     out += metrics.empty() ? counts_text(kernel, profile.card, sources, terminal)
-                           : metrics_text(kernel, metrics, terminal);
+                           : asked_text(kernel, profile.card, metrics, terminal);
     if (!kernel.sweeps.empty()) out += '\n';
     for (const Series& series : kernel.sweeps) out += series_picture(series, terminal);
   }

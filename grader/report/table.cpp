@@ -10,7 +10,7 @@
 namespace warplab::report {
 
 std::string Table::text(const Terminal& terminal, size_t indent) const {
-  constexpr size_t kGap = 2, kNarrowest = 12;
+  constexpr size_t kGap = 2, kNarrowest = 16;
   std::vector<Row> lines(2, {std::vector<std::string>(heads.size()), Tone::faint});
   for (size_t column = 0; column < heads.size(); ++column) {
     const std::vector<std::string> parts = split(heads[column], '\n');
@@ -27,7 +27,15 @@ std::string Table::text(const Terminal& terminal, size_t indent) const {
   const size_t total = std::accumulate(widths.begin(), widths.end(), indent + kGap * (widths.size() - 1));
   if (total > terminal.width && text_columns > 0) {
     size_t& widest = *std::max_element(widths.begin(), widths.begin() + text_columns);
-    widest -= std::min(total - terminal.width, widest - std::min(widest, kNarrowest));
+    const size_t over = total - terminal.width, spare = widest - std::min(widest, kNarrowest);
+    if (over > spare && heads.size() > text_columns + 1) {
+      const size_t half = (text_columns + heads.size() + 1) / 2;
+      Table left = *this, right = *this;
+      left.drop_columns(half, heads.size());
+      right.drop_columns(text_columns, half);
+      return left.text(terminal, indent) + '\n' + right.text(terminal, indent);
+    }
+    widest -= std::min(over, spare);
   }
 
   std::string out;
@@ -69,11 +77,14 @@ void Table::drop_empty_columns() {
     const auto holds_figure = [&](const Row& row) {
       return row.cells.size() > 1 && row.cells[column] != "0" && row.cells[column] != "–";
     };
-    if (std::any_of(rows.begin(), rows.end(), holds_figure)) continue;
-    heads.erase(heads.begin() + column);
-    for (Row& row : rows) {
-      if (row.cells.size() > 1) row.cells.erase(row.cells.begin() + column);
-    }
+    if (std::none_of(rows.begin(), rows.end(), holds_figure)) drop_columns(column, column + 1);
+  }
+}
+
+void Table::drop_columns(size_t first, size_t end) {
+  heads.erase(heads.begin() + first, heads.begin() + end);
+  for (Row& row : rows) {
+    if (row.cells.size() > 1) row.cells.erase(row.cells.begin() + first, row.cells.begin() + end);
   }
 }
 

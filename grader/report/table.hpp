@@ -18,12 +18,13 @@ struct Table {
   size_t text_columns = 1;         ///< How many, from the first, hold text rather than figures.
   std::vector<Row> rows;
 
-  /// Text columns are clipped to fit the width. Figures never are.
+  /// Text columns are clipped to fit the width. Figures never are: those that do not fit continue in a second table.
   std::string text(const Terminal& terminal, size_t indent) const;
   std::string html() const;
 
   /// Drops the columns of figures in which every cell is 0 or a dash.
   void drop_empty_columns();
+  void drop_columns(size_t first, size_t end);
 };
 
 }  // namespace warplab::report

@@ -1,0 +1,7 @@
+test('pages', python,
+  args: files('test_pages.py'),
+  env: test_env,
+  depends: warplab_all,
+  suite: 'slow',
+  timeout: 900,
+)

@@ -1,0 +1,175 @@
+#include <gmock/gmock.h>
+#include <gtest/gtest.h>
+
+#include <bit>
+#include <random>
+
+#include "grader/diagnosis/examples.hpp"
+#include "grader/diagnosis/request.hpp"
+#include "grader/diagnosis/waste.hpp"
+#include "grader/diagnosis/waves.hpp"
+
+namespace warplab::diagnosis {
+namespace {
+
+using device::AccessKind;
+using device::Space;
+using examples::launch_of;
+using examples::strided;
+using testing::ElementsAre;
+using testing::HasSubstr;
+using testing::IsEmpty;
+
+using Launch = std::shared_ptr<runtime::LaunchRecord>;
+
+Traffic traffic(const Launch& launch, size_t times = 1) {
+  return traffic_of(runtime::fold(runtime::Launches(times, launch)));
+}
+
+testing::Matcher<Diagnosis> Says(Pattern pattern, const std::string& words) {
+  return testing::AllOf(testing::Field(&Diagnosis::pattern, pattern),
+                        testing::Field(&Diagnosis::message, HasSubstr(words)));
+}
+
+TEST(Diagnosis, NamesMisalignmentInBytes) {
+  EXPECT_THAT(
+      explain(traffic(launch_of({{.offset = strided(8, 8), .width = 8}})), {"global_load_sectors", 8160}),
+      ElementsAre(Says(Pattern::misaligned, "8 bytes past a 32-byte boundary, so they touch 9 sectors where 8")));
+  // A halo lies before element 0.
+  EXPECT_THAT(explain(traffic(launch_of({{strided(4, -12)}})), {"global_load_sectors", 4080}),
+              ElementsAre(Says(Pattern::misaligned, "20 bytes past")));
+  EXPECT_THAT(explain(traffic(launch_of({{strided(4, 32)}})), {"global_lines", 1000}),
+              ElementsAre(Says(Pattern::misaligned, "touch 2 lines where 1")));
+}
+
+TEST(Diagnosis, NamesAStrideAndThePartialSectorsThatItWrites) {
+  EXPECT_THAT(explain(traffic(launch_of({{strided(4096), AccessKind::store}})), {"global_write_sectors", 4080}),
+              ElementsAre(Says(Pattern::stride, "write 4,096 bytes apart, so each sector carries 4 useful bytes of 32"),
+                          Says(Pattern::partial_sectors, "8.0 pieces")));
+  EXPECT_THAT(explain(traffic(launch_of({{strided(-8, 4096)}})), {"global_load_sectors", 4080}),
+              ElementsAre(Says(Pattern::stride, "read 8 bytes apart")));
+}
+
+TEST(Diagnosis, SeesAStrideThroughATwoDimensionalBlock) {
+  const auto column = [](int lane) { return lane % 16 * 4096 + lane / 16 * 4; };
+  EXPECT_THAT(explain(traffic(launch_of({{column}}, {}, {16, 16})), {"global_load_sectors", 4080}),
+              ElementsAre(Says(Pattern::stride, "8 useful bytes")));
+}
+
+TEST(Diagnosis, NamesANarrowBlock) {
+  const auto rows = [](int lane) { return lane % 4 * 4 + lane / 4 * 4096; };
+  EXPECT_THAT(explain(traffic(launch_of({{rows}}, {}, {4, 64})), {"global_load_sectors", 4080}),
+              ElementsAre(Says(Pattern::narrow_block, "4 threads wide")));
+  EXPECT_THAT(
+      explain(traffic(launch_of({{.offset = strided(4), .active = 0xffff}}, {}, {16})), {"global_load_requests", 510}),
+      ElementsAre(Says(Pattern::narrow_block, "only 16 of the 32 lanes")));
+}
+
+TEST(Diagnosis, TellsIdleLanesFromNarrowAccessesAndBroadcasts) {
+  EXPECT_THAT(explain(traffic(launch_of({{.offset = strided(4), .active = 1}})), {"global_load_requests", 32}),
+              ElementsAre(Says(Pattern::few_lanes, "1 of a warp's 32 lanes takes")));
+  EXPECT_THAT(explain(traffic(launch_of({{strided(4)}})), {"global_load_requests", 255, 128000}),
+              ElementsAre(Says(Pattern::narrow_access, "Each lane reads 4 bytes")));
+  EXPECT_THAT(explain(traffic(launch_of({{strided(0)}})), {"global_load_requests", 32}),
+              ElementsAre(Says(Pattern::same_address, "32 lanes read only 1 distinct element")));
+}
+
+TEST(Diagnosis, NamesDataReadAgainBeforeTheMisalignmentOfTheRepeats) {
+  std::vector<examples::Instruction> taps;
+  for (int tap = -3; tap <= 3; ++tap) taps.push_back({strided(4, 4 * tap)});
+  EXPECT_THAT(
+      explain(traffic(launch_of(taps, {{"data", 4000}})), {"global_load_sectors", 6000}),
+      ElementsAre(Says(Pattern::read_again, "each is read 7.0 times"), Says(Pattern::misaligned, "past a 32-byte")));
+}
+
+TEST(Diagnosis, BlamesExtraPassesWhenEveryRequestIsPerfect) {
+  EXPECT_THAT(explain(traffic(launch_of({{strided(4)}}), 3), {"global_load_sectors", 4080, 128000}),
+              ElementsAre(Says(Pattern::extra_traffic, "The 3 launches move 384,000 bytes")));
+}
+
+TEST(Diagnosis, NamesTheWaysAndTheBankOfAConflict) {
+  const auto conflict = [](int64_t step) {
+    return explain(traffic(launch_of({{strided(step, 20), AccessKind::load, Space::shared}})),
+                   {"shared_wavefronts", 1050});
+  };
+  EXPECT_THAT(conflict(128), ElementsAre(Says(Pattern::bank_conflict, "Bank 5 must serve 32 different words")));
+  EXPECT_THAT(conflict(32), ElementsAre(Says(Pattern::bank_conflict, "an 8-way conflict")));
+  EXPECT_THAT(conflict(132), IsEmpty());
+}
+
+TEST(Diagnosis, NamesAtomicsOnOnePlace) {
+  const Launch launch = launch_of({{.offset = strided(0), .kind = AccessKind::atomic, .active = 1}}, {{"data", 0, 1}});
+  EXPECT_THAT(explain(traffic(launch), {"global_write_requests", 100}),
+              ElementsAre(Says(Pattern::many_atomics, "1,000 atomic requests")));
+}
+
+TEST(Diagnosis, PointsAtTheLineThatWastesRatherThanTheBusiest) {
+  const Launch launch =
+      launch_of({{.offset = strided(4), .requests = 100000, .line = 3}, {.offset = strided(64), .line = 9}});
+  const std::vector<Diagnosis> found = explain(traffic(launch), {"global_load_sectors", 404000});
+  ASSERT_EQ(found.size(), 1U);
+  EXPECT_EQ(found[0].where.line, 9);
+}
+
+TEST(Diagnosis, ReviewLeavesGoodKernelsAlone) {
+  EXPECT_THAT(review(traffic(launch_of({{strided(4)},
+                                        {strided(4), AccessKind::store},
+                                        {strided(132), AccessKind::load, Space::shared},
+                                        {strided(0), AccessKind::load, Space::shared}}))),
+              IsEmpty());
+  EXPECT_THAT(review(traffic(launch_of({{strided(8)}}))), ElementsAre(Says(Pattern::stride, "8 bytes apart")));
+}
+
+std::vector<Diagnosis> fill(const Launch& launch, device::Fill model) {
+  launch->report.fill = std::move(model);
+  return explain_fill(runtime::fold({launch}), runtime::find_card("h100"));
+}
+
+TEST(Diagnosis, NamesWhyTheCardIsNotFull) {
+  EXPECT_THAT(fill(launch_of({}, {}, {256}, 48), {48 * 8 * 10, 10}),
+              ElementsAre(Says(Pattern::too_few_blocks, "384 of the 8,448 warp slots")));
+  EXPECT_THAT(fill(launch_of({}, {}, {256}, 1057), {1057 * 8 * 10, 20}),
+              ElementsAre(Says(Pattern::last_wave, "The last has only 1 block")));
+  EXPECT_THAT(fill(launch_of({}, {}, {256}, 1056), {56 * 8 * 10, 10, 1000}),
+              ElementsAre(Says(Pattern::idle_blocks, "1,000 of the 1,056")));
+  EXPECT_THAT(fill(launch_of({}, {}, {32}, 4224), {4224 * 10, 10}),
+              ElementsAre(Says(Pattern::low_occupancy, "32 of its 64 warp slots")));
+  EXPECT_THAT(fill(launch_of({}, {}, {256}, 1056), {1056 * 10, 10}),
+              ElementsAre(Says(Pattern::uneven_work, "busiest warp")));
+}
+
+TEST(Request, PicturesAgreeWithTheObviousCountOnRandomAddresses) {
+  std::mt19937 random(7);
+  for (int round = 0; round < 500; ++round) {
+    const uint32_t width = 1U << random() % 5, span = 1U << random() % 12;
+    std::vector<int64_t> offsets(device::kWarpSize);
+    for (int64_t& offset : offsets) offset = (static_cast<int64_t>(random() % span) - 8) * width;
+    examples::Instruction instruction{.offset = [&](int lane) { return offsets[lane]; },
+                                      .width = width,
+                                      .active = static_cast<uint32_t>(random() | 1),
+                                      .requests = 1};
+    const device::Site site = examples::site_of(instruction);
+    uint64_t bytes = 0;
+    for (const SectorUse& sector : sectors_of(site)) bytes += std::popcount(sector.bytes);
+    EXPECT_EQ(sectors_of(site).size(), site.sectors);
+    EXPECT_EQ(bytes, site.bytes);
+    // Whatever the addresses, a count over its limit gets a cause.
+    EXPECT_FALSE(explain(traffic(launch_of({instruction})), {"global_load_sectors", 0}).empty());
+    instruction.space = Space::shared;
+    if (width > 4) continue;
+    EXPECT_EQ(banks_of(examples::site_of(instruction)).ways(), examples::site_of(instruction).wavefronts);
+  }
+}
+
+TEST(Request, WideSharedAccessesConflictOnlyWithinTheirGroup) {
+  const auto ways = [](int64_t step, uint32_t width) {
+    return banks_of(examples::site_of({strided(step), AccessKind::load, Space::shared, width})).ways();
+  };
+  EXPECT_EQ(ways(8, 8), 1U);
+  EXPECT_EQ(ways(16, 16), 1U);
+  EXPECT_EQ(ways(256, 8), 16U);
+  EXPECT_EQ(ways(32, 16), 2U);
+}
+
+}  // namespace
+}  // namespace warplab::diagnosis
