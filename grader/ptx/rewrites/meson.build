@@ -1,2 +1,5 @@
-rewrites_sources = files('rewrites.cpp')
+rewrites_sources = files(
+  'addresses.cpp', 'aggregate_atomics.cpp', 'code.cpp', 'fuse_multiplies.cpp', 'merge_shared.cpp', 'rewrites.cpp',
+  'shared_layout.cpp', 'trim_loads.cpp', 'uniformity.cpp',
+)
 rewrites_test_sources = []

@@ -14,12 +14,15 @@ struct Rewrite {
   /// If not 0, the access counts as one of this many bytes a lane, starting `merged_offset` bytes from its own address.
   uint32_t merged_width = 0;
   int32_t merged_offset = 0;
+  /// If not 0, a second access of `merged_width` is counted, at this offset: two words apart are all that a load needs.
+  int32_t second_offset = 0;
   /// An atomic that the warp combines first, so that it counts as its first active lane alone.
   bool aggregated = false;
   /// For an `add` or `sub` that becomes a fused multiply-add: the index of the `mul`, and which operand (1 or 2) is its
   /// result. The factors are those that the `mul` read when it ran.
   int32_t fused_multiply = -1;
   uint32_t fused_operand = 0;
+  bool fused_negated = false;  ///< The product passed through a `neg` on its way.
 };
 
 /// Where a kernel's shared variables lie in its block's shared memory, which decides their banks.

@@ -1,0 +1,42 @@
+#include "grader/ptx/rewrites/code.hpp"
+
+namespace warplab::ptx {
+
+Code::Code(const Module& whole, uint32_t function_index)
+    : module(whole),
+      index(function_index),
+      function(whole.functions[function_index]),
+      body(function.body),
+      graph(flow_graph(function)),
+      writers(function.registers.size()),
+      readers(function.registers.size()) {
+  for (uint32_t i = 0; i < body.size(); ++i) {
+    for (const uint32_t reg : body[i].registers_written()) writers[reg].push_back(i);
+    for (const uint32_t reg : body[i].registers_read()) readers[reg].push_back(i);
+  }
+}
+
+const Instruction* Code::only_definition(const Operand& operand) const {
+  if (operand.kind != Operand::Kind::reg || writers[operand.index].size() != 1) return nullptr;
+  const Instruction& definition = body[writers[operand.index][0]];
+  return definition.guard ? nullptr : &definition;
+}
+
+const Operand* address_of(const Instruction& instruction) {
+  for (const Operand& operand : instruction.operands) {
+    if (operand.kind == Operand::Kind::address && operand.items.size() == 1) return &operand;
+  }
+  return nullptr;
+}
+
+uint32_t element_size(const Instruction& instruction) {
+  const std::vector<Type> types = instruction.types();
+  return types.empty() ? 0 : size_of(types.back());
+}
+
+bool is_ordered(const Instruction& instruction) {
+  return instruction.has("volatile") || instruction.has("relaxed") || instruction.has("acquire") ||
+         instruction.has("release") || instruction.has("mmio");
+}
+
+}  // namespace warplab::ptx

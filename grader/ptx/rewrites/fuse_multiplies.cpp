@@ -1,0 +1,84 @@
+#include <algorithm>
+#include <optional>
+
+#include "grader/ptx/rewrites/rules.hpp"
+
+namespace warplab::ptx {
+namespace {
+
+/// An addition that reads a product.
+struct Use {
+  uint32_t instruction = 0, operand = 0;
+  bool negated = false;
+};
+
+/// Only a bare `mul.f32` or `add.ftz.f32` leaves the rounding to ptxas.
+bool may_fuse(const Instruction& instruction) {
+  const std::vector<Type> types = instruction.types();
+  return types.size() == 1 && is_float(types[0]) && instruction.operands.size() == 3 && !instruction.has("rn") &&
+         !instruction.has("rz") && !instruction.has("rm") && !instruction.has("rp");
+}
+
+bool is_register(const Operand& operand, uint32_t reg) {
+  return operand.kind == Operand::Kind::reg && operand.index == reg;
+}
+
+/// The instructions that read what `writer` wrote, or nothing if that value may leave its block.
+std::optional<std::vector<uint32_t>> readers_in_block(const Code& code, uint32_t writer) {
+  const Operand& result = code.body[writer].operands[0];
+  if (result.kind != Operand::Kind::reg || code.body[writer].guard) return {};
+  const std::vector<uint32_t>&writers = code.writers[result.index], &readers = code.readers[result.index];
+  const uint32_t end = code.graph.blocks[code.graph.block_of[writer]].end;
+  const auto next = std::upper_bound(writers.begin(), writers.end(), writer);
+  const bool overwritten = next != writers.end() && *next < end && !code.body[*next].guard;
+  const auto first = std::upper_bound(readers.begin(), readers.end(), writer);
+  const auto last = std::upper_bound(first, readers.end(), overwritten ? *next : end - 1);
+  if (!overwritten && (first != readers.begin() || last != readers.end())) return {};
+  return std::vector<uint32_t>(first, last);
+}
+
+/// Every use of a product, through copies and negations, if all are additions that could take it in. Empty otherwise:
+/// ptxas does not fuse a product that it would have to compute anyway.
+std::vector<Use> additions_of(const Code& code, uint32_t multiply) {
+  const Instruction& product = code.body[multiply];
+  std::vector<Use> uses;
+  for (std::vector<Use> carriers{{multiply}}; !carriers.empty();) {
+    const Use carrier = carriers.back();
+    carriers.pop_back();
+    const auto readers = readers_in_block(code, carrier.instruction);
+    if (!readers) return {};
+    const uint32_t reg = code.body[carrier.instruction].operands[0].index;
+    for (const uint32_t index : *readers) {
+      const Instruction& reader = code.body[index];
+      const bool negates = reader.opcode == "neg" && reader.types() == product.types();
+      if ((negates || reader.opcode == "mov") && is_register(reader.operands.back(), reg)) {
+        carriers.push_back({index, 0, carrier.negated != negates});
+        continue;
+      }
+      if ((reader.opcode != "add" && reader.opcode != "sub") || !may_fuse(reader)) return {};
+      const bool first = is_register(reader.operands[1], reg);
+      if (first == is_register(reader.operands[2], reg)) return {};
+      if (reader.types() != product.types() || reader.has("ftz") != product.has("ftz")) return {};
+      uses.push_back({index, first ? 1U : 2U, carrier.negated});
+    }
+  }
+  return uses;
+}
+
+}  // namespace
+
+void fuse_multiplies(const Code& code, std::vector<Rewrite>& rewrites) {
+  for (uint32_t i = 0; i < code.body.size(); ++i) {
+    const Instruction& multiply = code.body[i];
+    if (multiply.opcode != "mul" || !may_fuse(multiply) || multiply.has("sat")) continue;
+    for (const Use& use : additions_of(code, i)) {
+      Rewrite& rewrite = rewrites[use.instruction];
+      if (rewrite.fused_operand == 1) continue;  // Of two products, the first is fused.
+      rewrite.fused_multiply = static_cast<int32_t>(i);
+      rewrite.fused_operand = use.operand;
+      rewrite.fused_negated = use.negated;
+    }
+  }
+}
+
+}  // namespace warplab::ptx
