@@ -7,8 +7,7 @@ namespace warplab::ptx {
 namespace {
 
 bool is_all_ones(const Code& code, const Operand& operand) {
-  const Instruction* const definition = code.only_definition(operand);
-  const Operand& value = definition != nullptr && definition->opcode == "mov" ? definition->operands.back() : operand;
+  const Operand& value = code.through_move(operand);
   return value.kind == Operand::Kind::integer && static_cast<uint32_t>(value.value) == UINT32_MAX;
 }
 

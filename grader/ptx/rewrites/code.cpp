@@ -22,6 +22,12 @@ const Instruction* Code::only_definition(const Operand& operand) const {
   return definition.guard ? nullptr : &definition;
 }
 
+const Operand& Code::through_move(const Operand& operand) const {
+  const Instruction* const definition = only_definition(operand);
+  const bool moved = definition != nullptr && definition->opcode == "mov" && definition->operands.back().items.empty();
+  return moved ? definition->operands.back() : operand;
+}
+
 const Operand* address_of(const Instruction& instruction) {
   for (const Operand& operand : instruction.operands) {
     if (operand.kind == Operand::Kind::address && operand.items.size() == 1) return &operand;

@@ -15,6 +15,9 @@ struct Code {
   /// nvcc writes most registers once. Null for the others, which are loop variables and the like.
   const Instruction* only_definition(const Operand& operand) const;
 
+  /// What a register was given by its one `mov`, such as a constant; otherwise the operand itself.
+  const Operand& through_move(const Operand& operand) const;
+
   const Module& module;
   const uint32_t index;
   const Function& function;

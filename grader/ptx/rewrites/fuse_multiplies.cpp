@@ -19,15 +19,20 @@ bool may_fuse(const Instruction& instruction) {
          !instruction.has("rz") && !instruction.has("rm") && !instruction.has("rp");
 }
 
+bool is_constant(const Code& code, const Operand& operand) {
+  return code.through_move(operand).kind != Operand::Kind::reg;
+}
+
 bool is_register(const Operand& operand, uint32_t reg) {
   return operand.kind == Operand::Kind::reg && operand.index == reg;
 }
 
-/// The instructions that read what `writer` wrote, or nothing if that value may leave its block.
-std::optional<std::vector<uint32_t>> readers_in_block(const Code& code, uint32_t writer) {
+/// The instructions that read what `writer` wrote. Nothing if the value leaves its block, unless it `may_travel`.
+std::optional<std::vector<uint32_t>> readers_of(const Code& code, uint32_t writer, bool may_travel) {
   const Operand& result = code.body[writer].operands[0];
   if (result.kind != Operand::Kind::reg || code.body[writer].guard) return {};
   const std::vector<uint32_t>&writers = code.writers[result.index], &readers = code.readers[result.index];
+  if (may_travel && writers.size() == 1) return readers;
   const uint32_t end = code.graph.blocks[code.graph.block_of[writer]].end;
   const auto next = std::upper_bound(writers.begin(), writers.end(), writer);
   const bool overwritten = next != writers.end() && *next < end && !code.body[*next].guard;
@@ -41,17 +46,20 @@ std::optional<std::vector<uint32_t>> readers_in_block(const Code& code, uint32_t
 /// ptxas does not fuse a product that it would have to compute anyway.
 std::vector<Use> additions_of(const Code& code, uint32_t multiply) {
   const Instruction& product = code.body[multiply];
+  // With a constant factor, moving the product to another block keeps no more registers alive.
+  const bool may_travel = is_constant(code, product.operands[1]) || is_constant(code, product.operands[2]);
   std::vector<Use> uses;
   for (std::vector<Use> carriers{{multiply}}; !carriers.empty();) {
     const Use carrier = carriers.back();
     carriers.pop_back();
-    const auto readers = readers_in_block(code, carrier.instruction);
+    const auto readers = readers_of(code, carrier.instruction, may_travel);
     if (!readers) return {};
     const uint32_t reg = code.body[carrier.instruction].operands[0].index;
     for (const uint32_t index : *readers) {
       const Instruction& reader = code.body[index];
       const bool negates = reader.opcode == "neg" && reader.types() == product.types();
-      if ((negates || reader.opcode == "mov") && is_register(reader.operands.back(), reg)) {
+      if ((negates || reader.opcode == "mov") && index > carrier.instruction &&
+          is_register(reader.operands.back(), reg)) {
         carriers.push_back({index, 0, carrier.negated != negates});
         continue;
       }

@@ -68,11 +68,11 @@ class Merger {
 
     const SplitAddress split = addresses_.split(address);
     const int64_t guard = instruction.guard ? 2 * int64_t{instruction.guard->index} + instruction.guard->negated : -2;
-    const Family family{split.base, split.alignment, element_size(instruction), guard};
+    const Family family{split.base, split.alignment, element_size(instruction) * instruction.vector_length(), guard};
     if (store) finish_if([&](const Family& other) { return other != family; });
     const bool mergeable = (store || instruction.opcode == "ld") && instruction.space() == Space::shared &&
-                           !is_ordered(instruction) && instruction.vector_length() == 1 &&
-                           family.size >= (store ? 2 : 4) && split.offset % family.size == 0;
+                           !is_ordered(instruction) && rewrites_[index].merged_width == 0 &&
+                           element_size(instruction) >= (store ? 2 : 4) && split.offset % family.size == 0;
     if (mergeable) open_[family].push_back({index, split.offset});
   }
 

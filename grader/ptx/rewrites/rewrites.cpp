@@ -9,7 +9,9 @@ std::vector<Rewrite> rewrites(const Module& module, uint32_t function, const Sha
   if (found.empty()) return found;
   const Code code(module, function);
   trim_loads(code, found);
-  merge_shared_accesses(code, Addresses(code, layout), found);
+  const Addresses addresses(code, layout);
+  reuse_read_only_loads(code, addresses, found);
+  merge_shared_accesses(code, addresses, found);
   aggregate_atomics(code, found);
   fuse_multiplies(code, found);
   return found;

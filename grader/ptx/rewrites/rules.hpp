@@ -12,6 +12,9 @@ namespace warplab::ptx {
 /// A load whose result is never used goes, and one of which only a part is used shrinks.
 void trim_loads(const Code& code, std::vector<Rewrite>& rewrites);
 
+/// Nothing changes read-only memory, so `__ldg` of an address that was loaded already goes.
+void reuse_read_only_loads(const Code& code, const Addresses& addresses, std::vector<Rewrite>& rewrites);
+
 /// Shared loads or stores of neighbouring words become one wide access, where its alignment can be proved.
 void merge_shared_accesses(const Code& code, const Addresses& addresses, std::vector<Rewrite>& rewrites);
 

@@ -62,7 +62,7 @@ class Analysis {
     if (opcode == "bra" || opcode == "brx") return diverge(code_.graph.block_of[reader]);
     if (opcode == "vote" || opcode == "redux" || opcode == "bar" || opcode == "barrier") return;
     const bool broadcasts = opcode == "shfl" && instruction.has("idx") && instruction.operands.size() > 3 &&
-                            instruction.operands[2].kind == Operand::Kind::integer;
+                            code_.through_move(instruction.operands[2]).kind == Operand::Kind::integer;
     if (!broadcasts || instruction.operands[1].index != reg) vary_results(instruction);
   }
 
