@@ -20,3 +20,10 @@ cli_study_lib = static_library('cli_study',
   dependencies: [study_deps, json_dep],
 )
 cli_study_dep = declare_dependency(link_with: cli_study_lib, dependencies: study_deps)
+
+if with_tests
+  test('study', executable('study_test', 'study_test.cpp', dependencies: [cli_study_dep, gtest_dep]),
+    env: {'WARPLAB_ROOT': meson.project_source_root()},
+    timeout: 120,
+  )
+endif
