@@ -1,20 +1,20 @@
 // Each launch is one warp making one load. The kernels are in the order of the rows of the primer's tables, and
 // handouts_test.py finds each row's expression in this file.
 
-#define GLOBAL(name, load)                                                                           \
+#define GLOBAL(name, load)                                                                             \
   __global__ void name(const float* floats, const double* doubles, const float4* float4s, void* out) { \
-    int i = threadIdx.x;                                                                             \
-    auto value = load;                                                                               \
-    static_cast<decltype(value)*>(out)[i] = value;                                                   \
+    int i = threadIdx.x;                                                                               \
+    auto value = load;                                                                                 \
+    static_cast<decltype(value)*>(out)[i] = value;                                                     \
   }
 
-#define SHARED(name, load)                                                          \
-  __global__ void name(const float*, const double*, const float4*, void* out) {     \
-    __shared__ int words[33 * 32];                                                  \
-    int i = threadIdx.x;                                                            \
-    for (int k = i; k < 33 * 32; k += 32) words[k] = k;                             \
-    __syncthreads();                                                                \
-    static_cast<int*>(out)[i] = load;                                               \
+#define SHARED(name, load)                                                      \
+  __global__ void name(const float*, const double*, const float4*, void* out) { \
+    __shared__ int words[33 * 32];                                              \
+    int i = threadIdx.x;                                                        \
+    for (int k = i; k < 33 * 32; k += 32) words[k] = k;                         \
+    __syncthreads();                                                            \
+    static_cast<int*>(out)[i] = load;                                           \
   }
 
 GLOBAL(in_order, floats[i])

@@ -72,8 +72,14 @@ Observation counters(const device::Hello& gpu) {
 }
 
 Observation confinement() {
-  const std::string warning = sandbox::confinement_warning();
-  if (warning.empty()) return {Health::good, "submissions are confined by " + listed(sandbox::layers())};
+  std::vector<fs::path> toolkit;
+  try {
+    toolkit = toolchain::toolkit().directories;
+  } catch (const Error&) {
+    toolkit.clear();  // The compiler's own row has said why.
+  }
+  const std::string warning = sandbox::confinement_warning(toolkit);
+  if (warning.empty()) return {Health::good, "submissions are confined by " + listed(sandbox::layers(toolkit))};
   return {Health::lacking, "incomplete, which matters only when grading other people's files", warning};
 }
 

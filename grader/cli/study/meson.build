@@ -13,7 +13,7 @@ prerendered = custom_target('prerendered',
 
 study_deps = [cli_dep, course_dep, grading_dep, report_dep, runtime_dep, sandbox_dep, toolchain_dep]
 cli_study_lib = static_library('cli_study',
-  'changes.cpp', 'commands.cpp', 'completion.cpp', 'handout_page.cpp', 'hint.cpp', 'init.cpp',
+  'changes.cpp', 'commands.cpp', 'completion.cpp', 'doctor.cpp', 'handout_page.cpp', 'hint.cpp', 'init.cpp',
   'keyboard.cpp', 'list.cpp', 'progress.cpp', 'read.cpp', 'reset.cpp', 'watch.cpp', 'watched_file.cpp', 'workspace.cpp',
   prerendered,
   link_with: markdown_lib,

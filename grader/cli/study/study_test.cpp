@@ -151,9 +151,10 @@ TEST(HandoutPage, EmbedsItsOwnFiguresAndLinksToOtherPages) {
   const ScratchDirectory folder;
   write_file(folder / "handouts/figures/a b.svg", "<svg/>");
   write_file(folder / "outside.svg", "secret");
-  write_file(folder / "handouts/lab.md",
-             "# A <lab>\n\n![in](<figures/a b.svg>) ![out](../outside.svg)\n\n"
-             "[next](next.md#top) [far](https://example.org/x.md) `<img src=\"figures/a b.svg\">`\n\n|a|\n|-|\n|b|\n");
+  write_file(
+      folder / "handouts/lab.md",
+      "# A <lab>\n\n![in](<figures/a b.svg>) ![out](../outside.svg)\n\n"
+      "[next](next.md#top) [far](https://example.org/x.md) `<img src=\"figures/a b.svg\">`\n\n|a|\n|---|\n|b|\n");
   const std::string page = handout_page(folder / "handouts/lab.md");
   EXPECT_THAT(page, HasSubstr("<title>A &lt;lab&gt;</title>"));
   EXPECT_THAT(page, HasSubstr("<img src=\"data:image/svg+xml,%3Csvg%2F%3E\""));
