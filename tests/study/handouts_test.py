@@ -2,36 +2,26 @@
 
 import functools
 import json
-import os
 import re
 import subprocess
 import unittest
 from pathlib import Path
 from xml.etree import ElementTree
 
-ROOT = Path(__file__).resolve().parents[2]
-HANDOUTS = ROOT / "handouts"
-LABS = sorted(manifest.parent.name for manifest in ROOT.glob("labs/*/lab.toml"))
+import support
+from support import CHECKOUT, check_named, reference_solution, warplab
+
+HANDOUTS = CHECKOUT / "handouts"
+LABS = sorted(manifest.parent.name for manifest in CHECKOUT.glob("labs/*/lab.toml"))
 UNITS = {"sectors": "S", "lines": "L"}
 
-
-def warplab(*words):
-    done = subprocess.run([os.environ["WARPLAB"], *map(str, words)], cwd=ROOT, capture_output=True, text=True)
-    assert done.returncode in (0, 1), done.stderr
-    return done.stdout
-
-
-@functools.cache
-def check(lab, file):
-    return json.loads(warplab("check", lab, file, "--backend", "emulator", "--json", "-"))
+check = functools.cache(support.check)
 
 
 def profile(file, *words):
-    return json.loads(warplab("profile", file, "--backend", "emulator", "--json", "-", *words))
-
-
-def solution(lab):
-    return ROOT / "solutions" / lab / f"{lab}.cu"
+    done = warplab("profile", file, "--backend", "emulator", "--json", "-", *words)
+    assert done.returncode == 0, done.stderr
+    return json.loads(done.stdout)
 
 
 def handout(name):
@@ -84,20 +74,20 @@ class Text(unittest.TestCase):
     def test_every_question_has_an_answer(self):
         for lab in LABS:
             with self.subTest(lab):
-                answers = (ROOT / "solutions" / lab / "answers.md").read_text()
+                answers = (CHECKOUT / "solutions" / lab / "answers.md").read_text()
                 questions = re.findall(r"^\d+\. ", handout(lab).split("## Questions")[1], re.M)
                 self.assertTrue(questions)
                 self.assertEqual(re.findall(r"^\d+\. ", answers, re.M), questions)
                 for attempt in re.findall(r"`(attempts/[^`]+)`", answers):
-                    self.assertTrue((ROOT / "solutions" / lab / attempt).is_file(), attempt)
+                    self.assertTrue((CHECKOUT / "solutions" / lab / attempt).is_file(), attempt)
 
     def test_the_spare_stub_is_the_committed_one(self):
         for lab in LABS:
             # The file itself may hold a student's work by now.
-            shown = subprocess.run(f"git show :labs/{lab}/{lab}.cu", shell=True, cwd=ROOT, capture_output=True)
+            shown = subprocess.run(f"git show :labs/{lab}/{lab}.cu", shell=True, cwd=CHECKOUT, capture_output=True)
             if shown.returncode != 0:
                 self.skipTest("not a git checkout")
-            self.assertEqual((ROOT / "labs" / lab / ".stub").read_bytes(), shown.stdout, lab)
+            self.assertEqual((CHECKOUT / "labs" / lab / ".stub").read_bytes(), shown.stdout, lab)
 
 
 class Budgets(unittest.TestCase):
@@ -106,7 +96,7 @@ class Budgets(unittest.TestCase):
             with self.subTest(lab):
                 graded = [
                     (f"`{each['id']}`", str(each["max_points"]), {limit_in_words(limit) for limit in each["limits"]})
-                    for each in check(lab, solution(lab))["checks"]
+                    for each in check(lab, reference_solution(lab))["checks"]
                     if each["max_points"]
                 ]
                 written = [
@@ -118,7 +108,7 @@ class Budgets(unittest.TestCase):
     def test_the_size_of_the_job(self):
         for lab in LABS:
             with self.subTest(lab):
-                case = check(lab, solution(lab))["counted"][0]
+                case = check(lab, reference_solution(lab))["counted"][0]
                 stated = re.search(r"S\s(?:=|is\sabout)\s([\d,]+)\sand\sL\s(?:=|about)\s([\d,]+\d)", handout(lab))
                 sectors, lines = (int(figure.replace(",", "")) for figure in stated.groups())
                 self.assertEqual((sectors, lines), (case["job_load_bytes"] // 32, case["job_load_bytes"] // 128))
@@ -134,7 +124,7 @@ class Tables(unittest.TestCase):
 class Puzzles(Tables):
     def test_counts(self):
         for lab in LABS:
-            result = profile(ROOT / "labs" / lab / "puzzle.cu", "--metrics", "fill")
+            result = profile(CHECKOUT / "labs" / lab / "puzzle.cu", "--metrics", "fill")
             self.assertEqual((result["exit_status"], result["hazards"]), (0, []), lab)
             self.assertTrue(rows(lab, "Launch"), lab)
             for row in rows(lab, "Launch"):
@@ -143,7 +133,7 @@ class Puzzles(Tables):
                     self.assert_row(row, launch["counters"], launch["metrics"].get("fill"))
 
     def test_the_missing_flag_mends_the_transpose(self):
-        (launch,) = profile(ROOT / "labs/transpose/puzzle.cu", "-DTILED")["launches"]
+        (launch,) = profile(CHECKOUT / "labs/transpose/puzzle.cu", "-DTILED")["launches"]
         for side in "load", "store":
             counters = launch["counters"]
             self.assertEqual(counters[f"global_{side}_sectors"], 4 * counters[f"global_{side}_requests"])
@@ -152,7 +142,7 @@ class Puzzles(Tables):
 class Steps(Tables):
     def test_counts_and_scores(self):
         for lab in LABS:
-            files = [*sorted(ROOT.glob(f"solutions/{lab}/attempts/step-*.cu")), solution(lab)]
+            files = [*sorted(CHECKOUT.glob(f"solutions/{lab}/attempts/step-*.cu")), reference_solution(lab)]
             self.assertEqual(len(rows(lab, "Step")), len(files), lab)
             for row, file in zip(rows(lab, "Step"), files):
                 with self.subTest(lab=lab, step=row["Step"]):
@@ -162,8 +152,8 @@ class Steps(Tables):
                     self.assert_row(row, case["counters"], case["fill"])
 
     def test_warp_slots(self):
-        result = check("fill-the-gpu", solution("fill-the-gpu"))
-        (limit,) = next(each for each in result["checks"] if each["id"] == "few-atomics")["limits"]
+        result = check("fill-the-gpu", reference_solution("fill-the-gpu"))
+        (limit,) = check_named(result, "few-atomics")["limits"]
         cards = {row["Card"].strip("`"): row for row in rows("fill-the-gpu", "Card")}
         self.assertEqual(list(cards), [case["device"] for case in result["counted"]])
         worst = result["counted"][limit["counted_case"]]["device"]

@@ -6,41 +6,30 @@ import select
 import shutil
 import signal
 import subprocess
-import tempfile
 import termios
 import time
 import unittest
-from pathlib import Path
 
-ROOT = Path(__file__).resolve().parents[2]
-WARPLAB = os.environ["WARPLAB"]
-SOLUTIONS = ROOT / "solutions/offset-copy"
+from support import CHECKOUT, WARPLAB, FolderTest, warplab
+
+SOLUTIONS = CHECKOUT / "solutions/offset-copy"
 PLAIN, REALIGNED = sorted(SOLUTIONS.glob("attempts/step-*.cu"))
 SOLVED = SOLUTIONS / "offset-copy.cu"
 PATIENCE = 120
 
 
-class Student(unittest.TestCase):
+class Student(FolderTest):
     def setUp(self):
-        scratch = tempfile.TemporaryDirectory()
-        self.addCleanup(scratch.cleanup)
-        self.outside = Path(scratch.name).resolve()
-        self.folder = self.outside / "my labs"
-        self.file = self.folder / "labs/offset-copy/offset-copy.cu"
-        self.environment = {name: value for name, value in os.environ.items() if name != "WARPLAB_LABS"}
-        self.environment.update(LC_ALL="C.UTF-8", COLUMNS="80", TERM="xterm", NO_COLOR="1", CUDA_VISIBLE_DEVICES="")
-        self.warplab("init", self.folder, cwd=self.outside)
+        super().setUp()
+        self.home = self.folder / "my labs"
+        self.file = self.home / "labs/offset-copy/offset-copy.cu"
+        self.environment = os.environ | {"WARPLAB_LABS": "", "WARPLAB_COMMAND": "", "CUDA_VISIBLE_DEVICES": ""}
+        self.environment.update(LC_ALL="C.UTF-8", COLUMNS="80", TERM="xterm", NO_COLOR="1")
+        self.warplab("init", self.home, cwd=self.folder)
 
     def warplab(self, *words, status=0, cwd=None, **environment):
         """Both streams, with lines joined, as wrapping may fall anywhere."""
-        done = subprocess.run(
-            [WARPLAB, *words],
-            cwd=cwd or self.folder,
-            env=self.environment | environment,
-            capture_output=True,
-            text=True,
-            timeout=PATIENCE,
-        )
+        done = warplab(*words, cwd=cwd or self.home, env=self.environment | environment)
         self.assertEqual(done.returncode, status, done.stdout + done.stderr)
         self.assertNotIn("\x1b", done.stdout)
         self.printed = done.stdout
@@ -52,19 +41,19 @@ class Student(unittest.TestCase):
 
 class Folder(Student):
     def test_init_gives_solutions_only_when_asked_and_replaces_nothing(self):
-        self.assertEqual(self.file.read_bytes(), (ROOT / "labs/offset-copy/.stub").read_bytes())
-        self.assertTrue((self.folder / "handouts/figures/sectors.svg").is_file())
+        self.assertEqual(self.file.read_bytes(), (CHECKOUT / "labs/offset-copy/.stub").read_bytes())
+        self.assertTrue((self.home / "handouts/figures/sectors.svg").is_file())
         self.assertTrue(self.file.with_name("puzzle.cu").is_file())
-        self.assertFalse((self.folder / "solutions").exists())
+        self.assertFalse((self.home / "solutions").exists())
         self.file.write_text("my work")
         self.assertIn("as found", self.warplab("init", ".", "--solutions"))
         self.assertEqual(self.file.read_text(), "my work")
-        self.assertTrue((self.folder / "solutions/offset-copy/answers.md").is_file())
+        self.assertTrue((self.home / "solutions/offset-copy/answers.md").is_file())
         self.assertIn("is a file", self.warplab("init", self.file, status=2))
 
     def test_a_bare_warplab_says_what_to_do(self):
-        self.assertIn("warplab init mylabs", self.warplab(cwd=self.outside))
-        self.assertIn("warplab watch offset-copy", self.warplab(cwd=self.folder / "handouts"))
+        self.assertIn("warplab init mylabs", self.warplab(cwd=self.folder))
+        self.assertIn("warplab watch offset-copy", self.warplab(cwd=self.home / "handouts"))
         self.assert_fits()
 
     def test_list_keeps_the_best_score_of_the_students_own_file(self):
@@ -78,7 +67,7 @@ class Folder(Student):
         self.assert_fits()
 
     def test_a_grade_survives_progress_that_cannot_be_saved(self):
-        (self.folder / ".warplab").write_text("in the way")
+        (self.home / ".warplab").write_text("in the way")
         shutil.copy(SOLVED, self.file)
         self.assertIn("progress was not saved", self.warplab("check", "offset-copy"))
 
@@ -96,7 +85,7 @@ class Folder(Student):
         self.assertIn("passes every check", self.warplab("hint", "offset-copy", SOLVED))
 
     def test_hint_is_for_the_file_that_was_just_checked(self):
-        shutil.copy(REALIGNED, self.folder / "other.cu")
+        shutil.copy(REALIGNED, self.home / "other.cu")
         self.warplab("check", "offset-copy", "other.cu", status=1)
         self.assertIn("other.cu fails wide", self.warplab("hint", "offset-copy"))
 
@@ -114,8 +103,8 @@ class Folder(Student):
         self.assertEqual(backups, [b"first \xff", b"second"])
 
     def test_reset_in_a_course_folder(self):
-        lab = self.outside / "course/labs/offset-copy"
-        shutil.copytree(ROOT / "labs/offset-copy", lab)
+        lab = self.folder / "course/labs/offset-copy"
+        shutil.copytree(CHECKOUT / "labs/offset-copy", lab)
         file = lab / "offset-copy.cu"
         file.write_text("my work")
         self.warplab("reset", "offset-copy", cwd=lab)
@@ -129,23 +118,23 @@ class Folder(Student):
         for command in "hint", "reset", "read", "watch":
             self.assertIn("'transpose'", self.warplab(command, "transpse", status=2))
         for command in "reset", "watch":
-            self.assertIn("warplab init", self.warplab(command, "transpose", cwd=self.outside, status=2))
+            self.assertIn("warplab init", self.warplab(command, "transpose", cwd=self.folder, status=2))
         self.assertIn("no file", self.warplab("watch", "transpose", "nowhere.cu", status=2))
 
     def test_read_writes_pages_that_stand_alone(self):
         self.assertIn("pages/offset-copy.html", self.warplab("read"))
-        pages = self.folder / ".warplab/pages"
+        pages = self.home / ".warplab/pages"
         page = (pages / "offset-copy.html").read_text()
         self.assertIn('<img src="data:image/svg+xml,', page)
         self.assertIn('href="primer.html"', page)
-        self.warplab("read", "primer", "--html", "-", cwd=self.outside)
+        self.warplab("read", "primer", "--html", "-", cwd=self.folder)
         self.assertEqual(self.printed, (pages / "primer.html").read_text())
 
     def test_doctor(self):
         self.assertRegex(self.warplab("doctor"), r"✓ compiler nvcc \d.* ✓ emulator .* - driver .* can grade")
         unconfined = self.warplab("doctor", WARPLAB_FILE_GUARD="none")
         self.assertIn("- confinement incomplete", unconfined)
-        broken = self.warplab("doctor", status=1, WARPLAB_NVCC=str(self.outside / "no-nvcc"))
+        broken = self.warplab("doctor", status=1, WARPLAB_NVCC=str(self.folder / "no-nvcc"))
         self.assertRegex(broken, "✗ compiler .*WARPLAB_NVCC.* cannot grade")
 
 
@@ -156,7 +145,7 @@ class Watch(Student):
         self.addCleanup(os.close, self.terminal)
         streams = dict.fromkeys(("stdin", "stdout", "stderr"), self.terminal)
         self.watch = subprocess.Popen(
-            ["setsid", "--ctty", WARPLAB, "watch", *words], cwd=self.folder, env=self.environment, **streams
+            ["setsid", "--ctty", WARPLAB, "watch", *words], cwd=self.home, env=self.environment, **streams
         )
         self.addCleanup(self.watch.wait)
         self.addCleanup(self.watch.kill)
@@ -198,7 +187,7 @@ class Watch(Student):
         self.assertTrue(self.echoes())
 
     def test_goes_on_without_a_grade_and_restores_the_terminal_on_ctrl_c(self):
-        self.environment["WARPLAB_NVCC"] = str(self.outside / "no-nvcc")
+        self.environment["WARPLAB_NVCC"] = str(self.folder / "no-nvcc")
         self.start("offset-copy")
         self.assertIn("No grade", self.until_prompt())
         self.assertFalse(self.echoes())
@@ -210,7 +199,7 @@ class Watch(Student):
         self.file.write_text("")
         command = [WARPLAB, "watch"]
         streams = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE}
-        with subprocess.Popen(command, cwd=self.folder, env=self.environment, **streams) as watch:
+        with subprocess.Popen(command, cwd=self.home, env=self.environment, **streams) as watch:
             try:
                 self.assertTrue(any(b"Ctrl-C stops" in line for line in watch.stdout))
                 watch.stdout.close()
@@ -223,9 +212,9 @@ class Completion(Student):
     def shell(self, name, *words):
         if not shutil.which(name):
             self.skipTest(f"{name} is not installed")
-        path = f"{Path(WARPLAB).parent}:{os.environ['PATH']}"
-        environment = self.environment | {"PATH": path, "XDG_CONFIG_HOME": str(self.outside)}
-        return subprocess.check_output([name, *words], cwd=self.folder, env=environment, text=True).split()
+        path = f"{WARPLAB.parent}:{os.environ['PATH']}"
+        environment = self.environment | {"PATH": path, "XDG_CONFIG_HOME": str(self.folder)}
+        return subprocess.check_output([name, *words], cwd=self.home, env=environment, text=True).split()
 
     def test_bash(self):
         script = """source <(warplab completion bash); complete -p warplab >/dev/null || exit

@@ -56,7 +56,7 @@ Observation labs(const Arguments& arguments) {
   const std::string count = counted(catalog.labs().size(), "lab");
   if (const std::optional<fs::path>& own = catalog.own_folder()) return {Health::good, count + " in " + shown(*own)};
   return {Health::lacking, count + " bundled, but no folder of yours here",
-          "Go to yours, or run `warplab init mylabs`."};
+          "Go to yours, or run `" + typed("init mylabs") + "`."};
 }
 
 Observation driver(const device::Hello& gpu) {

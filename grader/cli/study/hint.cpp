@@ -42,8 +42,8 @@ int hint(const Arguments& arguments) {
 std::string next_hint(const Workspace& workspace, const course::Lab& lab, const Run& run, const Terminal& terminal) {
   const Run::Check* failure = run.first_failure();
   if (!failure) {
-    return terminal.wrap(warplab::format("{} {} passes every check. `warplab list` shows what is next.",
-                                         terminal.paint(Tone::good, "✓"), shown(run.file)));
+    return terminal.wrap(warplab::format("{} {} passes every check. `{}` shows what is next.",
+                                         terminal.paint(Tone::good, "✓"), shown(run.file), typed("list")));
   }
   std::string text =
       terminal.wrap(warplab::format("{} fails {}", shown(run.file), terminal.paint(Tone::bad, printable(failure->id))));
@@ -66,8 +66,9 @@ std::string next_hint(const Workspace& workspace, const course::Lab& lab, const 
 
   if (count < hints.size()) return text + terminal.wrap("Try that first. Ask again for the next hint.");
   std::string closing = hints.empty() ? "This check has no hints." : "That is the last hint for this check.";
-  if (workspace.handout(lab)) closing += warplab::format(" The handout has more: warplab read {}", printable(lab.name));
-  return text + terminal.wrap(closing);
+  if (workspace.handout(lab)) closing += " The handout has more:";
+  text += terminal.wrap(closing);
+  return workspace.handout(lab) ? text + "  " + typed("read " + lab.name) + "\n" : text;
 }
 
 Command hint_command() {

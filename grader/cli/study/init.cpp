@@ -4,6 +4,7 @@
 #include "common/files.hpp"
 #include "common/format.hpp"
 #include "common/layout.hpp"
+#include "common/text.hpp"
 #include "grader/cli/study/workspace.hpp"
 #include "grader/report/terminal.hpp"
 
@@ -55,6 +56,12 @@ class Folder {
   fs::path root_;
 };
 
+/// A checkout's `./warplab` is not there after a `cd`.
+std::string command_elsewhere() {
+  const std::string name = layout::command_name();
+  return name.starts_with('.') ? report::printable(shell_quoted((layout::data() / "warplab").string())) : name;
+}
+
 int init(const Arguments& arguments) {
   const fs::path root = arguments.text("DIR");
   std::error_code ignored;
@@ -67,7 +74,7 @@ int init(const Arguments& arguments) {
   std::string contents;
   for (const course::Lab& lab : course::Catalog(layout::data()).labs()) {
     const fs::path place = fs::path("labs") / lab.name, file = place / lab.source().filename();
-    folder.add(file, original_stub(lab).value_or(read_file(lab.source())));
+    folder.add(file, read_file(lab.stub()));
     for (const fs::path& extra : {lab.header(), lab.folder / "puzzle.cu"}) {
       if (const auto text = read_file_if_present(extra)) folder.add(place / extra.filename(), *text);
     }
@@ -85,7 +92,8 @@ int init(const Arguments& arguments) {
     summary = warplab::format("Added {} to {}, and left {} as found.", counted(folder.written, "file"), shown(root),
                               counted(folder.kept, "file"));
   }
-  const std::string next = fs::equivalent(root, ".", ignored) ? "warplab" : "cd " + shown(root) + " && warplab";
+  const std::string next =
+      fs::equivalent(root, ".", ignored) ? layout::command_name() : "cd " + shown(root) + " && " + command_elsewhere();
   terminal.print(terminal.wrap(summary) + "Next: " + terminal.paint(report::Tone::accent, next) + "\n");
   return kSuccess;
 }

@@ -32,15 +32,13 @@ std::string step_table(const std::vector<Step>& steps, const Terminal& terminal)
 std::string next_steps(const Workspace& workspace, const Terminal& terminal) {
   if (!workspace.has_own_labs()) {
     return "There is no labs folder here. Go to yours, or start one:\n\n" +
-           step_table({{"warplab init mylabs", "writes the labs and handouts into mylabs/"},
-                       {"cd mylabs && warplab", "says what to do first"}},
-                      terminal);
+           step_table({{typed("init mylabs"), "writes the labs and handouts into mylabs/"}}, terminal);
   }
   const std::optional<course::Lab> lab = workspace.next_lab();
   if (!lab) {
     return terminal.paint(Tone::good, "Full marks on every lab.") + " To go further:\n\n" +
-           step_table({{"warplab profile FILE.cu", "counts a program of your own"},
-                       {"warplab bench LAB", "times your solution, on a GPU"}},
+           step_table({{typed("profile FILE.cu"), "counts a program of your own"},
+                       {typed("bench LAB"), "times your solution, on a GPU"}},
                       terminal);
   }
   const std::string name = report::printable(lab->name);
@@ -50,13 +48,13 @@ std::string next_steps(const Workspace& workspace, const Terminal& terminal) {
   if (const std::optional<fs::path> handout = workspace.handout(*lab)) {
     const bool first = !started && lab->name == workspace.catalog().labs().front().name;
     if (first && fs::exists(handout->parent_path() / "primer.md")) {
-      steps.push_back({"warplab read primer", "the ideas that every lab uses"});
+      steps.push_back({typed("read primer"), "the ideas that every lab uses"});
     }
-    steps.push_back({"warplab read " + name, "the task, step by step"});
+    steps.push_back({typed("read " + name), "the task, step by step"});
   }
-  if (!fs::exists(file)) steps.push_back({"warplab reset " + name, "writes the file, which is missing"});
-  steps.push_back({"warplab watch " + name, "checks the file each time you save it"});
-  steps.push_back({"warplab hint " + name, "when you are stuck"});
+  if (!fs::exists(file)) steps.push_back({typed("reset " + name), "writes the file, which is missing"});
+  steps.push_back({typed("watch " + name), "checks the file each time you save it"});
+  steps.push_back({typed("hint " + name), "when you are stuck"});
   return terminal.wrap(warplab::format("Next: {}, in {}", terminal.paint(Tone::strong, name), shown(file))) + "\n" +
          step_table(steps, terminal);
 }
@@ -108,7 +106,8 @@ int say_what_is_next(const Arguments& arguments) {
                                                    terminal.paint(Tone::strong, "warplab"), layout::version()));
   if (workspace.has_own_labs()) text += "\n" + lab_table(workspace, terminal);
   text += "\n" + next_steps(workspace, terminal) + "\n";
-  terminal.print(text + terminal.wrap("`warplab --help` lists every command; `warplab doctor` checks this machine."));
+  terminal.print(text + step_table({{typed("doctor"), "checks this machine"}, {typed("--help"), "lists every command"}},
+                                   terminal));
   return kSuccess;
 }
 

@@ -24,6 +24,7 @@ cli_study_dep = declare_dependency(link_with: cli_study_lib, dependencies: study
 if with_tests
   test('study', executable('study_test', 'study_test.cpp', dependencies: [cli_study_dep, gtest_dep]),
     env: {'WARPLAB_ROOT': meson.project_source_root()},
+    suite: 'unit',
     timeout: 120,
   )
 endif

@@ -36,7 +36,7 @@ class Watch {
     const course::Lab chosen = workspace_.chosen_lab(arguments);
     const fs::path file = arguments.has("FILE") ? fs::path(arguments.text("FILE")) : workspace_.own_file(chosen);
     if (!fs::is_regular_file(file)) {
-      const std::string remedy = arguments.has("FILE") ? "" : " `warplab reset " + chosen.name + "` writes it.";
+      const std::string remedy = arguments.has("FILE") ? "" : " `" + typed("reset " + chosen.name) + "` writes it.";
       throw Error(warplab::format("There is no file {}.{}", shown(file), remedy));
     }
     add(chosen, file);
@@ -122,8 +122,7 @@ class Watch {
   }
 
   std::string grade(Subject& subject, const Terminal& terminal) {
-    const grading::Result result =
-        check_file(subject.lab, subject.file.lexically_proximate(fs::current_path()), arguments_);
+    const grading::Result result = check_file(subject.lab, from_here(fs::absolute(subject.file)), arguments_);
     workspace_.record(subject.lab, subject.file, result);
     if (arguments_.has("--html")) write_file(arguments_.text("--html"), report::check_html(result));
 
@@ -139,8 +138,8 @@ class Watch {
     const std::optional<size_t> next = next_subject();
     if (!next) return "That is full marks on every lab.";
     const std::string name = report::printable(subjects_[*next].lab.name);
-    return warplab::format("The next lab is {}: {}`warplab read {}` has its handout.", name,
-                           keyboard_.available() ? "press n to go on. " : "", name);
+    return warplab::format("The next lab is {}: {}`{}` has its handout.", name,
+                           keyboard_.available() ? "press n to go on. " : "", typed("read " + name));
   }
 
   std::string prompt(const Terminal& terminal) const {

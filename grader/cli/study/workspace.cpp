@@ -5,6 +5,7 @@
 #include "common/format.hpp"
 #include "common/layout.hpp"
 #include "common/text.hpp"
+#include "grader/cli/check.hpp"
 #include "grader/report/terminal.hpp"
 
 namespace warplab::cli::study {
@@ -43,7 +44,7 @@ course::Lab Workspace::chosen_lab(const Arguments& arguments) const {
 fs::path Workspace::own_file(const course::Lab& lab) const {
   if (!lab.bundled) return lab.source();
   if (const std::optional<fs::path>& own = catalog_.own_folder()) return *own / lab.name / lab.source().filename();
-  throw Error("There is no labs folder here. Go to yours, or make one with `warplab init mylabs`.");
+  throw Error("There is no labs folder here. Go to yours, or make one with `" + typed("init mylabs") + "`.");
 }
 
 std::optional<fs::path> Workspace::handout(const course::Lab& lab) const {
@@ -88,16 +89,14 @@ Run summarise(const fs::path& file, const grading::Result& result) {
 }
 
 std::optional<std::string> original_stub(const course::Lab& lab) {
-  if (auto kept = read_file_if_present(lab.folder / ".stub")) return kept;
-  if (lab.bundled && !layout::in_checkout()) return read_file(lab.source());
-  return std::nullopt;
+  const bool may_be_edited = lab.stub() == lab.source() && (!lab.bundled || layout::in_checkout());
+  return may_be_edited ? std::nullopt : std::optional(read_file(lab.stub()));
 }
 
 std::string shown(const fs::path& path) {
-  const fs::path absolute = fs::absolute(path).lexically_normal();
-  const fs::path relative = absolute.lexically_proximate(fs::current_path());
-  const bool near = relative.native().size() < absolute.native().size() && !relative.string().starts_with("../../../");
-  return report::printable(shell_quoted((near ? relative : absolute).string()));
+  return report::printable(shell_quoted(from_here(fs::absolute(path).lexically_normal()).string()));
 }
+
+std::string typed(const std::string& words) { return layout::command_name() + " " + report::printable(words); }
 
 }  // namespace warplab::cli::study

@@ -56,4 +56,7 @@ std::optional<std::string> original_stub(const course::Lab& lab);
 /// A path as one would type it here: relative where that is shorter, and safe to print.
 std::string shown(const std::filesystem::path& path);
 
+/// One of our commands as the student would type it: "./warplab list" in a checkout.
+std::string typed(const std::string& words);
+
 }  // namespace warplab::cli::study
