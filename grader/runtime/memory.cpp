@@ -83,8 +83,9 @@ Answer<Address> Memory::allocate(wire::Memory kind, uint64_t size) {
   if (on_device && size > free_bytes()) return {cudaErrorMemoryAllocation};
   const std::optional<Address> shared = on_device || context_.graded ? Address{0} : arena_.take(size);
   if (!shared) return {cudaErrorMemoryAllocation};
+  const bool watched = !context_.graded;  // Only a lab knows which buffer is the job's input.
   const auto first =
-      add({.name = warplab::format("allocation {}", ++allocations_), .size = size, .kind = kind}, *shared);
+      add({.name = warplab::format("allocation {}", ++allocations_), .size = size, .kind = kind}, *shared, watched);
   if (!first) {
     if (context_.graded) throw Error(warplab::format("The device has no room for {} more.", byte_size(size)));
     arena_.give_back(*shared);

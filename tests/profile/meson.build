@@ -1,0 +1,4 @@
+test('profile', python, args: [files('profile_test.py')], env: test_env, depends: warplab_all, timeout: 900)
+test('profile_libraries', python,
+  args: [files('libraries_test.py')], env: test_env, depends: warplab_all, suite: 'slow', timeout: 1800,
+)

@@ -93,8 +93,8 @@ std::optional<int> architecture_in(const std::string& value) {
 
 /// Left out of the link: the stand-in is the runtime, and a call into any other is then refused by name.
 bool is_nvidia_library(const std::string& name) {
-  constexpr std::string_view kPrefixes[] = {"cuda", "cublas", "cufft", "curand", "cusparse", "cusolver", "cudnn",
-                                            "nccl", "nvrtc",  "npp",   "nvToolsExt", "nvidia-ml"};
+  constexpr std::string_view kPrefixes[] = {"cuda",  "cublas", "cufft", "curand", "cusparse",   "cusolver",
+                                            "cudnn", "nccl",   "nvrtc", "npp",    "nvToolsExt", "nvidia-ml"};
   return std::any_of(std::begin(kPrefixes), std::end(kPrefixes), [&](auto prefix) { return name.starts_with(prefix); });
 }
 

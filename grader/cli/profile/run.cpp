@@ -59,7 +59,8 @@ runtime::Program build(const ProfileRequest& request, const toolchain::Source& s
 }
 
 bool matches(const std::string& pattern, const runtime::KernelInfo& kernel) {
-  if (pattern.find_first_of("*?[") != std::string::npos && fnmatch(pattern.c_str(), kernel.short_name().c_str(), 0) == 0) {
+  if (pattern.find_first_of("*?[") != std::string::npos &&
+      fnmatch(pattern.c_str(), kernel.short_name().c_str(), 0) == 0) {
     return true;
   }
   // The whole name, or one without its parameters, template arguments or namespaces.
@@ -119,10 +120,11 @@ void add_detail(runtime::Profile& measured, const runtime::Program& program, run
   if (merged) std::copy(merged->begin(), merged->end(), measured.launches.begin());
   const size_t detailed = merged ? merged->size() : 0;
   if (detailed == measured.launches.size()) return;
-  measured.notes.push_back(warplab::format(
-      "Only {} of the {} launches have source lines and hazards. Those come from a second run on the emulator, which is short, reads "
-      "no input and writes no files. For all of them, use --backend emulator.",
-      grouped(detailed), grouped(measured.launches.size())));
+  measured.notes.push_back(
+      warplab::format("Only {} of the {} launches have source lines and hazards. Those come from a second run on the "
+                      "emulator, which is short, reads "
+                      "no input and writes no files. For all of them, use --backend emulator.",
+                      grouped(detailed), grouped(measured.launches.size())));
 }
 
 }  // namespace
