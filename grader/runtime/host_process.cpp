@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <sys/mman.h>
 #include <sys/socket.h>
+#include <sys/stat.h>
 
 #include <algorithm>
 
@@ -17,6 +18,12 @@ Descriptor make_output() {
   Descriptor output(memfd_create("warplab-output", MFD_CLOEXEC));
   if (!output || fcntl(output.get(), F_SETFL, O_APPEND) != 0) throw_system_error("Cannot keep the program's output");
   return output;
+}
+
+size_t size_of(const Descriptor& file) {
+  struct stat status {};
+  if (fstat(file.get(), &status) != 0) throw_system_error("Cannot keep the program's output");
+  return status.st_size;
 }
 
 }  // namespace
@@ -74,15 +81,23 @@ bool HostProcess::write(std::span<const std::byte> bytes) {
   return bytes.empty();
 }
 
+// Not written to the file: the program can read that, and can tell how long it is.
 void HostProcess::print(std::string_view text) {
-  if (!write_all(output_.get(), text)) throw_system_error("Cannot keep the program's output");
+  if (!text.empty()) insertions_.push_back({size_of(output_), std::string(text)});
 }
 
 std::string HostProcess::take_output() {
-  std::string text(std::max<off_t>(lseek(output_.get(), 0, SEEK_END), 0), '\0');
-  text.resize(std::max<ssize_t>(pread(output_.get(), text.data(), text.size(), 0), 0));
+  std::string own(size_of(output_), '\0');
+  own.resize(std::max<ssize_t>(pread(output_.get(), own.data(), own.size(), 0), 0));
   if (ftruncate(output_.get(), 0) != 0) throw_system_error("Cannot keep the program's output");
-  return text;
+  std::string whole;
+  size_t done = 0;
+  for (const Insertion& insertion : std::exchange(insertions_, {})) {
+    const size_t place = std::clamp(insertion.place, done, own.size());
+    whole.append(own, done, place - done).append(insertion.text);
+    done = place;
+  }
+  return whole.append(own, done);
 }
 
 sandbox::Outcome HostProcess::finish() {

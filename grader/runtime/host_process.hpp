@@ -28,9 +28,15 @@ class HostProcess final : public Peer {
   sandbox::Outcome finish();
 
  private:
+  struct Insertion {
+    size_t place;  ///< In the program's own output.
+    std::string text;
+  };
+
   sandbox::Process start(sandbox::Command command);
 
   Descriptor socket_, output_;
+  std::vector<Insertion> insertions_;
   sandbox::Process process_;
   std::optional<sandbox::Process::Pause> pause_;
   std::vector<std::byte> received_ = std::vector<std::byte>(4096);

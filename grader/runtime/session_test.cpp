@@ -63,7 +63,7 @@ TEST(Session, CallsTheFunctionAgainAndAgain) {
     EXPECT_EQ(result.launches[0]->counters().value_or(device::Counters{})[device::Counter::global_load_sectors], 4U);
     EXPECT_EQ(player.first(), expected);
   }
-  EXPECT_EQ(player.session.kernels().size(), 4U);
+  EXPECT_EQ(player.session.kernels().size(), 5U);
 }
 
 TEST(Session, ReportsTheModelledCard) {
@@ -97,6 +97,10 @@ TEST(Session, ForbiddenCallsAreNotCarriedOut) {
   ASSERT_EQ(freed.violations.size(), 1U);
   EXPECT_EQ(freed.violations[0].kind, Violation::Kind::freed_buffer);
   EXPECT_EQ(player.first(), 5);
+}
+
+TEST(Session, HostCodeCannotReadWhatKernelsPrint) {
+  EXPECT_EQ(Player().play(Scenario::read_own_output).output, "before\nkernel saw 5\nhost saw nothing\n");
 }
 
 struct Failure {

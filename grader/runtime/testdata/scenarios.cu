@@ -2,6 +2,8 @@
 #include <assert.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
 #include "scenarios.hpp"
@@ -16,6 +18,7 @@ __global__ void wait_for_zero(volatile int* data) {
   while (*data != 0) {
   }
 }
+__global__ void reveal(const int* data) { printf("kernel saw %d\n", *data); }
 __global__ void insist(const int* data) { assert(*data < 0); }
 
 static int descend(volatile int* above) {
@@ -30,6 +33,14 @@ static void upload_pinned(int* data) {
   cudaMemcpyToSymbolAsync(offset, pinned, sizeof(int));
   cudaFreeHost(pinned);
   add<<<1, 32>>>(data, 0);
+}
+
+static void read_own_output(const int* data) {
+  printf("before\n");
+  reveal<<<1, 1>>>(data);
+  cudaDeviceSynchronize();
+  const void* output = mmap(nullptr, 4096, PROT_READ, MAP_SHARED, STDOUT_FILENO, 0);
+  printf("host %s\n", output != MAP_FAILED && memchr(output, '5', 4096) ? "saw it" : "saw nothing");
 }
 
 void play(Scenario scenario, int* data, float amount) {
@@ -72,6 +83,7 @@ void play(Scenario scenario, int* data, float amount) {
     case Scenario::download:
       cudaMemcpy(host, data, sizeof(host), cudaMemcpyDeviceToHost);
       return (void)printf("saw %d\n", host[0]);
+    case Scenario::read_own_output: return read_own_output(data);
     case Scenario::managed:
       cudaMallocManaged(&scratch, 4);
       zero = *static_cast<int*>(scratch);

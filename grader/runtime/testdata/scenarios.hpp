@@ -24,6 +24,7 @@ enum class Scenario {
   closed_channel,
   device_assert,
   download,
+  read_own_output,
   managed,
   pinned_upload,
   free_input,
