@@ -53,6 +53,8 @@ struct Command {
   std::string footer;  ///< Shown below the options in the help: examples, exit statuses.
   bool takes_rest = false;
   bool hidden = false;
+  /// Rewrites the words before `--` ahead of parsing, for spellings that the parser does not know.
+  std::function<std::vector<std::string>(std::vector<std::string>)> respell;
 };
 
 /// `warplab` itself, with every command below it.

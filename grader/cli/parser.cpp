@@ -104,6 +104,7 @@ int dispatch(const Command& root, std::vector<std::string> words) {
     rest.assign(dashes + 1, words.end());
     words.erase(dashes, words.end());
   }
+  if (command.respell) words = command.respell(std::move(words));
 
   // Each command gets a parser of its own: as a CLI11 subcommand, `check LAB -- -x.cu` would lose its file.
   CLI::App app(command.summary, chosen.spelling);

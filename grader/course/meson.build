@@ -12,3 +12,9 @@ course_lib = static_library('course',
   dependencies: [runtime_dep, toolchain_dep, dl_dep],
 )
 course_dep = declare_dependency(link_with: [course_lib, toml_lib], dependencies: [runtime_dep, toolchain_dep, dl_dep])
+
+if with_tests
+  test('course', executable('course_test', 'course_test.cpp', dependencies: [course_dep, gtest_dep]),
+    suite: 'unit', timeout: 300,
+  )
+endif

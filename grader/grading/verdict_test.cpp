@@ -1,0 +1,151 @@
+#include "grader/grading/verdict.hpp"
+
+#include <gmock/gmock.h>
+
+#include "common/error.hpp"
+#include "grader/course/catalog.hpp"
+#include "grader/grading/ptx_hash.hpp"
+
+namespace warplab::grading {
+namespace {
+
+using device::Counter;
+using testing::HasSubstr;
+using testing::Not;
+
+/// The transpose lab, with runs made by hand. Its job here is 1,000 sectors, or 250 lines, each way.
+class Verdict : public testing::Test {
+ protected:
+  static runtime::LaunchRecord ideal_launch() {
+    runtime::LaunchRecord launch;
+    device::Counters& counters = launch.report.counters.emplace();
+    counters[Counter::global_load_sectors] = counters[Counter::global_store_sectors] = 1000;
+    counters[Counter::global_load_requests] = counters[Counter::global_store_requests] = 250;
+    return launch;
+  }
+
+  void add(const runtime::LaunchRecord& record, bool on_gpu = false) {
+    run.call.launches = {std::make_shared<runtime::LaunchRecord>(record)};
+    evidence.add({task, 0, runtime::find_card("h100"), task.spec.name(), !task.spec.hidden, on_gpu}, run);
+  }
+
+  CheckResult check(std::string_view id) const { return *Result{.checks = judge(lab, evidence)}.find_check(id); }
+
+  int score() const {
+    int total = 0;
+    for (const CheckResult& each : judge(lab, evidence)) total += each.points;
+    return total;
+  }
+
+  course::Lab lab = course::Catalog().find("transpose");
+  course::Case task{.spec = {{{"n", 8000}}}, .job_load_bytes = 32'000, .job_write_bytes = 32'000};
+  runtime::LaunchRecord launch = ideal_launch();
+  device::Counters& counters = *launch.report.counters;
+  CaseRun run;
+  Evidence evidence;
+};
+
+TEST_F(Verdict, ACountAtItsLimitPasses) {
+  counters[Counter::global_store_sectors] = 1020;
+  counters[Counter::shared_load_wavefronts] = 525;
+  add(launch);
+  EXPECT_EQ(score(), 100);
+}
+
+TEST_F(Verdict, OneMoreFailsAndDoesNotLookLikeTheLimit) {
+  counters[Counter::global_atomic_sectors] = 21;
+  add(launch);
+  EXPECT_EQ(score(), 45);
+  EXPECT_THAT(check("coalesced-stores").measures[0].text, HasSubstr("1,021 write sectors, 1.021 times"));
+  EXPECT_EQ(check("bank-conflicts").status, Status::pass);
+  EXPECT_EQ(check("bank-conflicts").withheld, "no points until coalesced-stores passes");
+}
+
+TEST_F(Verdict, TheWorstCaseCounts) {
+  add(launch);
+  counters[Counter::global_load_requests] = 500;
+  add(launch);
+  add(ideal_launch());
+  EXPECT_EQ(check("coalesced-loads").status, Status::fail);
+  EXPECT_EQ(check("coalesced-loads").measures[0].counted_case, 1U);
+}
+
+TEST_F(Verdict, ARightResultFromTooFewSectorsIsNotCorrect) {
+  counters[Counter::global_load_sectors] = 999;
+  add(launch);
+  EXPECT_EQ(score(), 0);
+  EXPECT_THAT(check("correct").message, HasSubstr("loaded 999 of the 1,000 sectors"));
+  EXPECT_EQ(check("coalesced-loads").status, Status::skipped);
+}
+
+TEST_F(Verdict, AWarningCostsNothingAndAnErrorEverything) {
+  launch.report.findings = {{device::Hazard::same_value_writes, {"a.cu", 3}}};
+  add(launch);
+  EXPECT_EQ(score(), 100);
+  launch.report.findings = {{device::Hazard::race, {"a.cu", 4}, {"a.cu", 7}}};
+  add(launch);
+  launch.report.findings = {{device::Hazard::race, {"a.cu", 7}, {"a.cu", 4}}};
+  add(launch);
+  EXPECT_EQ(score(), 0);
+  EXPECT_EQ(check("race-free").where.line, 4);
+  EXPECT_EQ(check("correct").status, Status::pass);
+  ASSERT_EQ(evidence.hazards.size(), 2U);
+  EXPECT_EQ(evidence.hazards[1].finding.count, 2U);
+}
+
+TEST_F(Verdict, TheHardwaresCountsDecideAndADifferenceIsKept) {
+  add(launch);
+  launch.hardware = counters;
+  (*launch.hardware)[Counter::shared_load_wavefronts] = 600;
+  add(launch, true);
+  EXPECT_EQ(score(), 75);
+  ASSERT_EQ(evidence.differences.size(), 1U);
+  EXPECT_EQ(evidence.differences[0].gpu, 600U);
+}
+
+TEST_F(Verdict, ALaunchThatTheGpuDidNotMeasureIsNotZero) {
+  counters[Counter::global_store_sectors] = 8000;
+  add(launch);
+  launch.report.counters.reset();
+  add(launch, true);
+  EXPECT_EQ(score(), 45);
+  EXPECT_EQ(evidence.unmeasured.size(), 1U);
+}
+
+TEST_F(Verdict, TheResultMustBeRightOnTheGpuToo) {
+  add(launch);
+  run.mismatch = Mismatch{"out", 8000, 1};
+  add(launch, true);
+  EXPECT_EQ(score(), 0);
+  EXPECT_TRUE(evidence.failed_case->on_gpu);
+}
+
+TEST_F(Verdict, AHiddenCaseGivesNothingAway) {
+  task.spec.hidden = true;
+  launch.report.findings = {{device::Hazard::out_of_bounds, {"a.cu", 3}, {}, "past 8000", "out", 8000}};
+  run.call.output = "n is 8000";
+  run.mismatch = Mismatch{"out", 8000, 8000};
+  add(launch);
+  for (const CheckResult& each : judge(lab, evidence)) {
+    EXPECT_THAT(each.message, Not(testing::ContainsRegex("8,?000")));
+  }
+  EXPECT_EQ(check("memory-safe").status, Status::fail);
+  EXPECT_EQ(evidence.hazards[0].finding.offset, 0);
+  EXPECT_FALSE(evidence.failed_case->mismatch);
+  EXPECT_EQ(evidence.output, "");
+}
+
+TEST_F(Verdict, WhatWeLackIsNoGrade) {
+  run.call.ending = runtime::Ending::unsupported;
+  EXPECT_THROW(add(launch), Error);
+}
+
+TEST(PtxHash, IgnoresNamesAndLinesButNotCode) {
+  const std::string hash = ptx_hash(".entry _Z1a(.param .u64 _Z1a_param_0)\n.loc 1 3 0\nadd.s32 %r1, %r2, %tid.x;\n");
+  EXPECT_EQ(ptx_hash("// x\n.entry b(.param .u64 b_param_0)\n.loc 1 9 0\nadd.s32  %r7, %r4, %tid.x;\n"), hash);
+  EXPECT_NE(ptx_hash(".entry b(.param .u64 b_param_0)\nsub.s32 %r1, %r2, %tid.x;\n"), hash);
+  EXPECT_NE(ptx_hash(".entry b(.param .u64 b_param_0)\nadd.s32 %r1, %r1, %tid.x;\n"), hash);
+}
+
+}  // namespace
+}  // namespace warplab::grading
