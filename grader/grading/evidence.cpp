@@ -50,6 +50,14 @@ device::SourceLine writer_of(const std::string& buffer, const runtime::Launches&
   return launches.empty() ? device::SourceLine{} : launches.back()->kernel.where;
 }
 
+std::string why_unmeasured(const runtime::CallResult& call, bool same_launches) {
+  if (!same_launches) return "the program made other launches on the GPU";
+  if (call.launches.size() > runtime::kMeasuredLaunches) {
+    return warplab::format("a GPU measures only the first {} launches of a call", runtime::kMeasuredLaunches);
+  }
+  return call.output.empty() ? "" : "a GPU would count printf's own stores";
+}
+
 std::vector<std::string> inputs_of(const course::Case& task) {
   std::vector<std::string> names;
   for (const course::Buffer& buffer : task.buffers) {
@@ -138,7 +146,7 @@ void Evidence::add_counts(const Call& call, const CaseRun& run) {
   if (merged) measured.launches = *merged;
   add_up(measured, inputs_of(task));
   if (!measured.from_hardware) {
-    if (!emulated.launches.empty()) unmeasured.push_back({call.name, !merged, emulated.launches.size()});
+    if (!emulated.launches.empty()) unmeasured.push_back({call.name, why_unmeasured(run.call, merged.has_value())});
     return;
   }
   for (size_t i = 0; i < device::kHardwareCounters; ++i) {

@@ -32,8 +32,7 @@ struct Evidence {
   /// A counted case that ran on a GPU, but keeps the emulator's counts.
   struct Unmeasured {
     std::string name;
-    bool other_launches = false;  ///< The program launched differently there.
-    size_t launches = 0;
+    std::string reason;  ///< What the program did that keeps a GPU from counting. Empty if the counters just failed.
   };
 
   /// Takes in one run. Runs on the GPU follow all those on the emulator.

@@ -51,25 +51,17 @@ Result start_result(const course::Lab& lab, const toolchain::Source& source, con
 }
 
 void record_confinement(Result& result, const GradeOptions& options) {
-  const std::string warning = sandbox::confinement_warning();
+  const std::vector<fs::path>& tools = toolchain::toolkit().directories;
+  const std::string warning = sandbox::confinement_warning(tools);
   if (!warning.empty() && options.require_confinement) throw Error(warning);
   if (!warning.empty()) result.notes.push_back(warning);
-  if (sandbox::file_guard() != sandbox::FileGuard::none) {
-    result.compile_confinement.push_back(sandbox::name(sandbox::file_guard()));
+  if (sandbox::file_guard(tools) != sandbox::FileGuard::none) {
+    result.compile_confinement.push_back(sandbox::name(sandbox::file_guard(tools)));
   }
   if (sandbox::can_filter_system_calls()) {
     result.compile_confinement.emplace_back("seccomp");
     result.run_confinement.emplace_back("seccomp");
   }
-}
-
-std::string why_unmeasured(const Evidence::Unmeasured& call) {
-  const std::string reason =
-      call.other_launches ? "the program made other launches on the GPU"
-      : call.launches > runtime::kMeasuredLaunches
-          ? warplab::format("a GPU measures only the first {} launches of a call", runtime::kMeasuredLaunches)
-          : "the GPU's counters could not be read";
-  return warplab::format("With {}, the counts are the emulator's: {}.", call.name, reason);
 }
 
 /// The second run, on a GPU: its results must be right too, and its counts decide.
@@ -92,11 +84,11 @@ void run_on_gpu(const Trial& trial, const toolchain::Source& source, const Build
   if (!choice.hardware_counters) return;
 
   for (const Evidence::Unmeasured& call : evidence.unmeasured) {
-    const bool unreadable = !call.other_launches && call.launches <= runtime::kMeasuredLaunches;
-    if (unreadable && options.require_counters) {
- throw Error("The GPU's counters could not be read with " + call.name + ". Try again, or use --backend auto.");
-}
-    result.notes.push_back(why_unmeasured(call));
+    if (call.reason.empty() && options.require_counters) {
+      throw Error("The GPU's counters could not be read with " + call.name + ". Try again, or use --backend auto.");
+    }
+    result.notes.push_back(warplab::format("With {}, the counts are the emulator's: {}.", call.name,
+                                           call.reason.empty() ? "the GPU's could not be read" : call.reason));
   }
   if (evidence.unmeasured.empty()) result.backend = "gpu";
 }

@@ -1,0 +1,93 @@
+"""What `warplab check` promises to scripts and to students."""
+
+import json
+import os
+import unittest
+
+from support import CHECKOUT, FolderTest, check, check_named, reference_solution, warplab
+
+NAIVE = CHECKOUT / "solutions/transpose/attempts/step-1-naive.cu"
+WRONG = CHECKOUT / "solutions/transpose/attempts/mistake-float-tile.cu"
+
+
+class Interface(FolderTest):
+    def test_full_marks_exit_0(self) -> None:
+        done = warplab("check", "transpose", reference_solution("transpose"), cwd=self.folder)
+        self.assertEqual(done.returncode, 0, done.stdout + done.stderr)
+
+    def test_less_exits_1_and_points_at_the_line(self) -> None:
+        done = warplab("check", "transpose", NAIVE, "--json", "-", "--backend", "emulator", cwd=self.folder)
+        self.assertEqual(done.returncode, 1)
+        result = json.loads(done.stdout)
+        self.assertEqual(
+            [result[key] for key in ("format", "lab", "backend", "score", "max_score")],
+            [1, "transpose", "emulator", 45, 100],
+        )
+        stores = check_named(result, "coalesced-stores")
+        self.assertEqual(stores["message"], "32.0 sectors per request; 4 is ideal for 4-byte accesses")
+        self.assertIn("out[", NAIVE.read_text().splitlines()[stores["line"] - 1])
+
+    def test_wide_accesses_are_called_ideal(self) -> None:
+        message = check_named(check("offset-copy", reference_solution("offset-copy")), "aligned")["message"]
+        self.assertEqual(message, "16.0 sectors per request, which is ideal for 16-byte accesses")
+
+    def test_wrong_usage_exits_2_and_names_the_cause(self) -> None:
+        work = self.save("work.cu", "// an evening's work")
+        for arguments, cause in [
+            (["tranpose"], "Did you mean 'transpose'?"),
+            (["transpose.cu"], "is a file, not a lab"),
+            (["transpose", "absent.cu"], "absent.cu"),
+            (["transpose", "--device", "h1000"], "h100"),
+            (["transpose", "--seed", "-1"], "--seed"),
+            (["transpose", "--points", "speed=5"], "no check 'speed'"),
+            (["transpose", "--json", "-", "--html", "-"], "standard output"),
+            (["transpose", "--json", "work.cu"], "would overwrite"),
+        ]:
+            with self.subTest(arguments):
+                done = warplab("check", *arguments, cwd=self.folder)
+                self.assertEqual((done.returncode, done.stdout), (2, ""))
+                self.assertIn(cause, done.stderr)
+        self.assertEqual(work.read_text(), "// an evening's work")
+
+    def test_the_default_file_is_the_students_and_is_named(self) -> None:
+        self.save("labs/transpose/transpose.cu", NAIVE.read_text())
+        done = warplab("check", "transpose", "--json", "-", "--points", "correct=10", cwd=self.folder)
+        result = json.loads(done.stdout)
+        self.assertEqual((result["file"], result["score"], result["max_score"]), ("labs/transpose/transpose.cu", 25, 80))
+
+    def test_the_same_seed_gives_the_same_json_on_any_number_of_cores(self) -> None:
+        def untimed(seed: str) -> dict:
+            return {**check("transpose", WRONG, "--seed", seed), "timings": None}
+
+        first = untimed("7")
+        self.assertEqual(first["failed_case"]["mismatch"]["kind"], "low-bits-lost")
+        self.assertNotEqual(untimed("8")["failed_case"], first["failed_case"])
+        cores = os.sched_getaffinity(0)
+        self.addCleanup(os.sched_setaffinity, 0, cores)
+        os.sched_setaffinity(0, {min(cores)})
+        self.assertEqual(untimed("7"), first)
+
+    def test_knowing_the_seed_does_not_give_the_inputs(self) -> None:
+        edited = self.save("edited.cu", WRONG.read_text() + "// an edit\n")
+        before, after = (check("transpose", file, "--seed", "7")["failed_case"] for file in (WRONG, edited))
+        self.assertNotEqual(before["mismatch"]["examples"], after["mismatch"]["examples"])
+
+
+class TheLabsFunction(FolderTest):
+    def test_each_way_to_lose_it_is_named(self) -> None:
+        for code, cause in [
+            ("void transpose(int* in, int* out, int rows, int cols) {}", "signature has changed"),
+            ("void transpsoe(const int* in, int* out, int rows, int cols) {}", "It defines `transpsoe`"),
+            ("__global__ void transpose(const int* in, int* out, int rows, int cols) {}", "is a kernel here"),
+            ("static void transpose(const int* in, int* out, int rows, int cols) {}", "must not be static"),
+        ]:
+            with self.subTest(code):
+                result = check("transpose", self.save("mine.cu", f"// transpose(...)\n{code}\n"))
+                build = check_named(result, "build")
+                self.assertEqual((result["score"], build["status"], build["line"]), (0, "fail", 2))
+                self.assertIn(cause, build["message"])
+                self.assertEqual(check_named(result, "correct")["status"], "skipped")
+
+
+if __name__ == "__main__":
+    unittest.main()
