@@ -4,3 +4,11 @@ device_dep = declare_dependency(link_with: device_lib, dependencies: ptx_dep)
 if with_tests
   test('device', executable('device_test', 'remote_test.cpp', dependencies: [device_dep, gtest_dep]), timeout: 120)
 endif
+
+if with_fuzzers
+  test('fuzz-worker-messages', executable('codec_fuzz', 'codec_fuzz.cpp', dependencies: [device_dep, fuzzer_dep]),
+    args: fuzz_args,
+    suite: 'fuzz',
+    timeout: 300,
+  )
+endif

@@ -16,7 +16,7 @@ gpu_lib = static_library('gpu',
 )
 gpu_dep = declare_dependency(link_with: gpu_lib, dependencies: [device_dep, dl_dep])
 
-gpu_worker = executable('warplab-gpu', 'main.cpp',
+gpu_exe = executable('warplab-gpu', 'main.cpp',
   dependencies: gpu_dep,
   link_args: portable_link_args,
   install: true,

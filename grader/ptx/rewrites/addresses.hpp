@@ -26,7 +26,8 @@ struct SplitAddress {
 /// What can be proved of addresses without running the code.
 class Addresses {
  public:
-  Addresses(const Code& code, const SharedLayout& layout);
+  /// `doubled_steps` marks the additions of loops that are taken two iterations at a time.
+  Addresses(const Code& code, const SharedLayout& layout, std::vector<bool> doubled_steps = {});
 
   SplitAddress split(const Operand& address) const;
 
@@ -36,6 +37,7 @@ class Addresses {
 
   const Code& code_;
   const SharedLayout& layout_;
+  std::vector<bool> doubled_steps_;
   std::vector<uint32_t> alignments_;  ///< For each register.
 };
 

@@ -40,6 +40,21 @@ uint32_t element_size(const Instruction& instruction) {
   return types.empty() ? 0 : size_of(types.back());
 }
 
+uint32_t access_width(const Instruction& instruction) {
+  return element_size(instruction) * instruction.vector_length();
+}
+
+bool parts_shared_accesses(const Instruction& instruction) {
+  const std::string& opcode = instruction.opcode;
+  if (opcode == "div" || opcode == "rem" || opcode == "rcp" || opcode == "sqrt") {
+    const std::vector<Type> types = instruction.types();
+    if (types.empty() || instruction.has("approx") || instruction.has("full")) return false;
+    return is_float(types[0]) || size_of(types[0]) == 8;
+  }
+  return opcode == "bar" || opcode == "barrier" || opcode == "call" || opcode == "membar" || opcode == "fence" ||
+         opcode == "cp" || opcode == "mbarrier";
+}
+
 bool is_ordered(const Instruction& instruction) {
   return instruction.has("volatile") || instruction.has("relaxed") || instruction.has("acquire") ||
          instruction.has("release") || instruction.has("mmio");

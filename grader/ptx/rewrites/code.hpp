@@ -32,6 +32,12 @@ const Operand* address_of(const Instruction& instruction);
 /// Bytes of one element of a load, a store or an atomic; 0 if it names no type.
 uint32_t element_size(const Instruction& instruction);
 
+/// Bytes a lane.
+uint32_t access_width(const Instruction& instruction);
+
+/// Whether ptxas moves no shared access across it. Division and square roots call a subroutine for their hard cases.
+bool parts_shared_accesses(const Instruction& instruction);
+
 /// Volatile, or part of the memory model: ptxas leaves such an access exactly as written.
 bool is_ordered(const Instruction& instruction);
 

@@ -20,7 +20,8 @@ bool may_fuse(const Instruction& instruction) {
 }
 
 bool is_constant(const Code& code, const Operand& operand) {
-  return code.through_move(operand).kind != Operand::Kind::reg;
+  const Operand::Kind kind = code.through_move(operand).kind;
+  return kind != Operand::Kind::reg && kind != Operand::Kind::special;
 }
 
 bool is_register(const Operand& operand, uint32_t reg) {

@@ -22,18 +22,6 @@ struct Family {
   auto operator<=>(const Family&) const = default;
 };
 
-/// Whether ptxas moves no shared access across it. Division and square roots call a subroutine for their hard cases.
-bool is_obstacle(const Instruction& instruction) {
-  const std::string& opcode = instruction.opcode;
-  if (opcode == "div" || opcode == "rem" || opcode == "rcp" || opcode == "sqrt") {
-    const std::vector<Type> types = instruction.types();
-    if (types.empty() || instruction.has("approx") || instruction.has("full")) return false;
-    return is_float(types[0]) || size_of(types[0]) == 8;
-  }
-  return opcode == "bar" || opcode == "barrier" || opcode == "call" || opcode == "membar" || opcode == "fence" ||
-         opcode == "cp" || opcode == "mbarrier";
-}
-
 /// Walks the code and keeps the accesses that may still be merged with later ones.
 class Merger {
  public:
@@ -43,7 +31,7 @@ class Merger {
   void visit(uint32_t index) {
     const Instruction& instruction = code_.body[index];
     if (rewrites_[index].uncounted) return;
-    if (is_obstacle(instruction)) finish();
+    if (parts_shared_accesses(instruction)) finish();
     const Operand* const address = address_of(instruction);
     const Space space = instruction.space();
     if (address != nullptr && (space == Space::shared || space == Space::generic)) access(index, *address);
@@ -68,7 +56,7 @@ class Merger {
 
     const SplitAddress split = addresses_.split(address);
     const int64_t guard = instruction.guard ? 2 * int64_t{instruction.guard->index} + instruction.guard->negated : -2;
-    const Family family{split.base, split.alignment, element_size(instruction) * instruction.vector_length(), guard};
+    const Family family{split.base, split.alignment, access_width(instruction), guard};
     if (store) finish_if([&](const Family& other) { return other != family; });
     const bool mergeable = (store || instruction.opcode == "ld") && instruction.space() == Space::shared &&
                            !is_ordered(instruction) && rewrites_[index].merged_width == 0 &&

@@ -16,6 +16,8 @@ struct Rewrite {
   int32_t merged_offset = 0;
   /// If not 0, a second access of `merged_width` is counted, at this offset: two words apart are all that a load needs.
   int32_t second_offset = 0;
+  /// The load is merged with its own next iteration: it counts only when its address is a multiple of `merged_width`.
+  bool paired = false;
   /// An atomic that the warp combines first, so that it counts as its first active lane alone.
   bool aggregated = false;
   /// For an `add` or `sub` that becomes a fused multiply-add: the index of the `mul`, and which operand (1 or 2) is its

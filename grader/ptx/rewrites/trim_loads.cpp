@@ -68,7 +68,7 @@ void trim_loads(const Code& code, std::vector<Rewrite>& rewrites) {
   for (uint32_t i = 0; i < code.body.size(); ++i) {
     const Instruction& load = code.body[i];
     if (load.opcode != "ld" || !is_pure(load) || load.space() > Space::shared) continue;
-    const uint32_t words = needed_words(code, load, needed), width = element_size(load) * load.vector_length();
+    const uint32_t words = needed_words(code, load, needed), width = access_width(load);
     const int first = std::countr_zero(words), count = std::popcount(words);
     Rewrite& rewrite = rewrites[i];
     if (words == 0) {

@@ -1,0 +1,30 @@
+// Calls a lab's function at a few ragged sizes with the real CUDA runtime, for compute-sanitizer to watch. It follows
+// the submission in one translation unit, and one macro names the lab.
+#include <initializer_list>
+
+template <class T>
+T* zeros(int count) {
+  T* buffer = nullptr;
+  cudaMalloc(&buffer, count * sizeof(T));
+  cudaMemset(buffer, 0, count * sizeof(T));
+  return buffer;
+}
+
+int main() {
+  for (const int n : {1, 33, 257, 1000, 5003}) {
+#if defined(LAB_offset_copy)
+    offset_copy(zeros<double>(n + n % 4), zeros<double>(n + n % 4), n, n % 4);
+#elif defined(LAB_transpose)
+    const int rows = n % 100 + 1;
+    transpose(zeros<int>(rows * n), zeros<int>(rows * n), rows, n);
+#elif defined(LAB_stencil_halos)
+    constexpr int kLead = 64;  // Element 0 must be aligned, so more than the halo lies before it.
+    stencil(zeros<float>(kLead + n + 3) + kLead, zeros<float>(n), n);
+#elif defined(LAB_write_through)
+    copy_halves(zeros<int>(32 * n), n);
+#elif defined(LAB_fill_the_gpu)
+    sum(zeros<unsigned>(n), n, zeros<unsigned>(1));
+#endif
+    if (cudaDeviceSynchronize() != cudaSuccess) return 1;
+  }
+}

@@ -1,0 +1,36 @@
+"""Every launch of the three probe programs has the H100's counts and output. `compare` does the same by hand."""
+
+import csv
+import json
+import unittest
+from pathlib import Path
+
+from support import FolderTest, warplab
+
+
+class ProbesTest(FolderTest):
+    def assert_matches_the_card(self, name: str, launches: int) -> None:
+        probe, report = Path(__file__).with_name(f"{name}.cu"), self.folder / "profile.json"
+        done = warplab("profile", probe, "--backend", "emulator", "--json", report)
+        self.assertEqual(done.returncode, 0, done.stderr)
+        with probe.with_suffix(".tsv").open() as table:
+            rows = list(csv.DictReader(table, delimiter="\t"))
+        self.assertEqual(len(rows), launches)
+        printed = done.stdout.splitlines()
+        for row, launch in zip(rows, json.loads(report.read_text())["launches"], strict=True):
+            with self.subTest(row["launch"]):
+                self.assertIn(f"{row.pop('launch')} {row.pop('output_hash')}", printed)
+                self.assertEqual({counter: str(launch["counters"][counter]) for counter in row}, row)
+
+    def test_global_memory(self) -> None:
+        self.assert_matches_the_card("global", 75)
+
+    def test_shared_memory(self) -> None:
+        self.assert_matches_the_card("shared", 55)
+
+    def test_the_labs_kernels(self) -> None:
+        self.assert_matches_the_card("labs", 26)
+
+
+if __name__ == "__main__":
+    unittest.main()
