@@ -1,0 +1,26 @@
+#pragma once
+
+#include <cstdint>
+
+#include "grader/analysis/access.hpp"
+
+namespace warplab::analysis {
+
+/// What the hardware counts for one request.
+struct Cost {
+  uint16_t bytes = 0;  ///< Distinct bytes.
+  uint8_t lanes = 0;
+  uint8_t sectors = 0, lines = 0, wavefronts = 0;
+  uint8_t ideal = 0;  ///< The sectors of a packed request, or the wavefronts of one without conflicts.
+
+  int excess() const { return sectors + wavefronts - ideal; }
+};
+
+/// Distinct 32-byte sectors and 128-byte lines. Atomics to one address are not merged, so for them a sector counts as
+/// often as its most-used address.
+Cost global_cost(const WarpAccess& access);
+
+/// Passes through the 32 banks: for each group of lanes served together, the distinct words in the fullest bank.
+Cost shared_cost(const WarpAccess& access);
+
+}  // namespace warplab::analysis

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+
+#include "grader/analysis/history.hpp"
+#include "grader/analysis/zero_pages.hpp"
+
+namespace warplab::analysis {
+
+/// Who last touched each word of a buffer. Of readers, and of atomics, two different threads are kept: any later
+/// writer differs from at least one.
+class Shadow {
+ public:
+  enum Plane : uint8_t { writer, reader, second_reader, atomic, second_atomic, kPlanes };
+
+  explicit Shadow(uint64_t bytes = 0) : bytes_(bytes) {}
+
+  /// Readies it for accesses of this width. Cells shrink from words to bytes once an access is that narrow.
+  void prepare(uint32_t width, uint32_t generation) {
+    if (width < cell_bytes() || generation != generation_) rebuild(width, generation);
+  }
+
+  int shift() const { return shift_; }
+  uint32_t cell_bytes() const { return 1U << shift_; }
+  /// Null until something has been stored there.
+  Tag* find(Plane plane) const { return planes_[plane].data<Tag>(); }
+  Tag* get(Plane plane) {
+    if (!planes_[plane]) planes_[plane] = ZeroPages(plane_bytes(shift_));
+    return find(plane);
+  }
+  /// The latest access of a kind to the byte at `offset`; 0 for none.
+  Tag at(Plane plane, uint64_t offset) const { return planes_[plane] ? find(plane)[offset >> shift_] : 0; }
+
+ private:
+  size_t plane_bytes(int shift) const { return ((bytes_ + 3) / 4 * 4 >> shift) * sizeof(Tag); }
+  void rebuild(uint32_t width, uint32_t generation);
+
+  std::array<ZeroPages, kPlanes> planes_;
+  uint64_t bytes_;
+  int shift_ = 2;
+  uint32_t generation_ = 0;
+};
+
+}  // namespace warplab::analysis

@@ -1,0 +1,42 @@
+#include "grader/analysis/shape.hpp"
+
+#include <algorithm>
+
+namespace warplab::analysis {
+
+void Shape::assign(const Address* addresses, Mask mask, uint32_t bytes_a_lane) {
+  if (mask != active) {
+    for (int lane = 0; lane < kWarpSize; ++lane) keep[lane] = -static_cast<int64_t>((uint64_t{mask} >> lane) & 1);
+  }
+  active = mask;
+  width = bytes_a_lane;
+  const Address base = addresses[first_lane(mask)];
+  int64_t least = 0, greatest = 0, bits = 0;
+  for (int lane = 0; lane < kWarpSize; ++lane) {
+    const int64_t offset = static_cast<int64_t>(addresses[lane] - base) & keep[lane];
+    offsets[lane] = offset;
+    least = std::min(least, offset);
+    greatest = std::max(greatest, offset);
+    bits |= offset;
+  }
+  low = least;
+  high = greatest;
+  offset_bits = bits;
+
+  uint64_t follows = 0, repeats = 0;
+  for (uint64_t lane = 1; lane < kWarpSize; ++lane) {
+    const Address step = addresses[lane] - addresses[lane - 1];
+    follows |= uint64_t{step == bytes_a_lane} << lane;
+    repeats |= uint64_t{step == 0} << lane;
+  }
+  const Mask neighbours = mask & (mask << 1);
+  const bool repeated = std::popcount(repeats & neighbours) > std::popcount(follows & neighbours);
+  const uint64_t continues = (repeated ? repeats : follows) & neighbours;
+  run_count = 0;
+  for (const int lane : Lanes(mask & ~continues)) {
+    const int lanes = 1 + std::countr_one(continues >> (lane + 1));
+    run_list[run_count++] = {static_cast<uint8_t>(lane), static_cast<uint8_t>(lanes), repeated && lanes > 1};
+  }
+}
+
+}  // namespace warplab::analysis

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <cstddef>
+#include <utility>
+
+namespace warplab::analysis {
+
+/// Memory that reads as zero, of which a large piece takes up room only where it is touched.
+class ZeroPages {
+ public:
+  ZeroPages() = default;
+  /// Throws std::bad_alloc.
+  explicit ZeroPages(size_t size);
+  ZeroPages(ZeroPages&& other) noexcept { *this = std::move(other); }
+  ZeroPages& operator=(ZeroPages&& other) noexcept {
+    std::swap(data_, other.data_);
+    std::swap(size_, other.size_);
+    return *this;
+  }
+  ~ZeroPages();
+
+  template <class T = std::byte>
+  T* data() const {
+    return static_cast<T*>(data_);
+  }
+  explicit operator bool() const { return data_ != nullptr; }
+
+ private:
+  void* data_ = nullptr;
+  size_t size_ = 0;
+};
+
+}  // namespace warplab::analysis
