@@ -36,11 +36,6 @@ void BlockOrder::reset(uint32_t block, size_t warp_count) {
   }
 }
 
-void Ordering::begin_launch() {
-  any_fence_ = false;
-  flags_.clear();
-}
-
 void Ordering::sync_block() {
   block_->barrier = ++now_;
   for (WarpOrder& warp : block_->warps) {
@@ -77,7 +72,8 @@ void Ordering::sync_lanes(Mask lanes, bool whole_warp) {
   warp_->lane_sync.resize(kWarpSize);
   std::array<Time, kWarpSize> known{};
   for (const int lane : Lanes(lanes)) {
-    for (int other = 0; other < kWarpSize; ++other) known[other] = std::max(known[other], warp_->lane_sync[lane][other]);
+    for (int other = 0; other < kWarpSize; ++other)
+      known[other] = std::max(known[other], warp_->lane_sync[lane][other]);
     known[lane] = now_;
   }
   for (const int lane : Lanes(lanes)) warp_->lane_sync[lane] = known;

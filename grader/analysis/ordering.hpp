@@ -33,8 +33,8 @@ struct Acquired {
 /// What one warp has synchronised with.
 struct WarpOrder {
   uint8_t index = 0;
-  bool synchronised = false;  ///< In any way, since the block's last barrier.
-  Time whole_sync = 0;        ///< The last __syncwarp of all its lanes.
+  bool synchronised = false;                           ///< In any way, since the block's last barrier.
+  Time whole_sync = 0;                                 ///< The last __syncwarp of all its lanes.
   std::vector<std::array<Time, kWarpSize>> lane_sync;  ///< [lane][other], once some lanes have synchronised alone.
   std::vector<Time> warp_sync;                         ///< [other warp], once it has met a barrier for some warps.
   Time exchange = 0;                                   ///< The last shuffle or vote, and its lanes.
@@ -59,7 +59,6 @@ struct BlockOrder {
 /// Barriers and __syncwarp are exact. Fences and atomics are followed a warp at a time rather than a lane at a time.
 class Ordering {
  public:
-  void begin_launch();
   Time now() const { return now_; }
   const BlockOrder& block() const { return *block_; }
   const WarpOrder& warp() const { return *warp_; }

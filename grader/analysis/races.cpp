@@ -150,11 +150,14 @@ class Checker {
     const auto other = static_cast<int>(tag % kWarpSize);
     const bool pending = tag - other == touch_.tag && other < lane && has_lane(shape.active, other) &&
                          shape.offsets[other] == shape.offsets[lane];
-    return std::memcmp(value_of(lane), pending ? value_of(other) : touch_.memory + offset, shadow_.cell_bytes()) == 0;
+    const std::byte* current = pending ? value_of(other) : touch_.memory + shape.offsets[lane] + part;
+    return std::memcmp(value_of(lane), current, shadow_.cell_bytes()) == 0;
   }
 
   void add(const Conflict& conflict) {
-    const auto alike = [&](const Conflict& c) { return c.kind == conflict.kind && c.earlier.site == conflict.earlier.site; };
+    const auto alike = [&](const Conflict& c) {
+      return c.kind == conflict.kind && c.earlier.site == conflict.earlier.site;
+    };
     if (std::none_of(found_.begin(), found_.end(), alike)) found_.push_back(conflict);
   }
 

@@ -14,10 +14,10 @@ namespace warplab::analysis {
 /// A request that lies wholly inside one buffer, before it takes effect.
 struct Touch {
   const Shape& shape;
-  uint64_t base;  ///< Where its first active lane is, in the shadow and in `memory`.
+  uint64_t base;  ///< Where its first active lane is, in the shadow.
   Role role;
   Tag tag;
-  const std::byte* memory = nullptr;
+  const std::byte* memory = nullptr;    ///< The byte at `base`.
   const std::byte* incoming = nullptr;  ///< For a write: `width` bytes for each lane.
   Tag initialised_from = 0;             ///< Reading what has not been written since this tag is reported.
   bool shared = false;

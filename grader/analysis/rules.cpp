@@ -9,19 +9,43 @@ using device::kBanks;
 using device::kLineBytes;
 using device::kSectorBytes;
 
-bool partners_agree(const WarpAccess& access, int partner) {
-  for (const int lane : Lanes(access.active)) {
+Mask lanes_from(int first, int count) { return kAllLanes >> (kWarpSize - count) << first; }
+
+bool partners_agree(const WarpAccess& access, Mask group, int partner) {
+  for (const int lane : Lanes(group)) {
     const int other = lane ^ partner;
-    if (has_lane(access.active, other) && access.addresses[lane] != access.addresses[other]) return false;
+    if (has_lane(group, other) && access.addresses[lane] != access.addresses[other]) return false;
   }
   return true;
 }
 
-/// A warp for up to 4 bytes a lane, a half for 8, a quarter for 16; twice that for loads shared by pairs of lanes.
-int lanes_served_together(const WarpAccess& access) {
-  if (access.width <= 4) return kWarpSize;
-  const bool paired = access.kind == AccessKind::load && (partners_agree(access, 1) || partners_agree(access, 2));
-  return kLineBytes / static_cast<int>(access.width) * (paired ? 2 : 1);
+/// The distinct words in the fullest bank. A wide access is aligned, so its other words conflict as its first does.
+int passes(const WarpAccess& access, Mask group) {
+  std::array<Mask, kBanks> distinct{};
+  std::array<uint8_t, kBanks> words{};
+  int fullest = 0;
+  for (const int lane : Lanes(group)) {
+    const Address word = access.addresses[lane] / 4;
+    Mask others = distinct[word % kBanks];
+    while (others != 0 && access.addresses[first_lane(others)] / 4 != word) others &= others - 1;
+    if (others != 0) continue;
+    distinct[word % kBanks] |= Mask{1} << lane;
+    fullest = std::max<int>(fullest, ++words[word % kBanks]);
+  }
+  return fullest;
+}
+
+int distinct_addresses(const WarpAccess& access) {
+  std::array<Mask, kBanks> distinct{};
+  int count = 0;
+  for (const int lane : Lanes(access.active)) {
+    Mask& in_bank = distinct[access.addresses[lane] / 4 % kBanks];
+    Mask others = in_bank;
+    while (others != 0 && access.addresses[first_lane(others)] != access.addresses[lane]) others &= others - 1;
+    count += others == 0;
+    in_bank |= Mask{others == 0} << lane;
+  }
+  return count;
 }
 
 /// Calls `visit(address, lanes)` for each distinct address, in rising order.
@@ -58,29 +82,26 @@ Cost global_cost(const WarpAccess& access) {
 }
 
 Cost shared_cost(const WarpAccess& access) {
-  Cost cost{.lanes = static_cast<uint8_t>(std::popcount(access.active))};
-  const int group_size = lanes_served_together(access);
-  // A wide access is aligned, so its other words conflict exactly as its first does.
-  std::array<uint8_t, kWarpSize> words_in_bank;
-  std::array<Mask, kBanks> distinct_in_bank{};
-  for (int first = 0; first < kWarpSize; first += group_size) {
-    const Mask group = access.active & (kAllLanes >> (kWarpSize - group_size) << first);
-    words_in_bank.fill(0);
-    int fullest = 0;
-    for (const int lane : Lanes(group)) {
-      const Address address = access.addresses[lane];
-      const auto bank = static_cast<size_t>(address / 4 % kBanks);
-      bool new_address = true, new_word = true;
-      for (const int other : Lanes(distinct_in_bank[bank])) {
-        new_address &= access.addresses[other] != address;
-        new_word &= !has_lane(group, other) || access.addresses[other] / 4 != address / 4;
-      }
-      if (new_address) cost.bytes += access.width;
-      if (new_address || new_word) distinct_in_bank[bank] |= Mask{1} << lane;
-      if (new_word) fullest = std::max<int>(fullest, ++words_in_bank[bank]);
+  const int addresses = distinct_addresses(access);
+  Cost cost{static_cast<uint16_t>(addresses * access.width), static_cast<uint8_t>(std::popcount(access.active))};
+  const auto serve = [&](int wavefronts) {
+    cost.wavefronts += wavefronts;
+    cost.ideal += wavefronts != 0;
+  };
+  const bool load = access.kind == AccessKind::load;
+  if (access.width <= 4 || (load && addresses == 1 && cost.lanes <= kWarpSize / 2)) {
+    serve(passes(access, access.active));
+    return cost;
+  }
+  const int group = kLineBytes / static_cast<int>(access.width);
+  for (int first = 0; first < kWarpSize; first += 2 * group) {
+    const Mask both = access.active & lanes_from(first, 2 * group);
+    if (load && (partners_agree(access, both, 1) || partners_agree(access, both, 2)) && passes(access, both) == 1) {
+      serve(1);
+    } else {
+      serve(passes(access, both & lanes_from(first, group)));
+      serve(passes(access, both & ~lanes_from(first, group)));
     }
-    cost.wavefronts += fullest;
-    cost.ideal += group != 0;
   }
   return cost;
 }

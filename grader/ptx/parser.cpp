@@ -14,13 +14,6 @@ using Kind = Operand::Kind;
 
 constexpr uint64_t kLargestParameter = 1 << 20;
 
-/// nvcc names its own headers through `bin/..`, wherever the toolkit is.
-bool is_system_header(std::string_view path) {
-  const auto contains = [&](std::string_view part) { return path.find(part) != std::string_view::npos; };
-  return contains("/bin/../") || contains("/include/c++/") || contains("/lib/gcc/") ||
-         path.starts_with("/usr/include/");
-}
-
 class Parser {
  public:
   explicit Parser(std::string_view text) : lexer_(text) {}
@@ -146,7 +139,8 @@ class Parser {
   void resolve_locations() {
     std::set<uint32_t> users_files;
     for (const auto& [number, path] : module_.files) {
-      if (!is_system_header(path)) users_files.insert(number);
+      // The toolchain gives the user's files, and only those, relative names.
+      if (!path.starts_with('/')) users_files.insert(number);
     }
     // A caller's frame always precedes those inlined at it.
     for (InlineFrame& frame : frames_) {

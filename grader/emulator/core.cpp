@@ -1,0 +1,99 @@
+#include "grader/emulator/core.hpp"
+
+#include <algorithm>
+
+#include "common/format.hpp"
+
+namespace warplab::emulator {
+namespace {
+
+// Waiting that has changed nothing for this much work will never end, unless it counts to a time-out of its own.
+constexpr uint64_t kHopelessWait = 100'000'000;
+
+}  // namespace
+
+Core::Core(const Job& job, uint32_t index, analysis::History& history, std::vector<uint32_t>& block_durations)
+    : work_left(static_cast<int64_t>(std::min<uint64_t>(job.launch.work_limit, INT64_MAX / 2))),
+      history(history),
+      findings(job),
+      memory(*this, job),
+      job_(job),
+      index_(index),
+      work_limit_(work_left),
+      block_durations_(block_durations),
+      first_tag_(history.next()),
+      first_generation_(history.generation()) {
+  history.settle();
+}
+
+uint64_t Core::block_at(uint64_t turn) const {
+  const uint64_t all = job_.launch.grid.volume();
+  return job_.blocks == all ? turn : static_cast<uint64_t>(static_cast<__uint128_t>(turn) * all / job_.blocks);
+}
+
+void Core::run(uint64_t begin, uint64_t end) {
+  const uint64_t room = job_.launch.cooperative ? job_.blocks : std::max<uint64_t>(job_.resident_blocks(), 1);
+  size_t waiting = 0;  // The first so many of blocks_.
+  uint64_t work_at_progress = work(), last_progress = progress;
+  while (!stopped() && (begin < end || waiting > 0)) {
+    // Blocks start in growing batches, so that a grid-wide barrier does not poll all the others for each newcomer.
+    const size_t most_waiting = std::min<uint64_t>(room, waiting * 2 + 1);
+    for (size_t started = 0; begin < end && waiting < most_waiting && started < most_waiting; ++started) {
+      if (waiting == blocks_.size()) blocks_.push_back(std::make_unique<Block>(*this));
+      Block& block = *blocks_[waiting];
+      block.start(begin++);
+      if (block.run()) {
+        retire(block);
+      } else if (++waiting; stopped()) {
+        return;
+      }
+    }
+    size_t still_waiting = 0;
+    for (size_t i = 0; i < waiting && !stopped(); ++i) {
+      if (blocks_[i]->run()) {
+        retire(*blocks_[i]);
+      } else {
+        std::swap(blocks_[still_waiting++], blocks_[i]);
+      }
+    }
+    waiting = still_waiting;
+
+    if (progress != last_progress) {
+      last_progress = progress;
+      work_at_progress = work();
+    } else if (waiting > 0 && work() - work_at_progress > kHopelessWait) {
+      const char* hint = begin < end ? " If it waits for a later block, that cannot start: the card is full." : "";
+      stop(device::Outcome::deadlock, blocks_[0]->waiting_place(),
+           warplab::format("Deadlock: block {} keeps reading memory here, waiting for a change that no thread will "
+                           "ever make.{}",
+                           findings.name_of(blocks_[0]->index(), job_.launch.grid), hint));
+    }
+  }
+}
+
+void Core::retire(const Block& block) {
+  uint32_t duration = 0;
+  for (const Warp& warp : block.warps()) {
+    duration = std::max(duration, warp.watched_loads);
+    watched_loads_ += warp.watched_loads;
+  }
+  if (block_durations_.size() <= block.turn()) block_durations_.resize(block.turn() + 1);
+  block_durations_[block.turn()] = duration;
+  ++blocks_run_;
+}
+
+const Op* Core::stop(device::Outcome why, ptx::Location where, std::string text) {
+  if (!stopped()) {
+    outcome = why;
+    stopped_at = where;
+    message = std::move(text);
+  }
+  return nullptr;
+}
+
+void Core::stop_at_work_limit(ptx::Location where) {
+  stop(device::Outcome::work_limit, where,
+       "The kernel was still running here when it reached the instruction limit. Look for a loop that never ends.");
+}
+
+}  // namespace warplab::emulator

@@ -1,0 +1,165 @@
+#include "grader/emulator/emulator.hpp"
+
+#include <algorithm>
+#include <cstring>
+
+#include "common/error.hpp"
+#include "grader/device/describe.hpp"
+#include "grader/emulator/address_map.hpp"
+#include "grader/emulator/grid.hpp"
+#include "grader/emulator/linker.hpp"
+#include "grader/emulator/written_pointers.hpp"
+#include "grader/ptx/parser.hpp"
+
+namespace warplab::emulator {
+namespace {
+
+constexpr uint32_t kMostCores = 16;
+constexpr uint64_t kGridWorkspaceBytes = 256;
+
+class Emulator final : public device::Device {
+ public:
+  std::optional<device::Module> load(const device::Image& image) override {
+    kernels_.clear();
+    variables_.clear();
+    grid_workspace_ = 0;
+    module_ = ptx::parse(image.ptx);
+    // The core that runs a launch's first block keeps its own history, beside those that share the rest.
+    histories_ = std::vector<analysis::History>(image.threads > 1 ? std::min(image.threads, kMostCores) + 1 : 1);
+    memory_ = Memory(image.memory_limit, image.poison ? device::kPoison : std::byte{0}, histories_.size());
+    device::Module loaded{.kernels = device::describe(module_)};
+    for (const ptx::Variable& variable : module_.variables) {
+      variables_.push_back(0);
+      if (variable.space != ptx::Space::global && variable.space != ptx::Space::constant) continue;
+      Region* region = memory_.allocate({.name = source_name(variable), .size = variable.size}, std::byte{0});
+      if (!region) return std::nullopt;
+      region->variable = true;
+      region->constant = variable.space == ptx::Space::constant;
+      std::copy(variable.initial.begin(), variable.initial.end(), region->data);
+      variables_.back() = region->begin;
+      loaded.symbols.push_back({variable.name, region->begin, variable.size});
+    }
+    relocate();
+    return loaded;
+  }
+
+  std::optional<Address> allocate(const device::Allocation& allocation) override {
+    const Region* region = memory_.allocate(allocation, memory_.fresh());
+    return region ? std::optional(region->begin) : std::nullopt;
+  }
+
+  void release(Address first_byte) override {
+    if (!memory_.release(first_byte)) throw Error("The emulator was asked to free what it had not allocated.");
+  }
+
+  void upload(Address to, std::span<const std::byte> from) override {
+    if (!from.empty()) std::memcpy(memory_.bytes(to, from.size(), true), from.data(), from.size());
+  }
+
+  void download(std::span<std::byte> to, Address from) override {
+    if (!to.empty()) std::memcpy(to.data(), memory_.bytes(from, to.size(), false), to.size());
+  }
+
+  void copy(Address to, Address from, uint64_t size) override {
+    if (size != 0) std::memmove(memory_.bytes(to, size, true), memory_.bytes(from, size, false), size);
+  }
+
+  void set(Address to, std::byte value, uint64_t size) override {
+    if (size != 0) std::fill_n(memory_.bytes(to, size, true), size, value);
+  }
+
+  bool take_written(Address first_byte) override {
+    Region* region = memory_.nearest(first_byte);
+    return !region || !region->storage || std::exchange(region->written, false);
+  }
+
+  device::LaunchReport launch(const device::Launch& launch) override {
+    const Kernel& kernel = prepare(launch.kernel);
+    const ptx::Function& function = module_.functions[kernel.program.kernel];
+    if (launch.arguments.size() < parameter_offsets(function).back() || launch.grid.volume() == 0 ||
+        launch.block.volume() - 1 >= analysis::kMostWarps * kWarpSize ||
+        launch.dynamic_shared_bytes > kMostSharedBytes) {
+      throw Error("The emulator was given an invalid launch of " + launch.kernel + ".");
+    }
+    if (function.uses_clusters) {
+      return {.outcome = device::Outcome::unsupported,
+              .message = "Thread block clusters are not supported by the emulator.",
+              .where = Job{launch, kernel.program, memory_}.line_of(function.where)};
+    }
+    return run_grid(job_for(launch, kernel), histories_);
+  }
+
+ private:
+  struct Kernel {
+    Program program;
+    std::optional<std::vector<uint32_t>> written_pointers;
+  };
+
+  void relocate() {
+    for (size_t i = 0; i < variables_.size(); ++i) {
+      if (variables_[i] == 0) continue;
+      for (const ptx::Relocation& relocation : module_.variables[i].relocations) {
+        const ptx::Operand& target = relocation.target;
+        const bool function = target.kind == ptx::Operand::Kind::function;
+        const Address address = (function ? function_address(target.index) : variables_[target.index]) + target.value;
+        const auto bytes = std::as_bytes(std::span(&address, 1));
+        upload(variables_[i] + relocation.offset,
+               relocation.only_byte < 0 ? bytes : bytes.subspan(relocation.only_byte, 1));
+      }
+    }
+  }
+
+  const Kernel& prepare(const std::string& name) {
+    if (const auto found = kernels_.find(name); found != kernels_.end()) return found->second;
+    for (uint32_t i = 0; i < module_.functions.size(); ++i) {
+      const ptx::Function& function = module_.functions[i];
+      if (function.name != name || !function.is_kernel || !function.defined) continue;
+      return kernels_[name] = {link(module_, i, variables_), written_pointers(module_, function)};
+    }
+    throw Error("The emulator has no kernel called " + name + ".");
+  }
+
+  Job job_for(const device::Launch& launch, const Kernel& kernel) {
+    Job job{launch, kernel.program, memory_, kernel.program.constants};
+    const auto argument = [&](uint64_t offset, size_t size) {
+      uint64_t bits = 0;
+      if (offset + size <= launch.arguments.size()) std::memcpy(&bits, &launch.arguments[offset], size);
+      return bits;
+    };
+    for (const ArgumentSlot& slot : kernel.program.argument_slots) {
+      const uint32_t unused = 64 - 8 * size_of(slot.type);
+      const uint64_t bits = argument(slot.offset, size_of(slot.type));
+      broadcast(job.constants, slot.slot, slot.type,
+                is_signed(slot.type) ? static_cast<int64_t>(bits << unused) >> unused : bits);
+    }
+    memory_.set_arguments(launch.arguments);
+
+    job.writes_anywhere = !kernel.written_pointers;
+    for (const uint32_t offset : kernel.written_pointers.value_or(std::vector<uint32_t>())) {
+      Region* region = memory_.nearest(argument(offset, 8));
+      if (region && !region->freed && !job.lists_as_writable(*region)) job.writable.push_back(region);
+    }
+    job.any_watched = memory_.any_watched();
+    job.blocks = std::min(launch.grid.volume(), launch.sampled_blocks ? launch.sampled_blocks : UINT64_MAX);
+    if (launch.cooperative) {
+      job.blocks = launch.grid.volume();
+      if (grid_workspace_ == 0) grid_workspace_ = allocate({"the grid's barrier", kGridWorkspaceBytes}).value_or(0);
+      if (grid_workspace_ != 0) set(grid_workspace_, std::byte{0}, kGridWorkspaceBytes);
+      job.grid_workspace = grid_workspace_;
+    }
+    return job;
+  }
+
+  ptx::Module module_;
+  Memory memory_{0, std::byte{0}, 1};
+  std::vector<Address> variables_;
+  std::map<std::string, Kernel> kernels_;
+  std::vector<analysis::History> histories_;
+  Address grid_workspace_ = 0;
+};
+
+}  // namespace
+
+std::unique_ptr<device::Device> make_emulator() { return std::make_unique<Emulator>(); }
+
+}  // namespace warplab::emulator

@@ -1,0 +1,52 @@
+#include "grader/emulator/linker.hpp"
+
+#include <algorithm>
+
+#include "common/error.hpp"
+#include "common/text.hpp"
+#include "grader/emulator/address_map.hpp"
+#include "grader/emulator/builder.hpp"
+
+namespace warplab::emulator {
+namespace {
+
+void place_shared_variables(Linkage& linkage) {
+  Program& program = linkage.program;
+  for (const bool dynamic : {false, true}) {
+    for (const ptx::SharedLayout::Placement& placement : linkage.layout.placements) {
+      const auto& scope =
+          placement.function < 0 ? program.module->variables : program.module->functions[placement.function].variables;
+      const ptx::Variable& variable = scope[placement.variable];
+      if (variable.external != dynamic) continue;
+      if (placement.offset + variable.size > kMostSharedBytes || program.shared.size() > 1000) {
+        throw Error("The kernel declares more shared memory than the emulator supports.");
+      }
+      // All `extern __shared__` arrays are names for the same bytes.
+      if (program.shared.empty() || !program.shared.back().dynamic) {
+        program.shared.push_back({source_name(variable), placement.offset, variable.size, dynamic});
+      }
+      linkage.shared_addresses[{placement.function, placement.variable}] =
+          program.shared.size() * kSharedSpacing + program.shared.back().offset;
+    }
+  }
+}
+
+}  // namespace
+
+std::string source_name(const ptx::Variable& variable) {
+  const std::string name = demangle(variable.name);
+  const size_t scope = name.rfind("::");
+  return scope == std::string::npos ? name : name.substr(scope + 2);
+}
+
+Program link(const ptx::Module& module, uint32_t kernel, std::span<const Address> variables) {
+  Program program{.module = &module, .kernel = kernel};
+  Linkage linkage{program, variables, ptx::shared_layout(module, kernel)};
+  place_shared_variables(linkage);
+  for (const uint32_t function : ptx::reachable_functions(module, kernel)) {
+    if (module.functions[function].defined) program.functions[function] = Builder(linkage, function).build();
+  }
+  return program;
+}
+
+}  // namespace warplab::emulator

@@ -1,0 +1,129 @@
+#include "grader/emulator/memory.hpp"
+
+#include <algorithm>
+#include <new>
+
+#include "common/error.hpp"
+#include "common/format.hpp"
+#include "grader/emulator/address_map.hpp"
+
+namespace warplab::emulator {
+namespace {
+
+constexpr uint64_t kAlignment = 256;
+constexpr size_t kFreedRemembered = 4096;
+
+uint64_t heap_share(uint64_t size) { return round_up(size + 16, 80); }
+
+}  // namespace
+
+Memory::Memory(uint64_t limit, std::byte fresh, uint32_t cores)
+    : room_(limit), fresh_(fresh), cores_(cores), next_(kSpaciousHeap) {}
+
+Address Memory::next_address(uint64_t size) {
+  const uint64_t gap = next_ < kDenseHeap ? kSpaciousGap : kDenseGap;
+  if (size >= kHeapEnd || next_ + gap + size >= kHeapEnd) return 0;
+  const Address address = next_ + gap;
+  next_ = address + size / kDenseGap * kDenseGap + (gap == kDenseGap ? gap : 0);
+  return address;
+}
+
+Region* Memory::allocate(const device::Allocation& allocation, std::byte content) {
+  Region region{.name = allocation.name, .size = allocation.size, .lead = allocation.lead};
+  region.watched = allocation.watched;
+  region.traces.resize(cores_);
+  if (allocation.host_address != 0) {
+    region.begin = allocation.host_address;
+    region.data = reinterpret_cast<std::byte*>(allocation.host_address);
+    regions_.erase(regions_.lower_bound(region.begin), regions_.lower_bound(region.begin + std::max(region.size, 1UL)));
+  } else {
+    if (allocation.size > room_) return nullptr;
+    const Address address = next_address(allocation.size + kAlignment);
+    if (address == 0) return nullptr;
+    try {
+      region.storage = analysis::ZeroPages(allocation.size);
+    } catch (const std::bad_alloc&) {
+      return nullptr;
+    }
+    region.begin = address + round_up(allocation.lead, kAlignment) - allocation.lead;
+    region.data = region.storage.data();
+    if (content != std::byte{0}) std::fill_n(region.data, region.size, content);
+    room_ -= region.size;
+  }
+  watched_ += region.watched;
+  region.padding = region.begin % kAlignment;
+  return &(regions_[region.begin] = std::move(region));
+}
+
+Address Memory::allocate_for_kernel(uint64_t size) {
+  if (size > heap_room_ || heap_share(size) > heap_room_) return 0;
+  Region* region = allocate({.name = "a block from malloc", .size = size}, fresh_);
+  if (!region) return 0;
+  region->from_kernel = true;
+  heap_room_ -= heap_share(size);
+  return region->begin;
+}
+
+bool Memory::release(Address first_byte) {
+  const auto found = regions_.find(first_byte);
+  if (found == regions_.end() || found->second.freed || found->second.variable) return false;
+  Region& region = found->second;
+  if (region.storage) room_ += region.size;
+  watched_ -= region.watched;
+  if (region.from_kernel) heap_room_ += heap_share(region.size);
+  region.freed = true;
+  region.storage = {};
+  region.data = nullptr;
+  region.traces.clear();
+  freed_.push_back(first_byte);
+  if (freed_.size() > kFreedRemembered) {
+    const auto oldest = regions_.find(freed_.front());
+    if (oldest != regions_.end() && oldest->second.freed) regions_.erase(oldest);
+    freed_.pop_front();
+  }
+  return true;
+}
+
+Region* Memory::nearest(Address address) {
+  const auto above = regions_.upper_bound(address);
+  Region* best = nullptr;
+  uint64_t distance = kSpaciousGap / 2;
+  if (above != regions_.begin()) {
+    Region& below = std::prev(above)->second;
+    if (address - below.begin < below.size) return &below;
+    if (address - below.begin - below.size < distance) {
+      best = &below;
+      distance = address - below.begin - below.size;
+    }
+  }
+  return above != regions_.end() && above->first - address < distance ? &above->second : best;
+}
+
+std::byte* Memory::bytes(Address address, uint64_t size, bool to_write) {
+  Region* region = nearest(address);
+  if (region == nullptr || !region->holds(address, size)) {
+    throw Error(
+        warplab::format("The emulator was asked for {} bytes at {:#x}, outside any allocation.", size, address));
+  }
+  region->written |= to_write;
+  return region->data + (address - region->begin);
+}
+
+std::vector<Region*> Memory::writable_regions() {
+  std::vector<Region*> found;
+  for (auto& [begin, region] : regions_) {
+    if (!region.freed && !region.constant) found.push_back(&region);
+  }
+  return found;
+}
+
+void Memory::set_arguments(const std::vector<std::byte>& arguments) {
+  Region& region = regions_[kArgumentWindow];
+  region = {.name = "the kernel's arguments", .begin = kArgumentWindow, .size = arguments.size()};
+  region.constant = region.variable = true;
+  region.storage = analysis::ZeroPages(arguments.size());
+  region.data = region.storage.data();
+  std::copy(arguments.begin(), arguments.end(), region.data);
+}
+
+}  // namespace warplab::emulator

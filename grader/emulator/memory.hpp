@@ -1,0 +1,87 @@
+#pragma once
+
+#include <cstddef>
+#include <deque>
+#include <map>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "grader/analysis/sector_set.hpp"
+#include "grader/analysis/shadow.hpp"
+#include "grader/analysis/zero_pages.hpp"
+#include "grader/device/device.hpp"
+
+namespace warplab::emulator {
+
+using device::Address;
+
+/// What one core has seen of a region.
+struct Trace {
+  explicit Trace(uint64_t bytes) : shadow(bytes), read(bytes), written(bytes) {}
+
+  analysis::Shadow shadow;
+  analysis::SectorSet read, written;
+  bool in_use = false;    ///< By the running launch.
+  bool shadowed = false;  ///< Memory that a launch only reads cannot race, and needs no shadow.
+};
+
+/// An allocation or a module's variable.
+struct Region {
+  std::string name;
+  Address begin = 0;
+  uint64_t size = 0;
+  uint32_t lead = 0;
+  uint32_t padding = 0;  ///< From the 256-byte boundary below `begin`, where traces count from.
+  std::byte* data = nullptr;
+  bool constant = false, variable = false, watched = false;
+  bool from_kernel = false;  ///< Made by `malloc` in device code.
+  bool freed = false, written = true;
+  analysis::ZeroPages storage;
+  std::vector<std::unique_ptr<Trace>> traces;  ///< For each core.
+
+  bool holds(Address address, uint64_t bytes) const {
+    return !freed && bytes <= size && address - begin <= size - bytes;
+  }
+};
+
+/// Global and constant memory.
+class Memory {
+ public:
+  Memory(uint64_t limit, std::byte fresh, uint32_t cores);
+
+  /// Null if out of memory.
+  Region* allocate(const device::Allocation& allocation, std::byte content);
+  /// `malloc` in device code, from a heap of CUDA's default size. 0 if that is full.
+  Address allocate_for_kernel(uint64_t size);
+  /// False if no live allocation starts there.
+  bool release(Address first_byte);
+
+  /// The region, live or lately freed, that the address is in or was most likely meant for; else null.
+  Region* nearest(Address address);
+  /// The bytes of a range that lies in one live region. Throws Error otherwise.
+  std::byte* bytes(Address address, uint64_t size, bool to_write);
+
+  std::vector<Region*> writable_regions();
+  bool any_watched() const { return watched_ != 0; }
+
+  /// The region at kArgumentWindow.
+  void set_arguments(const std::vector<std::byte>& arguments);
+
+  /// What undefined bytes hold.
+  std::byte fresh() const { return fresh_; }
+
+ private:
+  Address next_address(uint64_t size);
+
+  std::map<Address, Region> regions_;
+  std::deque<Address> freed_;
+  uint64_t room_;
+  std::byte fresh_;
+  uint64_t heap_room_ = 8 << 20;
+  uint32_t cores_;
+  uint32_t watched_ = 0;
+  Address next_;
+};
+
+}  // namespace warplab::emulator

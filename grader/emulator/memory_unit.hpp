@@ -1,0 +1,105 @@
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "grader/analysis/races.hpp"
+#include "grader/analysis/shape.hpp"
+#include "grader/analysis/tally.hpp"
+#include "grader/emulator/findings.hpp"
+#include "grader/emulator/job.hpp"
+
+namespace warplab::emulator {
+
+class Core;
+
+/// Where a request's bytes are: each lane of `shape.active` has its own at `base + shape.offsets[lane]`. Lanes whose
+/// access is not allowed have been reported and left out.
+struct Target {
+  const analysis::Shape& shape;
+  std::byte* base;
+};
+
+/// The path of every load, store and atomic: it checks bounds, counts the request and looks for races, once a warp.
+class MemoryUnit {
+ public:
+  MemoryUnit(Core& core, const Job& job);
+  ~MemoryUnit();
+
+  /// `addresses` has 32 lanes of 32 or 64 bits. A store passes the bytes that it is about to write, lane after lane.
+  template <class A>
+  Target resolve(Warp& warp, uint32_t site, const A* addresses, int64_t offset, Mask lanes, const std::byte* incoming);
+
+  /// Tells the Ordering of the atomic or volatile access just resolved. True if the site's last was at the same place.
+  bool synchronise(uint32_t site, const Target& target);
+
+  /// One byte at a generic address, neither counted nor checked for races; null if it is in no buffer.
+  std::byte* peek(Warp& warp, int lane, Address address);
+
+  /// Call before a region is freed.
+  void forget(Region& region);
+
+  /// Adds what another core counted in the same launch.
+  void merge(MemoryUnit& other);
+  /// Whether the other core touched any byte that this one wrote.
+  bool overlaps(const MemoryUnit& other) const;
+  /// Fills in the report's counters, sites and footprints.
+  void report(device::LaunchReport& report);
+
+ private:
+  /// A buffer, as a range of generic addresses.
+  struct Window {
+    Address begin = 0;
+    uint64_t size = 0;
+    device::Space space = device::Space::global;
+    uint64_t origin = 0;  ///< Where `begin` is in the shadow, and for shared memory in the block's bytes.
+    Region* region = nullptr;
+    Trace* trace = nullptr;
+    const SharedVariable* shared = nullptr;
+
+    bool holds(Address first, uint64_t bytes) const { return bytes <= size && first - begin <= size - bytes; }
+    Place place(Address address) const;
+  };
+
+  struct Counted {
+    analysis::Tally tally;
+    analysis::Time time = 0;  ///< When `tag` was made.
+    analysis::Tag tag = 0;
+  };
+
+  struct SiteState {
+    analysis::Shape shape;
+    Window window;  ///< Where the last request went.
+    std::optional<Counted> global, shared;
+    std::byte* last_polled = nullptr;
+  };
+
+  SiteState& state_of(uint32_t site);
+  Counted& counted(SiteState& state, const AccessSite& site, device::Space space);
+  /// The buffer that the address is in or near, if the site may use its space.
+  std::optional<Window> locate(const AccessSite& site, Address address);
+  void open(Window& window);
+  static bool usable(const AccessSite& site, const Window& window);
+  /// Whether a speculative core is about to write what could not be put back. It must give up instead.
+  bool beyond_snapshot(const AccessSite& site, const Window& window) const;
+  Target resolve_each(Warp& warp, uint32_t site, const Address* addresses, Mask lanes, const std::byte* incoming);
+  std::byte* resolve_local(Warp& warp, int lane, const AccessSite& site, Address address);
+  void count(Warp& warp, const AccessSite& site, SiteState& state, const Window& window, const analysis::Shape& shape,
+             Address base);
+  /// Looks for races, and returns where the byte at `base` is.
+  std::byte* observe(Warp& warp, uint32_t site, SiteState& state, const Window& window, const analysis::Shape& shape,
+                     Address base, const std::byte* incoming);
+  analysis::Role volatile_role(const AccessSite& site) const;
+
+  Core& core_;
+  const Job& job_;
+  std::vector<std::unique_ptr<SiteState>> states_;
+  std::vector<Region*> regions_;  ///< Those whose Trace is in use.
+  std::vector<analysis::Conflict> conflicts_;
+  analysis::Shape scratch_;
+};
+
+}  // namespace warplab::emulator

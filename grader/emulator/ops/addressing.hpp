@@ -1,0 +1,60 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <vector>
+
+#include "grader/emulator/builder.hpp"
+#include "grader/emulator/core.hpp"
+
+// What the memory instructions share.
+
+namespace warplab::emulator::ops {
+
+inline constexpr size_t kWidestAccess = 32;
+
+/// The bytes of a request, lane after lane.
+struct alignas(32) Staging {
+  std::array<std::byte, kWarpSize * kWidestAccess> bytes;
+};
+
+/// A memory operand. In an op, the slot comes after all others, `immediate` is the offset and `index` the site.
+struct AddressOperand {
+  Slot slot = 0;
+  int64_t offset = 0;
+  bool wide = true;
+};
+
+ptx::Space take_space(Builder& b);
+AddressOperand address_operand(Builder& b, size_t i);
+
+/// How an access synchronises, from `.acquire`, `.gpu` and the like.
+struct Consistency {
+  bool strong = false, releases = false, whole_device = true;
+};
+
+Consistency take_consistency(Builder& b);
+void emit_fence(Builder& b, bool whole_device);
+
+Op& emit_access(Builder& b, Handler handler, const AccessSite& site, const std::vector<Slot>& results,
+                std::vector<Slot> sources, const AddressOperand& address);
+
+inline const AccessSite& site_of(const Warp& warp, const Op& op) { return warp.core().job().program.sites[op.index]; }
+
+inline Target resolve(Warp& warp, const Op& op, size_t address_slot, Mask lanes, const std::byte* incoming = nullptr) {
+  MemoryUnit& memory = warp.core().memory;
+  const Slot slot = op.slots[address_slot];
+  if (site_of(warp, op).wide_address) {
+    return memory.resolve(warp, op.index, warp.lanes_of<const uint64_t>(slot), op.immediate, lanes, incoming);
+  }
+  return memory.resolve(warp, op.index, warp.lanes_of<const uint32_t>(slot), op.immediate, lanes, incoming);
+}
+
+/// Reads each of `lanes` into its place in `to`. Those that the target left out get the value of undefined memory.
+void gather(const Warp& warp, const Target& target, Mask lanes, uint32_t width, std::byte* to);
+void scatter(const Target& target, const std::byte* from);
+
+/// Finishes an atomic or volatile access, and returns the op to run next.
+const Op* after_strong_access(Warp& warp, const Op& op, const Target& target, bool changed_memory);
+
+}  // namespace warplab::emulator::ops

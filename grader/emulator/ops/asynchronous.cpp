@@ -1,0 +1,181 @@
+// cp.async, and the mbarrier objects that can wait for it.
+//
+// A copy reads its source at once but writes only when it is waited for, so that a missing wait shows as a wrong
+// result.
+
+#include <cstring>
+
+#include "grader/emulator/ops/addressing.hpp"
+#include "grader/emulator/ops/lanewise.hpp"
+#include "grader/emulator/ops/translations.hpp"
+
+namespace warplab::emulator::ops {
+namespace {
+
+using analysis::Role;
+using ptx::Type;
+
+constexpr size_t kMostPendingCopies = 1024;
+
+void complete(Warp& warp, PendingCopy& copy, Mask lanes) {
+  if (lanes == 0) return;
+  scatter(warp.core().memory.resolve(warp, copy.site, copy.addresses.data(), 0, lanes, copy.data.data()),
+          copy.data.data());
+  copy.lanes &= ~lanes;
+  ++warp.core().progress;
+}
+
+/// Slots: the shared address, the bytes to read, the global address. The store's site is the one after the load's.
+const Op* start_copy(Warp& warp, const Op& op, Mask lanes) {
+  if (warp.pending_copies.size() == kMostPendingCopies) {
+    complete(warp, warp.pending_copies.front(), warp.pending_copies.front().lanes);
+    warp.pending_copies.erase(warp.pending_copies.begin());
+  }
+  const uint32_t width = site_of(warp, op).width;
+  PendingCopy& copy = warp.pending_copies.emplace_back(PendingCopy{op.index + 1, lanes, warp.committed_groups});
+  std::memcpy(copy.addresses.data(), warp.at(op.slots[0]), sizeof copy.addresses);
+  const Source<uint32_t> sizes(warp.at(op.slots[1]));
+  const Mask whole = lanes & mask_of([&](int lane) { return sizes[lane] >= width; });
+  if (whole) gather(warp, resolve(warp, op, 2, whole), whole, width, copy.data.data());
+  for (const int lane : Lanes(lanes & ~whole)) {
+    const Address from = warp.lanes_of<Address>(op.slots[2])[lane] + op.immediate;
+    for (uint32_t i = 0; i < width; ++i) {
+      const std::byte* byte = i < sizes[lane] ? warp.core().memory.peek(warp, lane, from + i) : nullptr;
+      if (i < sizes[lane] && !byte) warp.core().findings.wild_access(warp, lane, site_of(warp, op), from + i);
+      copy.data[static_cast<size_t>(lane) * width + i] = byte ? *byte : std::byte{0};
+    }
+  }
+  return &op + 1;
+}
+
+const Op* commit_copies(Warp& warp, const Op& op, Mask lanes) {
+  for (const int lane : Lanes(lanes)) ++warp.committed_groups[lane];
+  return &op + 1;
+}
+
+/// `immediate` is how many of the latest groups may stay pending; -1 waits for copies not yet committed too.
+const Op* wait_for_copies(Warp& warp, const Op& op, Mask lanes) {
+  for (PendingCopy& copy : warp.pending_copies) {
+    const auto due = [&](int lane) { return int64_t{warp.committed_groups[lane] - copy.groups[lane]} > op.immediate; };
+    complete(warp, copy, copy.lanes & lanes & mask_of(due));
+    warp.core().work_left -= 2;
+  }
+  std::erase_if(warp.pending_copies, [](const PendingCopy& copy) { return copy.lanes == 0; });
+  return &op + 1;
+}
+
+uint32_t add_offset(uint32_t address, uint32_t offset) { return address + offset; }
+uint32_t size_unless(bool ignored, uint32_t size) { return ignored ? 0 : size; }
+
+void copy(Builder& b) {
+  Builder::require(b.take_one_of({"ca", "cg"}) && b.instruction().space() == ptx::Space::shared);
+  take_space(b);
+  b.ignore({"L2::"});
+  const auto width = static_cast<uint32_t>(b.operand(2).value);
+  const ptx::Operand& to = b.operand(0);
+  Builder::require((width == 4 || width == 8 || width == 16) && to.kind == ptx::Operand::Kind::address);
+  const Slot destination =
+      compute(b, kFast<add_offset>, {b.source(to.items[0], Type::u32), b.constant(to.value, Type::u32)});
+  Slot size = b.constant(width, Type::u32);
+  if (b.operand_count() > (b.instruction().has("L2::cache_hint") ? 4 : 3)) {
+    const ptx::Operand& given = b.operand(3);
+    const bool flag = given.kind == ptx::Operand::Kind::reg && b.function().registers[given.index] == Type::pred;
+    size = flag ? compute(b, kSlow<size_unless>, {b.source(3, Type::pred), size}) : b.source(3, Type::u32);
+  }
+  const AddressOperand from = address_operand(b, 1);
+  Builder::require(from.wide);
+  emit_access(b, start_copy, {.space = ptx::Space::global, .width = width, .asynchronous = true}, {},
+              {destination, size}, from)
+      .work = 16;
+  b.add_site({.space = ptx::Space::shared,
+              .kind = AccessKind::store,
+              .width = width,
+              .role = Role::write,
+              .rewrite = {.uncounted = true}});
+}
+
+enum class Step : uint8_t { init, arrive, arrive_drop, test_wait, try_wait };
+
+struct BarrierObject {
+  uint32_t pending;
+  uint32_t expected : 31;
+  uint32_t phase : 1;
+};
+
+/// Slots: a 64-bit result, a 64-bit operand, the address. The state that `arrive` returns is the phase.
+const Op* step_barrier(Warp& warp, const Op& op, Mask lanes) {
+  const auto step = static_cast<Step>(site_of(warp, op).operation);
+  const Target target = resolve(warp, op, 2, lanes);
+  for (const int lane : Lanes(target.shape.active)) {
+    BarrierObject object{};
+    std::memcpy(&object, target.base + target.shape.offsets[lane], sizeof object);
+    const auto operand = static_cast<uint32_t>(warp.lanes_of<uint64_t>(op.slots[1])[lane]);
+    warp.lanes_of<uint64_t>(op.slots[0])[lane] = step >= Step::test_wait ? object.phase != (operand & 1) : object.phase;
+    if (step == Step::init) object = {operand, operand & 0x7fffffff, 0};
+    if (step == Step::arrive_drop) object.expected -= operand;
+    if ((step == Step::arrive || step == Step::arrive_drop) && (object.pending -= operand) == 0) {
+      object = {object.expected, object.expected, !object.phase};
+    }
+    std::memcpy(target.base + target.shape.offsets[lane], &object, sizeof object);
+  }
+  return after_strong_access(warp, op, target, step < Step::test_wait);
+}
+
+bool is_set(uint64_t value) { return value != 0; }
+
+Slot emit_step(Builder& b, Step step, ptx::Space space, size_t address, Slot operand) {
+  const bool waits = step >= Step::test_wait;
+  const AddressOperand at = address_operand(b, address);
+  if (!waits) emit_fence(b, false);
+  const Slot result = b.temporary(Type::u64);
+  emit_access(b, step_barrier,
+              {.space = space,
+               .kind = waits ? AccessKind::load : AccessKind::atomic,
+               .width = 8,
+               .role = waits ? Role::poll : Role::atomic,
+               .observes = waits,
+               .operation = static_cast<uint8_t>(step)},
+              {result}, {operand}, at);
+  b.program().sites.back().rewrite.uncounted = true;
+  return result;
+}
+
+}  // namespace
+
+void copy_asynchronously(Builder& b) {
+  Builder::require(b.take("async"));
+  if (b.take("commit_group")) {
+    b.emit(commit_copies, {}, {});
+  } else if (b.take("wait_group")) {
+    b.emit(wait_for_copies, {}, {}).immediate = b.operand(0).value;
+  } else if (b.take("wait_all")) {
+    b.emit(wait_for_copies, {}, {}).immediate = -1;
+  } else if (b.take("mbarrier")) {
+    Builder::require(b.take("arrive") && b.take("b64"));
+    const ptx::Space space = take_space(b);
+    b.emit(wait_for_copies, {}, {}).immediate = -1;
+    if (b.take("noinc")) emit_step(b, Step::arrive, space, 0, b.constant(1, Type::u64));
+  } else {
+    copy(b);
+  }
+}
+
+void memory_barrier(Builder& b) {
+  const ptx::Space space = take_space(b);
+  take_consistency(b);
+  b.ignore({"b64", "noComplete", "parity"});
+  if (b.take("inval")) return;
+  const auto named = b.take_one_of({"init", "arrive", "arrive_drop", "test_wait", "try_wait"});
+  if (!named) throw Unsupported{};
+  const auto step = static_cast<Step>(*named);
+  if (step == Step::init) {
+    emit_step(b, step, space, 0, b.source(1, Type::u64));
+    return;
+  }
+  const Slot result =
+      emit_step(b, step, space, 1, b.operand_count() > 2 ? b.source(2, Type::u64) : b.constant(1, Type::u64));
+  if (step < Step::test_wait) return emit_move(b, b.result(0, Type::u64), result, Type::u64);
+  apply_to(b, kSlow<is_set>, b.result(0, Type::pred), {result});
+}
+
+}  // namespace warplab::emulator::ops

@@ -1,0 +1,125 @@
+#include <algorithm>
+#include <cstring>
+
+#include "grader/emulator/address_map.hpp"
+#include "grader/emulator/ops/addressing.hpp"
+#include "grader/emulator/ops/floats.hpp"
+#include "grader/emulator/ops/translations.hpp"
+
+namespace warplab::emulator::ops {
+namespace {
+
+using ptx::Type;
+
+enum class Update : uint8_t { add, min, max, inc, dec, bit_and, bit_or, bit_xor, exchange, compare_and_swap };
+
+template <class T>
+T update_integer(Update update, T old, T value) {
+  switch (update) {
+    case Update::add: return static_cast<T>(static_cast<uint64_t>(old) + static_cast<uint64_t>(value));
+    case Update::min: return std::min(old, value);
+    case Update::max: return std::max(old, value);
+    case Update::inc: return old >= value ? 0 : old + 1;
+    case Update::dec: return old == 0 || old > value ? value : old - 1;
+    case Update::bit_and: return old & value;
+    case Update::bit_or: return old | value;
+    default: return old ^ value;
+  }
+}
+
+uint32_t update_small_floats(Update update, Type type, uint32_t old, uint32_t value) {
+  const SmallFloat format = format_of(type);
+  uint32_t result = 0;
+  for (const int shift : {0, 16}) {
+    const double a = format.widen(old >> shift), b = format.widen(value >> shift);
+    const double updated = update == Update::add   ? fused_to_odd(a, 1, b)
+                           : update == Update::min ? extreme<double, false>(a, b)
+                                                   : extreme<double, true>(a, b);
+    result |= uint32_t{format.narrow(updated)} << shift;
+  }
+  return result;
+}
+
+/// In global memory, though not in shared, a single-precision add flushes subnormal numbers.
+uint64_t updated(Update update, Type type, bool shared, uint64_t old, uint64_t value) {
+  if (update == Update::exchange) return value;
+  if (type == Type::f32) {
+    const auto a = std::bit_cast<float>(static_cast<uint32_t>(old)),
+               b = std::bit_cast<float>(static_cast<uint32_t>(value));
+    return std::bit_cast<uint32_t>(canonical(shared ? a + b : flush(flush(a) + flush(b))));
+  }
+  if (type == Type::f64) return std::bit_cast<uint64_t>(std::bit_cast<double>(old) + std::bit_cast<double>(value));
+  if (is_small_float(type)) return update_small_floats(update, type, old, value);
+  return for_integer(type, [&]<class T>(T) -> uint64_t { return update_integer<T>(update, old, value); });
+}
+
+/// Slots: a result for each element, then a value for each, then for a swap its new value, then the address.
+template <class U>
+const Op* run_atomic(Warp& warp, const Op& op, Mask lanes) {
+  const AccessSite& site = site_of(warp, op);
+  const auto update = static_cast<Update>(site.operation);
+  const bool swaps = update == Update::compare_and_swap;
+  const size_t length = site.width / sizeof(U), address_slot = 2 * length + swaps;
+  const Target target = resolve(warp, op, address_slot, lanes);
+  const bool shared = site.space == ptx::Space::shared ||
+                      (site.wide_address &&
+                       in_window(warp.lanes_of<Address>(op.slots[address_slot])[first_lane(lanes)], kSharedWindow));
+  bool changed = false;
+  for (const int lane : Lanes(lanes)) {
+    for (size_t i = 0; i < length; ++i) {
+      const auto operand = [&](size_t slot) { return static_cast<U>(warp.lanes_of<Held<U>>(op.slots[slot])[lane]); };
+      U old;
+      std::memset(&old, static_cast<int>(warp.core().job().memory.fresh()), sizeof old);
+      if (has_lane(target.shape.active, lane)) {
+        std::byte* place = target.base + target.shape.offsets[lane] + i * sizeof(U);
+        std::memcpy(&old, place, sizeof old);
+        const U value = operand(length + i);
+        const auto next =
+            static_cast<U>(swaps ? (old == value ? operand(2) : old) : updated(update, site.type, shared, old, value));
+        std::memcpy(place, &next, sizeof next);
+        changed |= next != old;
+      }
+      warp.lanes_of<Held<U>>(op.slots[i])[lane] = old;
+    }
+  }
+  warp.core().work_left -= std::popcount(lanes);
+  return after_strong_access(warp, op, target, changed);
+}
+
+}  // namespace
+
+void atomic(Builder& b) {
+  const bool returns = b.instruction().opcode == "atom";
+  AccessSite site{.space = take_space(b), .kind = AccessKind::atomic, .role = analysis::Role::atomic};
+  const Consistency consistency = take_consistency(b);
+  const auto update = b.take_one_of({"add", "min", "max", "inc", "dec", "and", "or", "xor", "exch", "cas"});
+  site.type = b.take_type();
+  if (!update || size_of(site.type) == 1 || site.type == Type::tf32) throw Unsupported{};
+  b.take("noftz");
+  b.take_one_of({"v2", "v4"});
+  b.ignore({"L2::"});
+  const uint32_t length = b.instruction().vector_length();
+  site.width = size_of(site.type) * length;
+  site.operation = static_cast<uint8_t>(*update);
+  site.observes = b.result_is_used();
+
+  std::vector<Slot> results, sources;
+  for (uint32_t i = 0; i < length; ++i) {
+    results.push_back(returns ? b.result(b.elements(0, length)[i], site.type) : b.temporary(site.type));
+    sources.push_back(b.source(b.elements(returns + 1, length)[i], site.type));
+  }
+  if (static_cast<Update>(*update) == Update::compare_and_swap) {
+    Builder::require(length == 1);
+    sources.push_back(b.source(3, site.type));
+  }
+  const AddressOperand address = address_operand(b, returns);
+  if (consistency.releases) emit_fence(b, consistency.whole_device);
+  const uint32_t size = size_of(site.type);
+  emit_access(b,
+              size == 2   ? run_atomic<uint16_t>
+              : size == 4 ? run_atomic<uint32_t>
+                          : run_atomic<uint64_t>,
+              site, results, sources, address);
+}
+
+}  // namespace warplab::emulator::ops

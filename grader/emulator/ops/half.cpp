@@ -1,0 +1,79 @@
+// Arithmetic on f16 and bf16, alone or in pairs: done in double precision, then rounded once.
+
+#include <algorithm>
+
+#include "grader/emulator/ops/floats.hpp"
+#include "grader/emulator/ops/translations.hpp"
+
+namespace warplab::emulator::ops {
+namespace {
+
+using Function = double (*)(double, double, double);
+
+struct Arithmetic {
+  std::string_view opcode;
+  size_t sources;
+  Function function;
+};
+
+constexpr std::array<Arithmetic, 10> kArithmetic{{
+    {"add", 2, [](double a, double b, double) { return fused_to_odd(a, 1, b); }},
+    {"sub", 2, [](double a, double b, double) { return fused_to_odd(a, 1, -b); }},
+    {"mul", 2, [](double a, double b, double) { return a * b; }},
+    {"fma", 3, fused_to_odd},
+    {"min", 2, [](double a, double b, double) { return extreme<double, false>(a, b); }},
+    {"max", 2, [](double a, double b, double) { return extreme<double, true>(a, b); }},
+    {"neg", 1, [](double a, double, double) { return -a; }},
+    {"abs", 1, [](double a, double, double) { return std::abs(a); }},
+    {"ex2", 1, [](double a, double, double) { return std::exp2(a); }},
+    {"tanh", 1, [](double a, double, double) { return std::tanh(a); }},
+}};
+
+struct Mode {
+  uint8_t arithmetic;
+  ptx::Type type;
+  bool flushes, saturates, rectifies, keeps_nan;
+  uint16_t unused;
+};
+
+uint32_t calculate(uint32_t a, uint32_t b, uint32_t c, uint64_t packed_mode) {
+  const auto mode = std::bit_cast<Mode>(packed_mode);
+  const SmallFloat format = format_of(mode.type);
+  uint32_t result = 0;
+  for (int shift = 0; shift <= (is_pair(mode.type) ? 16 : 0); shift += 16) {
+    const auto part = [&](uint32_t bits) {
+      return format.widen(mode.flushes ? format.flush(bits >> shift) : bits >> shift);
+    };
+    double value = kArithmetic[mode.arithmetic].function(part(a), part(b), part(c));
+    if (mode.keeps_nan && (std::isnan(part(a)) || std::isnan(part(b)))) value = NAN;
+    if (mode.saturates) value = saturate(value);
+    if (mode.rectifies && value <= 0) value = 0;
+    const uint16_t bits = format.narrow(value);
+    result |= uint32_t{mode.flushes ? format.flush(bits) : bits} << shift;
+  }
+  return result;
+}
+
+}  // namespace
+
+void half_arithmetic(Builder& b) {
+  const auto named = [&](const Arithmetic& arithmetic) { return arithmetic.opcode == b.instruction().opcode; };
+  const auto* arithmetic = std::find_if(kArithmetic.begin(), kArithmetic.end(), named);
+  const ptx::Type type = b.take_type();
+  Builder::require(arithmetic != kArithmetic.end() && is_small_float(type) &&
+                   b.operand_count() == arithmetic->sources + 1);
+  b.take_one_of({"rn", "approx"});
+  const Mode mode{static_cast<uint8_t>(arithmetic - kArithmetic.begin()),
+                  type,
+                  b.take("ftz"),
+                  b.take("sat"),
+                  b.take("relu"),
+                  b.take("NaN"),
+                  0};
+  std::vector<Slot> sources(3, b.constant(0, type));
+  for (size_t i = 0; i < arithmetic->sources; ++i) sources[i] = b.source(i + 1, type);
+  sources.push_back(b.constant(std::bit_cast<uint64_t>(mode), ptx::Type::u64));
+  apply_to(b, kSlow<calculate>, b.result(0, type), sources).work *= 4;
+}
+
+}  // namespace warplab::emulator::ops

@@ -1,0 +1,141 @@
+#include "grader/emulator/ops/addressing.hpp"
+#include "grader/emulator/ops/lanewise.hpp"
+#include "grader/emulator/ops/translations.hpp"
+
+namespace warplab::emulator::ops {
+namespace {
+
+using analysis::Role;
+using ptx::Space;
+using ptx::Type;
+
+template <class T, int kLength>
+const Op* run_load(Warp& warp, const Op& op, Mask lanes) {
+  const Target target = resolve(warp, op, kLength, lanes);
+  if (kLength == 1 && sizeof(T) >= 4 && lanes == kAllLanes) {
+    gather(warp, target, lanes, sizeof(T), warp.at(op.slots[0]));
+  } else {
+    Staging staging;
+    gather(warp, target, lanes, sizeof(T) * kLength, staging.bytes.data());
+    const T* values = reinterpret_cast<const T*>(staging.bytes.data());
+    for (int i = 0; i < kLength; ++i) {
+      if (std::has_single_bit(lanes)) {
+        // NOLINTNEXTLINE(*-signed-char-misuse): sign extension is the point.
+        warp.lanes_of<Held<T>>(op.slots[i])[first_lane(lanes)] = values[first_lane(lanes) * kLength + i];
+      } else {
+        set_lanes<T>(warp, op.slots[i], lanes, [=](int lane) { return values[lane * kLength + i]; });
+      }
+    }
+  }
+  return site_of(warp, op).observes ? after_strong_access(warp, op, target, false) : &op + 1;
+}
+
+template <class T, int kLength>
+const Op* run_store(Warp& warp, const Op& op, Mask lanes) {
+  Staging staging;
+  const std::byte* bytes = warp.at(op.slots[0]);
+  if (kLength > 1 || sizeof(T) < 4) {
+    T* __restrict values = reinterpret_cast<T*>(staging.bytes.data());
+    std::array<const Held<T>*, kLength> sources;
+    for (int i = 0; i < kLength; ++i) sources[i] = warp.lanes_of<const Held<T>>(op.slots[i]);
+    for (int lane = 0; lane < kWarpSize; ++lane) {
+      for (int i = 0; i < kLength; ++i) values[lane * kLength + i] = static_cast<T>(sources[i][lane]);
+    }
+    bytes = staging.bytes.data();
+  }
+  const Target target = resolve(warp, op, kLength, lanes, bytes);
+  scatter(target, bytes);
+  const AccessSite& site = site_of(warp, op);
+  if (site.is_volatile || site.role == Role::atomic) return after_strong_access(warp, op, target, true);
+  if (site.space != Space::local) {
+    ++warp.core().progress;
+    warp.made_progress();
+  }
+  return &op + 1;
+}
+
+/// Returns `choose(T{}, length)`, with the length as a constant. Only what extends needs a sign.
+template <bool kSigned, class Choose>
+Handler for_elements(Type type, uint32_t length, Choose choose) {
+  const auto with_length = [&]<class T>(T element) -> Handler {
+    if (length == 1) return choose(element, std::integral_constant<int, 1>());
+    if (length == 2) return choose(element, std::integral_constant<int, 2>());
+    if (length == 4) return choose(element, std::integral_constant<int, 4>());
+    if constexpr (sizeof(T) == 4) return choose(element, std::integral_constant<int, 8>());
+    throw Unsupported{};
+  };
+  if constexpr (kSigned) {
+    if (type == Type::s8) return with_length(int8_t{});
+    if (type == Type::s16) return with_length(int16_t{});
+  }
+  if (size_of(type) == 1 && type != Type::pred) return with_length(uint8_t{});
+  return size_of(type) == 2 ? with_length(uint16_t{}) : for_bits(type, with_length);
+}
+
+struct Access {
+  AccessSite site;
+  Type type;
+  uint32_t length;
+  Consistency consistency;
+};
+
+Access take_access(Builder& b, AccessKind kind) {
+  const Space space = take_space(b);
+  const Type type = b.take_type();
+  const uint32_t length = b.instruction().vector_length();
+  b.take_one_of({"v2", "v4", "v8"});
+  b.take("nc");
+  b.take_one_of({"ca", "cg", "cs", "lu", "cv", "wb", "wt"});
+  b.ignore({"L1::", "L2::"});
+  Access access{{.space = space, .kind = kind, .width = size_of(type) * length}, type, length, take_consistency(b)};
+  access.site.is_volatile = b.take("volatile") || b.instruction().has("cv");
+  const bool strong = access.consistency.strong;
+  access.site.observes = kind == AccessKind::load && (strong || access.site.is_volatile);
+  access.site.role =
+      kind == AccessKind::load ? (strong ? Role::poll : Role::read) : (strong ? Role::atomic : Role::write);
+  return access;
+}
+
+bool is_kernel_argument(const Builder& b, const ptx::Operand& address) {
+  return address.kind == ptx::Operand::Kind::address && address.items[0].kind == ptx::Operand::Kind::variable &&
+         b.function().is_kernel && address.items[0].index < b.function().parameters.size();
+}
+
+}  // namespace
+
+void load(Builder& b) {
+  Access access = take_access(b, AccessKind::load);
+  const ptx::Operand& from = b.operand(1);
+  std::vector<Slot> results;
+  for (const ptx::Operand& element : b.elements(0, access.length)) results.push_back(b.result(element, access.type));
+  if (is_kernel_argument(b, from)) {
+    for (size_t i = 0; i < results.size(); ++i) {
+      const auto offset = static_cast<int64_t>(from.value + i * size_of(access.type));
+      emit_move(b, results[i], b.argument(from.items[0].index, offset, access.type), access.type);
+    }
+    return;
+  }
+  const AddressOperand address = address_operand(b, 1);
+  // A call's parameters are on the stack. In a kernel, an address in a register can only be of its own arguments.
+  if (access.site.space == Space::param) {
+    const bool of_arguments = b.function().is_kernel && from.items[0].kind == ptx::Operand::Kind::reg;
+    access.site.space = of_arguments ? Space::constant : Space::local;
+  }
+  const Handler handler = for_elements<true>(access.type, access.length,
+                                             []<class T>(T, auto length) -> Handler { return run_load<T, length>; });
+  emit_access(b, handler, access.site, results, {}, address);
+}
+
+void store(Builder& b) {
+  Access access = take_access(b, AccessKind::store);
+  if (access.site.space == Space::param) access.site.space = Space::local;
+  std::vector<Slot> sources;
+  for (const ptx::Operand& element : b.elements(1, access.length)) sources.push_back(b.source(element, access.type));
+  const AddressOperand address = address_operand(b, 0);
+  if (access.consistency.releases) emit_fence(b, access.consistency.whole_device);
+  const Handler handler = for_elements<false>(access.type, access.length,
+                                              []<class T>(T, auto length) -> Handler { return run_store<T, length>; });
+  emit_access(b, handler, access.site, {}, sources, address);
+}
+
+}  // namespace warplab::emulator::ops

@@ -1,0 +1,131 @@
+#include "grader/emulator/address_map.hpp"
+#include "grader/emulator/core.hpp"
+#include "grader/emulator/ops/addressing.hpp"
+#include "grader/emulator/ops/lanewise.hpp"
+#include "grader/emulator/ops/translations.hpp"
+
+namespace warplab::emulator::ops {
+namespace {
+
+using Kind = ptx::Operand::Kind;
+using ptx::Type;
+
+template <class To, class From>
+To cast(From a) {
+  return static_cast<To>(a);
+}
+template <class U, class Part>
+U put_part(U whole, Part part, uint32_t shift) {
+  return whole | static_cast<U>(part) << shift;
+}
+template <class U, class Part>
+Part take_part(U whole, uint32_t shift) {
+  return static_cast<Part>(whole >> shift);
+}
+uint64_t into_window(uint64_t address, uint64_t window) { return window + address % kWindowBytes; }
+uint64_t out_of_window(uint64_t address, uint64_t window) { return address - window; }
+bool is_between(uint64_t address, uint64_t begin, uint64_t end) { return address - begin < end - begin; }
+bool is_outside(uint64_t address, uint64_t begin, uint64_t end) { return !is_between(address, begin, end); }
+
+const Op* move_predicate(Warp& warp, const Op& op, Mask lanes) {
+  set_predicate(warp, op.slots[0], warp.predicate(op.slots[1]), lanes);
+  return &op + 1;
+}
+
+/// Returns `choose(Whole{}, Part{})`.
+template <class Choose>
+Operation for_parts(Type whole, size_t parts, Choose choose) {
+  Builder::require(parts == 1 || parts == 2 || parts == 4);
+  return for_bits(whole, [&]<class U>(U) {
+    const size_t bytes = size_of(whole) / parts;
+    Builder::require(bytes == 1 || bytes == 2 || bytes == 4);
+    return bytes == 4 ? choose(U{}, uint32_t{}) : bytes == 2 ? choose(U{}, uint16_t{}) : choose(U{}, uint8_t{});
+  });
+}
+
+void pack(Builder& b, Type type) {
+  const std::vector<ptx::Operand>& parts = b.operand(1).items;
+  const Operation put =
+      for_parts(type, parts.size(), []<class U, class Part>(U, Part) { return kFast<put_part<U, Part>>; });
+  Slot whole = b.constant(0, type);
+  for (size_t i = 0; i < parts.size(); ++i) {
+    whole = compute(b, put,
+                    {whole, b.source(parts[i], put.types[2]), b.constant(i * 8 * size_of(put.types[2]), Type::u32)});
+  }
+  emit_move(b, b.result(0, type), whole, type);
+}
+
+void unpack(Builder& b, Type type) {
+  const std::vector<ptx::Operand>& parts = b.operand(0).items;
+  const Operation take =
+      for_parts(type, parts.size(), []<class U, class Part>(U, Part) { return kFast<take_part<U, Part>>; });
+  const Slot whole = b.source(1, type);
+  for (size_t i = 0; i < parts.size(); ++i) {
+    if (parts[i].kind == Kind::sink) continue;
+    apply_to(b, take, b.result(parts[i], take.types[0]),
+             {whole, b.constant(i * 8 * size_of(take.types[0]), Type::u32)});
+  }
+}
+
+}  // namespace
+
+void emit_move(Builder& b, Slot to, Slot from, Type type) {
+  if (type == Type::pred) {
+    b.emit(move_predicate, {to}, {from});
+  } else {
+    apply_to(b, for_bits(type, []<class U>(U) { return kFast<cast<U, U>>; }), to, {from});
+  }
+}
+
+void emit_extension(Builder& b, Slot to, Slot from, bool is_signed) {
+  apply_to(b, is_signed ? kFast<cast<uint64_t, int32_t>> : kFast<cast<uint64_t, uint32_t>>, to, {from});
+}
+
+void emit_truncation(Builder& b, Slot to, Slot from) { apply_to(b, kFast<cast<uint32_t, uint64_t>>, to, {from}); }
+
+void move(Builder& b) {
+  const Type type = b.take_type();
+  if (b.operand(1).kind == Kind::vector) return pack(b, type);
+  if (b.operand(0).kind == Kind::vector) return unpack(b, type);
+  if (b.operand(1).kind == Kind::special) return emit_special(b, b.result(0, type), b.operand(1).name, type);
+  const Slot source = b.source(1, type);
+  emit_move(b, b.result(0, type), source, type);
+}
+
+void convert_address(Builder& b) {
+  const bool from_generic = b.take("to");
+  const ptx::Space space = take_space(b);
+  const Type type = b.take_type();
+  Builder::require(size_of(type) == 8);
+  const Slot source = b.source(1, type), result = b.result(0, type);
+  if (space != ptx::Space::shared && space != ptx::Space::local) return emit_move(b, result, source, type);
+  apply_to(b, from_generic ? kFast<out_of_window> : kFast<into_window>, result,
+           {source, b.constant(space == ptx::Space::shared ? kSharedWindow : kLocalWindow, type)});
+}
+
+void test_address(Builder& b) {
+  const ptx::Space space = take_space(b);
+  Builder::require(space != ptx::Space::constant && space != ptx::Space::generic);
+  const bool global = space == ptx::Space::global;
+  const Address begin = space == ptx::Space::shared  ? kSharedWindow
+                        : space == ptx::Space::local ? kLocalWindow
+                                                     : kArgumentWindow;
+  const Slot address = b.source(1, Type::u64);
+  apply_to(
+      b, global ? kSlow<is_outside> : kSlow<is_between>, b.result(0, Type::pred),
+      {address, b.constant(begin, Type::u64), b.constant((global ? kSharedWindow : begin) + kWindowBytes, Type::u64)});
+}
+
+const Op* stack_address(Warp& warp, const Op& op, Mask lanes) {
+  const uint64_t address = warp.frame().stack_base + static_cast<uint64_t>(op.immediate);
+  set_lanes<uint64_t>(warp, op.slots[0], lanes, [=](int) { return address; });
+  return &op + 1;
+}
+
+// It runs as a frame is opened, when no other lane has a value there.
+const Op* undefine(Warp& warp, const Op& op, Mask /*lanes*/) {
+  std::fill_n(warp.at(op.slots[0]), op.immediate, warp.core().job().memory.fresh());
+  return &op + 1;
+}
+
+}  // namespace warplab::emulator::ops

@@ -1,0 +1,145 @@
+#include <algorithm>
+#include <unordered_map>
+
+#include "common/format.hpp"
+#include "common/text.hpp"
+#include "grader/emulator/ops/translations.hpp"
+
+namespace warplab::emulator::ops {
+namespace {
+
+using Translation = void (*)(Builder&);
+
+/// For opcodes that mean different things for integers and for floating-point numbers.
+template <Translation kInteger>
+void arithmetic(Builder& b) {
+  const std::vector<ptx::Type> types = b.instruction().types();
+  Builder::require(!types.empty());
+  if (types[0] == ptx::Type::f32 || types[0] == ptx::Type::f64) return float_arithmetic(b);
+  if (is_float(types[0])) return half_arithmetic(b);
+  kInteger(b);
+}
+
+void no_integer_form(Builder& /*b*/) { throw Unsupported{}; }
+constexpr Translation kFloating = arithmetic<no_integer_form>;
+
+const std::unordered_map<std::string_view, Translation> kOpcodes{
+    {"abs", arithmetic<integer_sign>},
+    {"activemask", active_mask},
+    {"add", arithmetic<integer_add>},
+    {"addc", integer_add},
+    {"and", bitwise},
+    {"atom", atomic},
+    {"bar", barrier},
+    {"barrier", barrier},
+    {"bfe", bit_field},
+    {"bfi", bit_field},
+    {"bfind", count_bits},
+    {"bmsk", bit_field},
+    {"bra", branch},
+    {"brev", count_bits},
+    {"brkpt", leave},
+    {"brx", branch},
+    {"call", call},
+    {"clz", count_bits},
+    {"cnot", bitwise},
+    {"copysign", kFloating},
+    {"cos", kFloating},
+    {"cp", copy_asynchronously},
+    {"cvt", convert},
+    {"cvta", convert_address},
+    {"div", arithmetic<integer_divide>},
+    {"dp2a", dot_product},
+    {"dp4a", dot_product},
+    {"ex2", kFloating},
+    {"exit", leave},
+    {"fence", fence},
+    {"fma", kFloating},
+    {"fns", bit_field},
+    {"griddepcontrol", hint},
+    {"isspacep", test_address},
+    {"ld", load},
+    {"ldu", load},
+    {"lg2", kFloating},
+    {"lop3", lookup_table},
+    {"mad", arithmetic<integer_multiply>},
+    {"mad24", integer_multiply},
+    {"madc", integer_multiply},
+    {"match", match},
+    {"max", arithmetic<integer_extreme>},
+    {"mbarrier", memory_barrier},
+    {"membar", fence},
+    {"min", arithmetic<integer_extreme>},
+    {"mov", move},
+    {"mul", arithmetic<integer_multiply>},
+    {"mul24", integer_multiply},
+    {"nanosleep", hint},
+    {"neg", arithmetic<integer_sign>},
+    {"not", bitwise},
+    {"or", bitwise},
+    {"pmevent", hint},
+    {"popc", count_bits},
+    {"prefetch", hint},
+    {"prefetchu", hint},
+    {"prmt", permute_bytes},
+    {"rcp", kFloating},
+    {"red", atomic},
+    {"redux", reduce_warp},
+    {"rem", integer_divide},
+    {"ret", leave},
+    {"rsqrt", kFloating},
+    {"sad", sum_of_differences},
+    {"selp", select},
+    {"set", compare},
+    {"setp", compare},
+    {"shf", funnel_shift},
+    {"shfl", shuffle},
+    {"shl", shift},
+    {"shr", shift},
+    {"sin", kFloating},
+    {"slct", select},
+    {"sqrt", kFloating},
+    {"st", store},
+    {"sub", arithmetic<integer_add>},
+    {"subc", integer_add},
+    {"szext", bit_field},
+    {"tanh", kFloating},
+    {"testp", classify},
+    {"trap", leave},
+    {"vote", vote},
+    {"xor", bitwise},
+};
+
+std::string_view feature_of(std::string_view opcode) {
+  const auto among = [&](std::initializer_list<std::string_view> opcodes) {
+    return std::find(opcodes.begin(), opcodes.end(), opcode) != opcodes.end();
+  };
+  if (among({"wmma", "mma", "wgmma", "tcgen05", "ldmatrix", "stmatrix", "movmatrix"})) return " (tensor cores)";
+  if (among({"tex", "tld4", "txq", "suld", "sust", "sured", "suq"})) return " (textures and surfaces)";
+  return among({"mapa", "getctarank"}) ? " (thread block clusters)" : "";
+}
+
+}  // namespace
+
+void translate(Builder& b) {
+  const auto found = kOpcodes.find(b.instruction().opcode);
+  Builder::require(found != kOpcodes.end());
+  found->second(b);
+}
+
+std::string name_for_refusal(const Builder& b) {
+  const ptx::Instruction& instruction = b.instruction();
+  for (const ptx::Operand& operand : instruction.operands) {
+    if (operand.kind == ptx::Operand::Kind::special) {
+      return warplab::format("The instruction `{}` with `{}`", instruction.spelling(), operand.name);
+    }
+    if (operand.kind == ptx::Operand::Kind::function) {
+      const std::string& name = b.program().module->functions[operand.index].name;
+      const bool launches = name.find("cuda") != std::string::npos;
+      return warplab::format("The device function `{}`{}", demangle(name), launches ? " (dynamic parallelism)" : "");
+    }
+  }
+  return warplab::format("The instruction `{}`{}", instruction.spelling(), feature_of(instruction.opcode));
+}
+
+}  // namespace warplab::emulator::ops

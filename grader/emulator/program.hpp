@@ -1,0 +1,121 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "grader/analysis/access.hpp"
+#include "grader/analysis/history.hpp"
+#include "grader/ptx/module.hpp"
+#include "grader/ptx/rewrites/rewrites.hpp"
+
+namespace warplab::emulator {
+
+using analysis::first_lane;
+using analysis::has_lane;
+using analysis::kAllLanes;
+using analysis::Lanes;
+using analysis::Mask;
+using device::AccessKind;
+using device::Address;
+using device::kWarpSize;
+
+class Warp;
+struct Op;
+
+/// Runs an op for these lanes, of which there is at least one. Returns the next op, or null when the warp must wait.
+using Handler = const Op* (*)(Warp& warp, const Op& op, Mask lanes);
+
+/// Where an operand's 32 lanes lie side by side: a byte offset into the frame's registers or, plus 1, into the
+/// constants. Values of up to 32 bits take 4 bytes a lane, 64-bit values 8, and a predicate is one Mask.
+using Slot = uint32_t;
+
+inline constexpr Slot kUnguarded = ~Slot{0};
+
+/// One step of a warp. A PTX instruction becomes one or a few.
+struct Op {
+  Handler run = nullptr;
+  std::array<Slot, 9> slots{};  ///< Results, then sources.
+  Slot guard = kUnguarded;
+  int64_t immediate = 0;  ///< An offset, a jump or a set of flags, as the handler reads it.
+  uint32_t index = 0;     ///< Of the op's AccessSite, CallSite or the like.
+  uint16_t work = 1;
+  bool guard_negated = false;
+  bool is_instruction = false;  ///< One op of each PTX instruction has this set.
+};
+
+/// A memory instruction.
+struct AccessSite {
+  ptx::Space space = ptx::Space::generic;
+  AccessKind kind = AccessKind::load;
+  uint32_t width = 4;
+  analysis::Role role = analysis::Role::read;
+  bool wide_address = true;
+  bool is_volatile = false;
+  bool observes = false;            ///< A poll, or an atomic whose result is used: a loop around it may be waiting.
+  bool asynchronous = false;        ///< The hardware's byte counter misses cp.async.
+  ptx::Type type = ptx::Type::b32;  ///< For an atomic, as is the next.
+  uint8_t operation = 0;
+  ptx::Rewrite rewrite;
+  ptx::Location where;
+};
+
+/// A local array or a call's parameter, in its function's part of each thread's stack.
+struct StackVariable {
+  uint32_t offset = 0, size = 0;
+};
+
+struct CallSite {
+  std::vector<StackVariable> arguments, results;
+};
+
+/// A function, ready to run.
+struct Code {
+  std::vector<Op> ops;
+  std::vector<ptx::Location> locations;  ///< For each op.
+  uint32_t register_bytes = 0;
+  uint32_t stack_bytes = 0;
+  std::vector<StackVariable> stack_variables;  ///< Local arrays first.
+  CallSite signature;
+};
+
+struct SharedVariable {
+  std::string name;
+  uint64_t offset = 0, size = 0;  ///< In the block's shared memory.
+  bool dynamic = false;
+};
+
+/// A constant that holds part of the kernel's arguments.
+struct ArgumentSlot {
+  Slot slot = 0;
+  uint32_t offset = 0;
+  ptx::Type type = ptx::Type::u32;
+};
+
+struct alignas(64) CacheLine {
+  std::array<std::byte, 64> bytes;
+};
+
+/// Sets every lane of a constant.
+void broadcast(std::vector<CacheLine>& constants, Slot slot, ptx::Type type, uint64_t bits);
+
+/// A kernel and all that it calls, decoded once.
+struct Program {
+  const ptx::Module* module = nullptr;
+  uint32_t kernel = 0;
+  std::map<uint32_t, Code> functions;  ///< By index in the module.
+  std::vector<CacheLine> constants;
+  std::vector<ArgumentSlot> argument_slots;
+  std::vector<AccessSite> sites;
+  std::vector<CallSite> calls;
+  std::vector<std::vector<int32_t>> jump_tables;
+  std::vector<std::string> unsupported;  ///< What each instruction that we lack is called.
+  std::vector<SharedVariable> shared;    ///< The dynamic one, if any, is last.
+  /// Some result may depend on the order in which blocks run, even without a race.
+  bool order_matters = false;
+};
+
+}  // namespace warplab::emulator

@@ -1,0 +1,289 @@
+#include "grader/emulator/warp.hpp"
+
+#include <algorithm>
+
+#include "grader/emulator/block.hpp"
+#include "grader/emulator/core.hpp"
+
+namespace warplab::emulator {
+namespace {
+
+constexpr uint32_t kIdlePollsBeforeYield = 4;
+constexpr uint32_t kPollsBeforeYield = 2048;
+constexpr uint32_t kDeepestCall = 1024;
+constexpr uint32_t kMostStackBytes = 1 << 20;
+
+}  // namespace
+
+Warp::Warp(Core& core, Block& block, uint32_t index) : core_(&core), block_(&block), index_(index) {
+  const device::Dim3& extent = core.job().launch.block;
+  for (uint32_t lane = 0; lane < kWarpSize && index * kWarpSize + lane < extent.volume(); ++lane) {
+    const device::Dim3 thread = coordinates(index * kWarpSize + lane, extent);
+    thread_index[0][lane] = thread.x;
+    thread_index[1][lane] = thread.y;
+    thread_index[2][lane] = thread.z;
+    threads_ |= Mask{1} << lane;
+  }
+  banks_[1] = reinterpret_cast<std::byte*>(reinterpret_cast<uintptr_t>(core.job().constants.data()) - 1);
+}
+
+void Warp::start() {
+  alive_ = threads_;
+  status_ = Status::ready;
+  idle_polls_ = polls_ = watched_loads = 0;
+  joins_.clear();
+  if (!pending_copies.empty()) pending_copies.clear();
+  Frame& frame = open_frame(block_->kernel(), nullptr, threads_);
+  strands_.push_back({frame.code->ops.data(), &frame, threads_});
+}
+
+void Warp::run() {
+  if (status_ == Status::spinning) wake(Wait::memory);
+  Core& core = *core_;
+  uint64_t instructions = 0;
+  for (const Op* op = next_strand(); op != nullptr;) {
+    if ((core.work_left -= op->work) < 0) {
+      core.stop_at_work_limit(location(*op));
+      break;
+    }
+    Mask lanes = active_;
+    instructions += op->is_instruction * std::popcount(lanes);
+    if (op->guard != kUnguarded) {
+      lanes &= predicate(op->guard) ^ -static_cast<Mask>(op->guard_negated);
+      if (lanes == 0) {
+        ++op;
+        continue;
+      }
+    }
+    op = op->run(*this, *op, lanes);
+  }
+  core.thread_instructions += instructions;
+}
+
+void Warp::enter(Frame& frame) {
+  frame_ = &frame;
+  banks_[0] = reinterpret_cast<std::byte*>(frame.registers.data());
+}
+
+Frame& Warp::open_frame(const Code& code, Frame* caller, Mask lanes) {
+  const auto unused = std::find_if(frames_.begin(), frames_.end(), [](const auto& f) { return f->lanes == 0; });
+  Frame& frame = unused == frames_.end() ? *frames_.emplace_back(std::make_unique<Frame>()) : **unused;
+  frame.code = &code;
+  const size_t lines = code.register_bytes / sizeof(CacheLine) + 1;
+  if (frame.registers.size() < lines) frame.registers.resize(lines);
+  frame.caller = caller;
+  frame.stack_base = caller ? caller->stack_base + caller->code->stack_bytes : 0;
+  frame.depth = caller ? caller->depth + 1 : 0;
+  frame.lanes = lanes;
+  if (code.stack_bytes != 0) {
+    stack.open(frame.stack_base, frame.stack_base + code.stack_bytes, lanes, core_->job().memory.fresh());
+    core_->work_left -= code.stack_bytes / 4;
+  }
+  return frame;
+}
+
+void Warp::expect(const Op* join, Mask lanes) {
+  for (Join& known : joins_) {
+    if (known.op == join && known.frame == frame_ && (known.lanes & lanes)) {
+      known.lanes |= lanes;
+      return;
+    }
+  }
+  joins_.push_back({join, frame_, lanes});
+}
+
+void Warp::set_aside(Strand strand) {
+  for (Strand& other : strands_) {
+    const bool same_place = other.op == strand.op && other.frame == strand.frame && other.wait == strand.wait;
+    if (same_place && strand.wait != Wait::none && strand.wait != Wait::lanes && other.barrier == strand.barrier) {
+      other.lanes |= strand.lanes;
+      return;
+    }
+  }
+  strands_.push_back(std::move(strand));
+}
+
+void Warp::split(Mask lanes, const Op* target, const Op* join) {
+  if (join) expect(join, active_);
+  set_aside({target, frame_, lanes, target == join ? Wait::join : Wait::none});
+  active_ &= ~lanes;
+}
+
+const Op* Warp::without(const Op& op, Mask lanes) {
+  active_ &= ~lanes;
+  return active_ ? &op + 1 : next_strand();
+}
+
+const Op* Warp::arrive_at_join(const Op& op) {
+  const auto expected = [&](const Join& j) { return j.op == &op && j.frame == frame_ && (j.lanes & active_); };
+  const auto join = std::find_if(joins_.begin(), joins_.end(), expected);
+  if (join == joins_.end()) return &op + 1;
+  join->lanes |= active_;
+  set_aside({&op, frame_, active_, Wait::join});
+  return next_strand();
+}
+
+const Op* Warp::call(const Op& op, Mask lanes, const Code& code) {
+  Frame& caller = *frame_;
+  if (caller.depth == kDeepestCall || caller.stack_base + caller.code->stack_bytes > kMostStackBytes) {
+    return core_->stop(device::Outcome::trap, location(op), "The stack overflowed: this call recurses too deeply.");
+  }
+  // The op after a call is a join, where lanes that return early wait.
+  expect(&op + 1, active_);
+  if (lanes != active_) set_aside({&op, frame_, active_ & ~lanes});
+  Frame& frame = open_frame(code, &caller, lanes);
+  frame.call = &op;
+  const std::vector<StackVariable>& from = core_->job().program.calls[op.index].arguments;
+  const std::vector<StackVariable>& to = code.signature.arguments;
+  for (size_t i = 0; i < std::min(from.size(), to.size()); ++i) {
+    stack.copy(frame.stack_base + to[i].offset, caller.stack_base + from[i].offset, std::min(from[i].size, to[i].size),
+               lanes);
+  }
+  active_ = lanes;
+  enter(frame);
+  return code.ops.data();
+}
+
+const Op* Warp::return_from_call(const Op& op, Mask lanes) {
+  Frame& frame = *frame_;
+  const std::vector<StackVariable>& from = frame.code->signature.results;
+  const std::vector<StackVariable>& to = core_->job().program.calls[frame.call->index].results;
+  for (size_t i = 0; i < std::min(from.size(), to.size()); ++i) {
+    stack.copy(frame.caller->stack_base + to[i].offset, frame.stack_base + from[i].offset,
+               std::min(from[i].size, to[i].size), lanes);
+  }
+  frame.lanes &= ~lanes;
+  for (Join& join : joins_) {
+    if (join.frame == &frame) join.lanes &= ~lanes;
+  }
+  set_aside({frame.call + 1, frame.caller, lanes});
+  return without(op, lanes);
+}
+
+const Op* Warp::exit(const Op& op, Mask lanes) {
+  alive_ &= ~lanes;
+  for (Frame* frame = frame_; frame; frame = frame->caller) frame->lanes &= ~lanes;
+  for (Join& join : joins_) join.lanes &= ~lanes;
+  block_->note_exit(std::popcount(lanes));
+  return without(op, lanes);
+}
+
+const Op* Warp::wait_at_barrier(const Op& op, Mask lanes, uint32_t barrier) {
+  set_aside({&op + 1, frame_, lanes, Wait::barrier, barrier});
+  return without(op, lanes);
+}
+
+const Op* Warp::wait_for_lanes(const Op& op, Mask lanes, Mask members, const Exchange& brought) {
+  set_aside({&op, frame_, lanes, Wait::lanes, 0, members, std::make_shared<Exchange>(brought)});
+  core_->work_left -= 32;
+  return without(op, lanes);
+}
+
+const Op* Warp::polled(const Op& op, bool same_place_as_before) {
+  idle_polls_ += same_place_as_before;
+  if (idle_polls_ < kIdlePollsBeforeYield && ++polls_ < kPollsBeforeYield) return &op + 1;
+  idle_polls_ = polls_ = 0;
+  set_aside({&op + 1, frame_, active_, Wait::memory});
+  return next_strand();
+}
+
+void Warp::leave_barrier() {
+  wake(Wait::barrier);
+  status_ = Status::ready;
+}
+
+std::pair<ptx::Location, bool> Warp::waiting_place() const {
+  const auto for_lanes = [](const Strand& strand) { return strand.wait == Wait::lanes; };
+  const auto found = std::find_if(strands_.begin(), strands_.end(), for_lanes);
+  const Strand& strand = found == strands_.end() ? strands_.front() : *found;
+  const Code& code = *strand.frame->code;
+  return {code.locations[strand.op - code.ops.data() - (for_lanes(strand) ? 0 : 1)], for_lanes(strand)};
+}
+
+Mask Warp::lanes_waiting(Wait wait) const {
+  Mask lanes = 0;
+  for (const Strand& strand : strands_) lanes |= strand.wait == wait ? strand.lanes : 0;
+  return lanes;
+}
+
+void Warp::wake(Wait wait) {
+  for (Strand& strand : strands_) {
+    if (strand.wait == wait) strand.wait = Wait::none;
+  }
+}
+
+bool Warp::open_join(bool even_if_incomplete) {
+  std::erase_if(joins_, [](const Join& join) { return join.lanes == 0; });
+  for (auto join = joins_.rbegin(); join != joins_.rend(); ++join) {
+    const auto strand = std::find_if(strands_.begin(), strands_.end(), [&](const Strand& s) {
+      return s.wait == Wait::join && s.op == join->op && s.frame == join->frame && (s.lanes & join->lanes);
+    });
+    if (strand == strands_.end() || ((join->lanes & ~strand->lanes) && !even_if_incomplete)) continue;
+    const Strand going{join->op + 1, join->frame, strand->lanes & join->lanes};
+    join->lanes &= ~going.lanes;
+    strand->lanes &= ~going.lanes;
+    if (strand->lanes == 0) strands_.erase(strand);
+    strands_.push_back(going);
+    return true;
+  }
+  return false;
+}
+
+bool Warp::open_exchange() {
+  Mask met = lanes_waiting(Wait::lanes);
+  for (Mask before = 0; met != before;) {
+    before = met;
+    for (const Strand& strand : strands_) {
+      if (strand.wait == Wait::lanes && (strand.members & alive_ & ~met)) met &= ~strand.lanes;
+    }
+  }
+  if (met == 0) return false;
+
+  const auto all = std::make_shared<Exchange>(Exchange{met});
+  std::vector<Strand> going;
+  for (const Strand& strand : strands_) {
+    if (!(strand.lanes & met)) continue;
+    for (const int lane : Lanes(strand.lanes)) all->values[lane] = strand.exchange->values[lane];
+    const auto same_place = [&](const Strand& s) { return s.op == strand.op && s.frame == strand.frame; };
+    if (const auto twin = std::find_if(going.begin(), going.end(), same_place); twin != going.end()) {
+      twin->lanes |= strand.lanes;
+    } else {
+      going.push_back({.op = strand.op, .frame = strand.frame, .lanes = strand.lanes, .exchange = all});
+    }
+  }
+  std::erase_if(strands_, [&](const Strand& strand) { return strand.lanes & met; });
+  strands_.insert(strands_.end(), going.begin(), going.end());
+  return true;
+}
+
+const Op* Warp::next_strand() {
+  while (!strands_.empty()) {
+    const auto is_ready = [](const Strand& strand) { return strand.wait == Wait::none; };
+    if (!joins_.empty()) open_join(false);
+    const auto ready = std::find_if(strands_.rbegin(), strands_.rend(), is_ready);
+    if (ready != strands_.rend()) {
+      const Op* op = ready->op;
+      active_ = ready->lanes;
+      exchange_ = std::move(ready->exchange);
+      enter(*ready->frame);
+      strands_.erase(std::next(ready).base());
+      return op;
+    }
+    if (open_exchange()) continue;
+    if (!open_join(true)) break;
+    // The lanes just let go may hold the lock that others spin on, so those get another turn after them.
+    wake(Wait::memory);
+  }
+
+  const auto at_same_barrier = [&](const Strand& s) { return s.wait == Wait::barrier && s.barrier == barrier(); };
+  if (strands_.empty()) {
+    status_ = Status::done;
+  } else if (std::all_of(strands_.begin(), strands_.end(), at_same_barrier)) {
+    status_ = Status::at_barrier;
+  } else {
+    status_ = lanes_waiting(Wait::memory) ? Status::spinning : Status::stuck;
+  }
+  return nullptr;
+}
+
+}  // namespace warplab::emulator

@@ -1,0 +1,145 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <memory>
+#include <vector>
+
+#include "grader/emulator/program.hpp"
+#include "grader/emulator/stack.hpp"
+
+namespace warplab::emulator {
+
+class Block;
+class Core;
+
+/// One call of a function by some of a warp's lanes.
+struct Frame {
+  const Code* code = nullptr;
+  std::vector<CacheLine> registers;
+  uint32_t stack_base = 0;
+  uint32_t depth = 0;
+  Frame* caller = nullptr;
+  const Op* call = nullptr;
+  Mask lanes = 0;  ///< Those still inside; 0 when the frame is free.
+};
+
+/// What the lanes of a shuffle, vote or the like brought to it.
+struct Exchange {
+  Mask lanes = 0;
+  std::array<uint64_t, kWarpSize> values;
+};
+
+/// A cp.async that has read its source but not yet been waited for.
+struct PendingCopy {
+  uint32_t site = 0;
+  Mask lanes = 0;
+  std::array<uint32_t, kWarpSize> groups{}, addresses{};
+  std::array<std::byte, size_t{kWarpSize} * 16> data{};
+};
+
+/// 32 threads, and the choice of which of them run next.
+///
+/// Lanes that branch apart run as separate strands and wait for each other at a join. As on the hardware, a join is
+/// only a preference: when the others are waiting, at a lock or a barrier, those at the join go on without them.
+class Warp {
+ public:
+  enum class Status : uint8_t { ready, spinning, at_barrier, stuck, done };
+
+  Warp(Core& core, Block& block, uint32_t index);
+  /// Points it at the kernel's first op, for a new block.
+  void start();
+  /// Runs until every lane has left or is waiting.
+  void run();
+
+  Core& core() const { return *core_; }
+  Block& block() const { return *block_; }
+  uint32_t index() const { return index_; }
+  Status status() const { return status_; }
+  Mask active() const { return active_; }
+  Mask alive() const { return alive_; }
+  Frame& frame() const { return *frame_; }
+  ptx::Location location(const Op& op) const { return frame_->code->locations[&op - frame_->code->ops.data()]; }
+
+  std::byte* at(Slot slot) const { return banks_[slot & 1] + slot; }
+  Mask& predicate(Slot slot) const { return *reinterpret_cast<Mask*>(at(slot)); }
+  template <class T>
+  T* lanes_of(Slot slot) const {
+    return reinterpret_cast<T*>(at(slot));
+  }
+
+  // Each of these returns the op to run next, which may be another strand's, or null.
+
+  /// Sends some of the active lanes elsewhere; the rest go on. `join` may be null.
+  void split(Mask lanes, const Op* target, const Op* join);
+  const Op* arrive_at_join(const Op& op);
+  const Op* call(const Op& op, Mask lanes, const Code& code);
+  const Op* return_from_call(const Op& op, Mask lanes);
+  const Op* exit(const Op& op, Mask lanes);
+  const Op* wait_at_barrier(const Op& op, Mask lanes, uint32_t barrier);
+  /// Runs `op` again once `members` have all come to some such op; `take_exchange` then has what they brought.
+  const Op* wait_for_lanes(const Op& op, Mask lanes, Mask members, const Exchange& brought);
+  std::shared_ptr<const Exchange> take_exchange() { return std::move(exchange_); }
+  /// After a read that another thread may be expected to change: yields if this looks like a wait.
+  const Op* polled(const Op& op, bool same_place_as_before);
+  void made_progress() { idle_polls_ = 0; }
+
+  uint32_t barrier() const { return strands_.front().barrier; }
+  void leave_barrier();
+  /// Where a waiting warp waits, and whether for the lanes of a shuffle or __syncwarp.
+  std::pair<ptx::Location, bool> waiting_place() const;
+
+  alignas(32) std::array<std::array<uint32_t, kWarpSize>, 3> thread_index{};
+  Stack stack;
+  std::vector<PendingCopy> pending_copies;
+  std::array<uint32_t, kWarpSize> committed_groups{};
+  uint32_t barrier_votes = 0, barrier_voters = 0;  ///< Of the last barrier, for __syncthreads_count and its kin.
+  uint32_t watched_loads = 0;
+
+ private:
+  enum class Wait : uint8_t { none, join, barrier, lanes, memory };
+
+  struct Strand {
+    const Op* op = nullptr;
+    Frame* frame = nullptr;
+    Mask lanes = 0;
+    Wait wait = Wait::none;
+    uint32_t barrier = 0;
+    Mask members = 0;
+    std::shared_ptr<const Exchange> exchange;
+  };
+
+  struct Join {
+    const Op* op = nullptr;
+    Frame* frame = nullptr;
+    Mask lanes = 0;
+  };
+
+  void enter(Frame& frame);
+  Frame& open_frame(const Code& code, Frame* caller, Mask lanes);
+  void expect(const Op* join, Mask lanes);
+  void set_aside(Strand strand);
+  /// Goes on with what is left of the running strand, or else with another.
+  const Op* without(const Op& op, Mask lanes);
+  const Op* next_strand();
+  bool open_join(bool even_if_incomplete);
+  bool open_exchange();
+  void wake(Wait wait);
+  Mask lanes_waiting(Wait wait) const;
+
+  std::array<std::byte*, 2> banks_{};
+  Mask active_ = 0, alive_ = 0;
+  Frame* frame_ = nullptr;
+  Core* core_;
+  Block* block_;
+  uint32_t index_;
+  Mask threads_ = 0;
+  Status status_ = Status::done;
+  uint32_t idle_polls_ = 0, polls_ = 0;
+  std::vector<Strand> strands_;  ///< All but the running one.
+  std::vector<Join> joins_;      ///< Outermost first.
+  std::vector<std::unique_ptr<Frame>> frames_;
+  std::shared_ptr<const Exchange> exchange_;
+};
+
+}  // namespace warplab::emulator
