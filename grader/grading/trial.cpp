@@ -13,6 +13,10 @@ constexpr uint64_t kWorkPerCall = 250'000'000;
 constexpr uint64_t kWorkPerJobByte = 12;
 constexpr uint64_t kSpareWorkInAll = 2'000'000'000;
 
+// For one launch. The emulator is bounded by work, so its deadline only catches a fault of ours.
+constexpr std::chrono::seconds kGpuDeadline{10};
+constexpr std::chrono::seconds kEmulatorDeadline{600};
+
 std::vector<const runtime::Card*> cards_of(const Trial& trial) {
   std::vector<const runtime::Card*> cards = {&trial.card};
   for (const std::string& id : trial.lab.cards) {
@@ -31,6 +35,7 @@ uint64_t work_of(const runtime::Launches& launches) {
 
 void Trial::run(const runtime::Program& program, runtime::Worker& worker, Evidence& evidence) const {
   const bool on_gpu = worker.kind() == runtime::Worker::Kind::gpu;
+  worker.set_deadline(on_gpu ? kGpuDeadline : kEmulatorDeadline);
   uint64_t spare_work = kSpareWorkInAll;
   for (const runtime::Card* modelled : cards_of(*this)) {
     const bool counts_here = lab.cards.empty() || std::count(lab.cards.begin(), lab.cards.end(), modelled->id) > 0;
