@@ -3,3 +3,13 @@ real_gpu_test = executable('real_gpu_test', 'worker_test.cpp',
   link_args: portable_link_args,
 )
 test('real-gpu', real_gpu_test, depends: gpu_exe, timeout: 600, is_parallel: false)
+
+pretend_worker = executable('pretend_worker', 'pretend_worker.cpp', dependencies: emulator_dep)
+fallback_env = test_env
+fallback_env.set('PRETEND_WORKER', pretend_worker.full_path())
+test('gpu-fallbacks', python,
+  args: files('fallback_test.py'),
+  env: fallback_env,
+  depends: [pretend_worker, warplab_all],
+  timeout: 900,
+)

@@ -1,0 +1,93 @@
+"""What `check` and `bench` make of each kind of GPU, with pretend_worker.cpp in place of a card."""
+
+import json
+import os
+import re
+import shutil
+import subprocess
+import unittest
+from pathlib import Path
+from typing import Any
+
+from support import CHECKOUT, TIMEOUT_SECONDS, WARPLAB, FolderTest, check_named, reference_solution
+
+LAB = "write-through"
+
+
+class FallbackTest(FolderTest):
+    def setUp(self) -> None:
+        """Lays out an installation, which is where warplab looks for its workers first."""
+        super().setUp()
+        helpers = self.folder / "libexec/warplab"
+        for folder in (helpers, self.folder / "bin", self.folder / "share"):
+            folder.mkdir(parents=True)
+        shutil.copy(WARPLAB, self.folder / "bin/warplab")
+        (self.folder / "share/warplab").symlink_to(CHECKOUT)
+        (helpers / "warplab-gpu").symlink_to(os.environ["PRETEND_WORKER"])
+        for name in ("emulator/warplab-emulator", "standin/libstandin.a"):
+            (helpers / Path(name).name).symlink_to(WARPLAB.parents[1] / name)
+
+        labs = self.folder / "labs"
+        shutil.copytree(CHECKOUT / "labs" / LAB, labs / LAB)
+        manifest = labs / LAB / "lab.toml"
+        manifest.write_text(re.sub(r"(?m)^bench = .*", "bench = [4000]", manifest.read_text()))
+
+    def warplab(self, gpu: str, *arguments: str | Path) -> subprocess.CompletedProcess[str]:
+        command = [self.folder / "bin/warplab", *arguments, "--labs", self.folder / "labs"]
+        env = {**os.environ, "PRETEND_GPU": gpu, "COLUMNS": "200"}
+        return subprocess.run(command, env=env, capture_output=True, text=True, timeout=TIMEOUT_SECONDS, check=False)
+
+    def check(self, gpu: str, backend: str = "auto") -> tuple[dict[str, Any], str]:
+        report = self.folder / "result.json"
+        done = self.warplab(gpu, "check", LAB, reference_solution(LAB), "--backend", backend, "--json", report)
+        self.assertIn(done.returncode, (0, 1), done.stderr)
+        return json.loads(report.read_text()), " ".join(done.stdout.split())
+
+    def test_readable_counters_decide_and_a_difference_is_shown(self) -> None:
+        result, text = self.check("healthy")
+        self.assertEqual((result["backend"], result["score"]), ("gpu", 100))
+        self.assertIn("Pretend GPU", text)
+        result, text = self.check("wasteful")
+        self.assertEqual(check_named(result, "coalesced-loads")["status"], "fail")
+        self.assertRegex(text, "262,144.*131,072")
+
+    def test_auto_explains_and_uses_the_emulators_counts(self) -> None:
+        for gpu, reason in (("locked", "counters are locked"), ("absent", "no card"), ("crashing", "failed to start")):
+            with self.subTest(gpu):
+                result, text = self.check(gpu)
+                self.assertEqual((result["backend"], result["score"]), ("emulator", 100))
+                self.assertIn(reason, text)
+
+    def test_lost_counts_are_never_read_as_zero(self) -> None:
+        result, _ = self.check("dropping")
+        self.assertEqual((result["backend"], result["score"]), ("emulator", 100))
+
+    def test_asking_for_a_gpu_that_cannot_count_gives_no_grade(self) -> None:
+        for gpu in ("locked", "absent", "crashing", "dying"):
+            with self.subTest(gpu):
+                done = self.warplab(gpu, "check", LAB, reference_solution(LAB), "--backend", "gpu")
+                self.assertEqual(done.returncode, 2, done.stdout)
+
+    def test_the_result_must_be_right_on_the_gpu_too(self) -> None:
+        for gpu in ("idle", "faulting"):
+            with self.subTest(gpu):
+                result, _ = self.check(gpu)
+                self.assertEqual((result["score"], check_named(result, "correct")["status"]), (0, "fail"))
+
+    def test_bench_gives_the_jobs_bytes_as_a_share_of_the_copys(self) -> None:
+        done = self.warplab("locked", "bench", LAB, reference_solution(LAB))
+        self.assertEqual(done.returncode, 0, done.stderr)
+        self.assertIn("0.512 of cudaMemcpy's speed", done.stdout)  # 4,000 records of 128 bytes in a microsecond.
+        self.assertIn("in 1 launch", done.stdout)
+
+    def test_bench_times_nothing_that_is_wrong_or_has_no_gpu(self) -> None:
+        done = self.warplab("idle", "bench", LAB, reference_solution(LAB))
+        self.assertEqual(done.returncode, 1)
+        self.assertIn("Not timed. `records` is wrong", done.stdout)
+        done = self.warplab("absent", "bench", LAB)
+        self.assertEqual(done.returncode, 2)
+        self.assertIn("bench needs a GPU, and there is no card", done.stderr)
+
+
+if __name__ == "__main__":
+    unittest.main()
