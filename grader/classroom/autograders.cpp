@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cctype>
+#include <cmath>
 #include <ctime>
 #include <nlohmann/json.hpp>
 
@@ -69,7 +70,7 @@ std::string gradescope_results(const Autograded& result) {
   json document{{"output", report_of(result)},
                 {"output_format", "text"},
                 {"visibility", "visible"},
-                {"execution_time", static_cast<int>(result.seconds + 0.5)}};
+                {"execution_time", std::lround(result.seconds)}};
   if (result.entry.our_fault) return dumped(document);
   document["score"] = score_of(result);
   for (const Verdict::Check& check : checks_of(result)) {
@@ -123,9 +124,8 @@ std::string github_log(const Autograded& result, const std::string& token) {
   }
   for (const Verdict::Check& check : result.entry.verdict->checks) {
     if (check.status != "fail") continue;
-    const bool in_main_file = check.file.empty() || (result.entry.job && check.file == result.entry.job->file);
-    const std::string file = in_main_file ? result.entry.path : folder_of(result.entry.path) + check.file;
-    log += warplab::format("::error file={},line={},title={}::{}\n", command_property(file), std::max(check.line, 1),
+    log += warplab::format("::error file={},line={},title={}::{}\n", command_property(result.entry.path),
+                           std::max(check.line, 1),
                            command_property(warplab::format("{} {}/{}", check.id, check.points, check.max_points)),
                            command_data(check.message));
   }

@@ -14,8 +14,6 @@ void make_executable(const fs::path& file) {
   fs::permissions(file, fs::perms::owner_exec | fs::perms::group_exec | fs::perms::others_exec, fs::perm_options::add);
 }
 
-bool is_solution(std::string_view path) { return contains(path, "/share/warplab/solutions/"); }
-
 }  // namespace
 
 void Bundle::add(const std::string& path, std::string_view bytes, bool executable) {
@@ -29,29 +27,13 @@ void Bundle::add_templates(const std::string& name, const std::string& prefix,
   for (const auto& entry : fs::recursive_directory_iterator(folder)) {
     if (!entry.is_regular_file()) continue;
     std::string text = read_file(entry.path());
-    for (const auto& [key, value] : values) text = replace_all(text, '@' + key + '@', value);
+    for (const auto& [key, value] : values) text = replace_all(text, warplab::format("@{}@", key), value);
     const std::string path = replace_all('/' + entry.path().lexically_relative(folder).string(), "/dot-", "/.");
     add(prefix + path.substr(1), text, text.starts_with("#!"));
   }
 }
 
 void Bundle::add_archive(const std::string& path, const Bundle& inner) { pack(root_ / path, inner.files()); }
-
-void Bundle::add_wheel(const std::string& prefix, const fs::path& wheel) {
-  const ScratchDirectory scratch;
-  std::vector<Packed> files = unpack_whole(wheel, scratch.path());
-  std::erase_if(files, [](const Packed& file) { return is_solution(file.path); });
-  const auto record = std::find_if(files.begin(), files.end(), [](const Packed& file) {
-    return file.path.starts_with("warplab-") && file.path.ends_with(".dist-info/RECORD");
-  });
-  if (record == files.end() || wheel.extension() != ".whl") {
-    throw Error(warplab::format("{} is not a wheel of warplab.", wheel.string()));
-  }
-  std::vector<std::string> lines = split_lines(read_file(record->content));
-  std::erase_if(lines, is_solution);
-  write_file(record->content, join(lines, "\n") + '\n');
-  pack(root_ / (prefix + wheel.filename().string()), files);
-}
 
 std::vector<Packed> Bundle::files() const {
   std::vector<Packed> all;

@@ -22,9 +22,6 @@ class Bundle {
   /// Adds all of `inner` as one zip or tar archive.
   void add_archive(const std::string& path, const Bundle& inner);
 
-  /// Adds a copy of the wheel that has no solutions in it.
-  void add_wheel(const std::string& prefix, const fs::path& wheel);
-
   /// As an archive if the name ends in .zip or .tar, and otherwise as a folder. Unless `overwrite` is set, throws an
   /// Error, having written nothing, if that would change a file that is there.
   void write(const fs::path& out, bool overwrite) const;

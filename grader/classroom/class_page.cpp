@@ -28,7 +28,7 @@ std::string url_encoded(std::string_view name) {
 }
 
 std::string link_to(const Entry& entry) {
-  const std::string name = "<bdi>" + escaped(entry.student.label) + "</bdi>";
+  std::string name = "<bdi>" + escaped(entry.student.label) + "</bdi>";
   if (entry.feedback.empty()) return name;
   return warplab::format("<a href=\"feedback/{}.html\">{}</a>", url_encoded(entry.feedback), name);
 }
@@ -106,8 +106,8 @@ std::string diagnoses(const std::vector<Graded>& graded) {
   for (const Graded& one : graded) {
     for (const Verdict::Check& check : one.verdict->checks) {
       if (check.status != "fail") continue;
-      std::set<std::string> patterns(check.patterns.begin(), check.patterns.end());
-      if (patterns.empty()) patterns.insert("other");
+      std::set<std::string> patterns(check.diagnoses.begin(), check.diagnoses.end());
+      if (patterns.empty()) patterns.insert(check.id == course::kBuild ? "Does not build" : "Other");
       for (const std::string& pattern : patterns) {
         const std::string example = link_to(*one.entry) + ": " + escaped(shortened(check.message, 200));
         ++tallies.try_emplace({check.id, pattern}, Tally{check.id, pattern, example}).first->second.students;
@@ -123,8 +123,7 @@ std::string diagnoses(const std::vector<Graded>& graded) {
   std::string rows;
   for (const Tally& tally : ranked) {
     rows += warplab::format("<tr><td class=\"number\">{}</td><td><code>{}</code></td><td>{}</td><td>{}</td></tr>",
-                            tally.students, escaped(tally.check), escaped(replace_all(tally.pattern, "-", " ")),
-                            tally.example);
+                            tally.students, escaped(tally.check), escaped(tally.pattern), tally.example);
   }
   return "<h2>Commonest diagnoses</h2>" +
          (rows.empty()

@@ -46,7 +46,7 @@ void collect(Entry& entry) {
 }
 
 std::string stub_of(const course::Lab& lab) {
-  const std::string bytes = read_file(fs::exists(lab.folder / ".stub") ? lab.folder / ".stub" : lab.source());
+  const std::string bytes = read_file(lab.stub());
   return decode_text(bytes).value_or(bytes);
 }
 

@@ -69,13 +69,20 @@ void add_handout(Bundle& bundle, const fs::path& folder, const fs::path& name, s
       at += opening.size();
       const fs::path target =
           (name.parent_path() / text.substr(at, text.find_first_of(")\"# ", at) - at)).lexically_normal();
+      const auto is_lab_of = [&](const fs::path& course) {
+        return fs::exists(course / "labs" / target.stem(), too_long);
+      };
       const bool another_lab =
-          target.extension() == ".md" && fs::exists(folder / ".." / "labs" / target.stem(), too_long);
+          target.extension() == ".md" && (is_lab_of(folder.parent_path()) || is_lab_of(layout::data()));
       if (!another_lab && target.is_relative() && !target.string().starts_with("..")) {
         add_handout(bundle, folder, target, added);
       }
     }
   }
+}
+
+void add_wheel(Bundle& bundle, const std::string& prefix, const ExportRequest& request) {
+  bundle.add(prefix + request.wheel.filename().string(), read_file(request.wheel));
 }
 
 std::string lab_line(const course::Lab& lab, const CourseSettings& settings) {
@@ -109,7 +116,7 @@ Bundle kit(const ExportRequest& request, const std::string& wheel_folder) {
                 "pip install {}{}\n```",
                 wheel_folder, request.wheel.filename().string());
   bundle.add_templates("starter", "", {{"LABS", list}, {"INSTALL", install}, {"LAB", request.labs.front().name}});
-  if (!request.wheel.empty()) bundle.add_wheel(wheel_folder, request.wheel);
+  if (!request.wheel.empty()) add_wheel(bundle, wheel_folder, request);
   return bundle;
 }
 
@@ -150,7 +157,7 @@ void add_grader(Bundle& bundle, const std::string& prefix, const ExportRequest& 
 void add_image(Bundle& bundle, const ExportRequest& request) {
   const fs::path installer = layout::data() / "grader/classroom/bundles/grader/install.sh";
   bundle.add("image/install.sh", read_file(installer), true);
-  bundle.add_wheel("image/", request.wheel);
+  add_wheel(bundle, "image/", request);
 }
 
 }  // namespace
@@ -176,7 +183,7 @@ Bundle starter_kit(const ExportRequest& request) { return kit(request, ""); }
 Bundle gradescope_bundle(const ExportRequest& request) {
   Bundle autograder;
   add_grader(autograder, "", request, Audience::staff);
-  autograder.add_wheel("", request.wheel);
+  add_wheel(autograder, "", request);
   autograder.add_templates("gradescope", "", values_for(request));
   if (request.zipped) return autograder;
   Bundle bundle;

@@ -11,7 +11,7 @@ namespace warplab::classroom {
 struct ExportRequest {
   std::vector<course::Lab> labs;  ///< An autograder has one.
   CourseSettings settings;
-  fs::path wheel;  ///< Only a starter kit can do without.
+  fs::path wheel;  ///< From wheel.hpp. Only a starter kit can do without.
   bool allow_unconfined = false;
   bool zipped = false;  ///< The bundle will itself be written as a zip.
   std::string image;    ///< PrairieLearn's container image.

@@ -152,7 +152,7 @@ size_t moodle_column(const GradebookLayout& layout, const std::string& choice) {
 std::optional<GradebookLayout> as_moodle(const Sheet& sheet, size_t header, const std::string& choice) {
   const auto identifier = find_column(sheet, header, "Identifier");
   const size_t id = identifier.value_or(0);
-  if (sheet.columns(header) < 3 || sheet.cell(header, id).empty() || sheet.cell(header, id + 1).empty()) {
+  if (sheet.columns(header) < 3 || (!identifier && (sheet.cell(header, 0).empty() || sheet.cell(header, 1).empty()))) {
     return std::nullopt;
   }
   GradebookLayout layout{.sheet = sheet, .platform = Platform::moodle, .header = header};
@@ -165,7 +165,7 @@ std::optional<GradebookLayout> as_moodle(const Sheet& sheet, size_t header, cons
     for (size_t column = 0; column < sheet.columns(row); ++column) {
       const std::string text = sheet.cell(row, column), title = folded(sheet.cell(header, column));
       const bool address = text.find('@') != std::string::npos && text.find(' ') == std::string::npos;
-      if ((address && column <= name + 3) || title == "username" || title == "idnumber") {
+      if ((address && (column <= name + 3 || title == "emailaddress")) || title == "username" || title == "idnumber") {
         line.aliases.push_back(lower_case(plain_id(text)));
       }
     }
@@ -177,7 +177,14 @@ std::optional<GradebookLayout> as_moodle(const Sheet& sheet, size_t header, cons
   if (find_column(sheet, header, "Scale")) throw Error("the assignment is graded on a scale; warplab gives points");
   layout.grade_column = moodle_column(layout, choice);
   const auto titled = find_column(sheet, header, "Maximum Grade");
-  const std::string maximum = sheet.cell(layout.lines[0].row, titled.value_or(layout.grade_column + 1));
+  std::string maximum;
+  for (const GradebookLayout::Line& line : layout.lines) {
+    const std::string cell = sheet.cell(line.row, titled.value_or(layout.grade_column + 1));
+    if (titled && !maximum.empty() && !cell.empty() && points_in(cell) != points_in(maximum)) {
+      throw Error(warplab::format(R"(the maximum grade is "{}" on one line and "{}" on another)", maximum, cell));
+    }
+    if (maximum.empty()) maximum = cell;
+  }
   set_maximum(layout, titled || points_in(maximum) ? maximum : "");
   return layout;
 }

@@ -101,6 +101,13 @@ TEST(Gradebook, FindsMoodlesColumnsInAnyLanguageAndScales) {
   }
 }
 
+TEST(Gradebook, TakesAWorksheetThatWasRearranged) {
+  const std::string header = "Maximum Grade,Grade,Identifier\n";
+  EXPECT_EQ(filled(header + ",,Participant 1\n10,,Participant 2\n", by_id(Platform::moodle, "1", "2")),
+            header + ",4.5,Participant 1\n10,10,Participant 2\n");
+  EXPECT_THAT(error_from(header + "20,,Participant 1\n10,,Participant 2\n"), HasSubstr("on another"));
+}
+
 TEST(Gradebook, ReadsNumbersThatASpreadsheetHasDressedUp) {
   const std::string header = "Student;ID;Lab (1)\n";
   EXPECT_EQ(filled(header + "a;1.234.567\nb;'88;\n", by_id(Platform::canvas, "1234567", "88")),

@@ -9,6 +9,7 @@ classroom_lib = static_library('classroom',
   'archive.cpp', 'autograders.cpp', 'batch.cpp', 'bundle.cpp', 'class_files.cpp', 'class_page.cpp', 'class_result.cpp',
   'course_file.cpp', 'exports.cpp', 'gradebook.cpp', 'gradebook_layout.cpp', 'gradescope_export.cpp', 'job.cpp',
   'local_pool.cpp', 'platforms.cpp', 'roster.cpp', 'selection.cpp', 'sheet.cpp', 'slurm.cpp', 'upload.cpp', 'verdict.cpp',
+  'wheel.cpp',
   # This module waits on other processes, and takes half as long to build unoptimised.
   override_options: 'optimization=0',
   dependencies: [classroom_deps, json_dep],
@@ -21,5 +22,5 @@ if with_tests
   test('classroom', executable('classroom_test', 'downloads_test.cpp', 'gradebook_test.cpp',
     override_options: 'optimization=0',
     dependencies: [classroom_dep, gtest_dep],
-  ), timeout: 300)
+  ), suite: 'unit', timeout: 300)
 endif

@@ -160,9 +160,15 @@ void narrow(std::vector<Candidate>& candidates, const std::vector<Upload>& files
       candidate.defines_function |= defines(text_of(source.second), wanted.function);
     }
   }
+  const bool had_named = std::any_of(candidates.begin(), candidates.end(), is_named);
+  // It comes with the lab, and may well define the function.
+  prefer(candidates, [](const Candidate& c) { return file_name(c.file->path) != "puzzle.cu"; });
   prefer(candidates, [](const Candidate& c) { return c.defines_function; });
   prefer(candidates, [](const Candidate& c) { return !c.is_stub; });
   prefer(candidates, [](const Candidate& c) { return kind_of(c.file->path) == FileKind::cuda; });
+  if (had_named && std::none_of(candidates.begin(), candidates.end(), is_named)) {
+    notes.push_back(warplab::format("{} is the stub or does not define {}", wanted.file, wanted.function));
+  }
 
   // The name that the lab asks for settles it, unless something else came later.
   uint64_t last = 0;

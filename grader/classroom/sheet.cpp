@@ -47,9 +47,11 @@ size_t Sheet::detect_width() {
     big_endian_ = start[0] == '\xfe';
     return 1;
   }
-  if (const size_t zero = start.substr(0, 200).find('\0'); zero != std::string_view::npos) {
+  // UTF-16 with no mark has a zero byte in every separator and digit.
+  const std::string_view sample = start.substr(0, 400);
+  if (std::count(sample.begin(), sample.end(), '\0') > 8) {
     width_ = 2;
-    big_endian_ = zero % 2 == 0;
+    big_endian_ = sample.find('\0') % 2 == 0;
   }
   return 0;
 }
@@ -103,7 +105,7 @@ std::string Sheet::cell(size_t row, size_t column) const {
       add(c > 0xffff ? 0xdc00 + (c & 0x3ff) : c);
     }
   }
-  const std::string text(trim(replace_all(decode_text(raw).value_or(""), "\u00a0", " ")));
+  std::string text(trim(replace_all(decode_text(raw).value_or(""), "\u00a0", " ")));
   if (!text.starts_with('"')) return text;
   std::string plain;
   for (size_t i = 1; i < text.size(); ++i) {

@@ -22,12 +22,11 @@ Verdict::Check parse_check(const json& entry) {
                        .status = entry.at("status"),
                        .points = entry.at("points"),
                        .max_points = entry.at("max_points"),
-                       .message = shortened(text(entry, "message"), 1000),
-                       .file = text(entry, "file")};
+                       .message = shortened(text(entry, "message"), 1000)};
   if (const std::string withheld = text(entry, "withheld"); !withheld.empty()) check.message += " (" + withheld + ")";
   if (entry.contains("line") && entry["line"].is_number()) check.line = entry["line"];
   for (const json& diagnosis : entry.value("diagnoses", json::array())) {
-    check.patterns.push_back(diagnosis.at("pattern"));
+    check.diagnoses.push_back(diagnosis.at("title"));
   }
   return check;
 }

@@ -13,9 +13,8 @@ struct Verdict {
     std::string status;  ///< "pass", "fail" or "skipped".
     int points = 0, max_points = 0;
     std::string message;
-    std::string file;  ///< Empty for the submitted file itself.
     int line = 0;
-    std::vector<std::string> patterns;  ///< What the diagnosis called the mistakes.
+    std::vector<std::string> diagnoses;  ///< Their titles: "Bank conflict".
 
     bool earned() const { return status == "pass" && points == max_points; }
   };

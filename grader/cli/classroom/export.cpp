@@ -6,10 +6,12 @@
 #include "common/layout.hpp"
 #include "common/text.hpp"
 #include "grader/classroom/exports.hpp"
+#include "grader/classroom/wheel.hpp"
 #include "grader/cli/classroom/commands.hpp"
 #include "grader/cli/classroom/course_options.hpp"
 #include "grader/cli/options.hpp"
 #include "grader/report/terminal.hpp"
+#include "grader/sandbox/process.hpp"
 
 namespace warplab::cli {
 namespace {
@@ -35,17 +37,33 @@ constexpr Target kTargets[] = {
      "Push it as the assignment's template repository. It has no solutions, hidden cases or private seed."},
 };
 
-fs::path find_wheel(const Arguments& arguments, bool needed) {
-  if (arguments.has("--wheel") || !needed) return arguments.text("--wheel");
+/// The checkout's wheel, unless this program was built since.
+std::optional<fs::path> built_wheel() {
   std::error_code absent;
-  fs::path newest;
   for (const auto& entry : fs::directory_iterator(layout::data() / "dist", absent)) {
     const std::string name = entry.path().filename();
-    if (!name.starts_with(warplab::format("warplab-{}-", layout::version())) || !name.ends_with(".whl")) continue;
-    if (newest.empty() || entry.last_write_time() > fs::last_write_time(newest)) newest = entry.path();
+    const bool ours = name.starts_with(warplab::format("warplab-{}-", layout::version())) && name.ends_with(".whl");
+    if (ours && entry.last_write_time() >= fs::last_write_time(layout::program())) return entry.path();
   }
-  if (!newest.empty()) return newest;
-  throw Error("An autograder installs warplab from its wheel: name one with --wheel.");
+  return std::nullopt;
+}
+
+/// A copy without solutions of the wheel that was named, or else of this very warplab.
+fs::path wheel_for(const Arguments& arguments, const fs::path& scratch) {
+  if (arguments.has("--wheel")) return classroom::wheel_without_solutions(arguments.text("--wheel"), scratch);
+  if (const auto installed = classroom::repack_installed_wheel(scratch)) return *installed;
+  if (!layout::in_checkout()) {
+    throw Error(
+        "An autograder installs warplab from its wheel. Build one with scripts/wheel, and name it with --wheel.");
+  }
+  if (!built_wheel()) {
+    sandbox::run({.arguments = {layout::data() / "scripts/wheel"},
+                  .environment = sandbox::inherited_environment(),
+                  .error = sandbox::Stream::inherit});
+  }
+  const std::optional<fs::path> wheel = built_wheel();
+  if (!wheel) throw Error("scripts/wheel could not build the wheel. Name one with --wheel.");
+  return classroom::wheel_without_solutions(*wheel, scratch);
 }
 
 int run_export(const Target& target, const Arguments& arguments) {
@@ -60,7 +78,6 @@ int run_export(const Target& target, const Arguments& arguments) {
   };
   if (std::any_of(request.image.begin(), request.image.end(), odd)) throw Error("--image is not the name of an image.");
   request.settings = course_settings(arguments, catalog, request.labs);
-  request.wheel = find_wheel(arguments, target.grades);
 
   const std::string stem = arguments.all("LAB").size() == 1 ? request.labs.front().name : "labs";
   const fs::path out = arguments.has("--out") ? arguments.text("--out") : stem + '-' + target.name;
@@ -68,6 +85,8 @@ int run_export(const Target& target, const Arguments& arguments) {
     if (out.empty() || is_within(lab.folder, out))
       throw Error("--out must be a new folder, apart from the labs themselves.");
   }
+  const ScratchDirectory scratch;
+  if (target.grades || arguments.has("--wheel")) request.wheel = wheel_for(arguments, scratch.path());
   request.zipped = out.extension() == ".zip";
   target.make(request).write(out, arguments.has("--force"));
 

@@ -54,7 +54,8 @@ Backend choose_backend(const course::Lab& lab, const classroom::CourseSettings& 
                        report::Progress& progress) {
   if (settings.backend == "emulator") return {};
   const bool required = settings.backend == "gpu";
-  if (arguments.has("--slurm")) return {.name = required || arguments.has("--gres") ? "gpu" : "emulator"};
+  if (arguments.has("--slurm"))
+    return {.name = required || contains(arguments.text("--gres"), "gpu") ? "gpu" : "emulator"};
   std::vector<std::string> visible = classroom::visible_gpus();
   if (visible.empty() && !required) return {};
   // Let `check` say what is wrong, or find a GPU that we could not list.
