@@ -54,20 +54,20 @@ Observation emulator() {
 Observation labs(const Arguments& arguments) {
   const course::Catalog catalog = catalog_for(arguments);
   const std::string count = counted(catalog.labs().size(), "lab");
-  if (const std::optional<fs::path>& own = catalog.own_folder()) return {Health::good, count + " in " + shown(*own)};
+  if (const std::optional<fs::path>& own = catalog.own_folder()) return {Health::good, count + " in " + own->string()};
   return {Health::lacking, count + " bundled, but no folder of yours here",
           "Go to yours, or run `" + typed("init mylabs") + "`."};
 }
 
 Observation driver(const device::Hello& gpu) {
-  if (!gpu.runs_kernels()) return {Health::lacking, gpu.reason + "; the labs need no GPU", gpu.fix};
+  if (!gpu.runs_kernels()) return {Health::lacking, gpu.reason, gpu.fix};
   return {Health::good, warplab::format("{} (sm_{}), with a driver for CUDA {}.{}", gpu.name, gpu.arch,
                                         gpu.driver_version / 1000, gpu.driver_version % 1000 / 10)};
 }
 
 Observation counters(const device::Hello& gpu) {
   if (gpu.reads_counters()) return {Health::good, "readable, and right on a kernel whose counts are known"};
-  if (!gpu.runs_kernels()) return {Health::lacking, "no GPU to read them from, so the emulator counts"};
+  if (!gpu.runs_kernels()) return {Health::lacking, "no GPU to read them from; the labs need none, as the emulator counts"};
   return {Health::lacking, gpu.reason + ", so the emulator counts", gpu.fix};
 }
 

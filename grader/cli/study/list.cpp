@@ -62,18 +62,19 @@ std::string next_steps(const Workspace& workspace, const Terminal& terminal) {
 int list(const Arguments& arguments) {
   const Workspace workspace(catalog_for(arguments));
   const Terminal terminal = Terminal::of(1);
-  terminal.print(lab_table(workspace, terminal) + "\n" + next_steps(workspace, terminal));
+  terminal.print(lab_table(workspace, terminal, true) + "\n" + next_steps(workspace, terminal));
   return kSuccess;
 }
 
 }  // namespace
 
-std::string lab_table(const Workspace& workspace, const Terminal& terminal) {
+std::string lab_table(const Workspace& workspace, const Terminal& terminal, bool with_tasks) {
   const std::vector<course::Lab> labs = workspace.catalog().labs();
   size_t width = 3;
   for (const course::Lab& lab : labs) width = std::max(width, report::columns(report::printable(lab.name)));
 
-  std::string text = terminal.paint(Tone::faint, "  " + report::padded_right("Lab", width) + "     Best  Topic") + "\n";
+  const std::string heading = report::padded_right("Lab", width) + "     Best" + (with_tasks ? "  Task" : "");
+  std::string text = "  " + terminal.paint(Tone::faint, heading) + "\n";
   bool next_marked = !workspace.has_own_labs();
   for (const course::Lab& lab : labs) {
     std::string mark = " ";
@@ -86,8 +87,8 @@ std::string lab_table(const Workspace& workspace, const Terminal& terminal) {
     const std::optional<int> best = workspace.progress().load(lab.name).best;
     const std::string score = best ? warplab::format("{}/{}", *best, lab.max_score()) : "-";
     const std::string lead =
-        warplab::format("{} {}  {:>7}  ", mark, report::padded_right(report::printable(lab.name), width), score);
-    text += terminal.wrap(lead, report::printable(lab.title), width + 13);
+        warplab::format("{} {}  {:>7}", mark, report::padded_right(report::printable(lab.name), width), score);
+    text += with_tasks ? terminal.wrap(lead + "  ", report::printable(lab.summary), width + 13) : lead + "\n";
   }
   return text;
 }

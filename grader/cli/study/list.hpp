@@ -9,7 +9,7 @@
 namespace warplab::cli::study {
 
 /// The labs in order, each with its best score.
-std::string lab_table(const Workspace& workspace, const report::Terminal& terminal);
+std::string lab_table(const Workspace& workspace, const report::Terminal& terminal, bool with_tasks = false);
 
 Command list_command();
 
