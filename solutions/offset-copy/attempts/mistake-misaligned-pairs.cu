@@ -1,6 +1,6 @@
 // A cast does not align an address: at an odd offset, no double2 here is on a 16-byte boundary.
 // score: 0
-// fails: memory-safe, correct
+// fails: memory-safe, correct, aligned
 
 __global__ void copy(const double* in, double* out, int n) {
   int i = 2 * (blockIdx.x * blockDim.x + threadIdx.x);

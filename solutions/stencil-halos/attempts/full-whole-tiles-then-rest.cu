@@ -1,5 +1,5 @@
-// One kernel takes the whole tiles and needs no bounds test; a plain one takes the rest. Weights are in constant
-// memory. score: 100
+// One kernel takes the whole tiles, with no bounds test, and a plain one the rest. Weights are in constant memory.
+// score: 100
 
 constexpr int kThreads = 256, kTile = 4 * kThreads;
 
