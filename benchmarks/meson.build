@@ -4,3 +4,4 @@ benchmark('check', python,
   depends: warplab_all,
   timeout: 1800,
 )
+subdir('emulator')

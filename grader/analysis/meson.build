@@ -1,4 +1,21 @@
-# The emulator builds these again for AVX2.
-analysis_sources = files(
-  'fill.cpp', 'ordering.cpp', 'races.cpp', 'rules.cpp', 'shadow.cpp', 'shape.cpp', 'tally.cpp', 'zero_pages.cpp',
-)
+# For loops over 32 lanes: registers are bytes read as many types, and the CPU must fuse no arithmetic on its own.
+lane_args = ['-fno-strict-aliasing', '-ffp-contract=off', '-fno-math-errno', '-fno-trapping-math']
+lane_options = get_option('b_sanitize') == 'none' ? ['optimization=3'] : []
+
+# The code that works on whole warps is built once for each of these.
+instruction_sets = {'portable': []}
+if host_machine.cpu_family() == 'x86_64' and get_option('b_sanitize') == 'none'
+  instruction_sets += {'avx2': ['-march=x86-64-v3']}
+endif
+
+analysis_libs = {}
+foreach name, flags : instruction_sets
+  analysis_libs += {name: static_library('analysis-' + name,
+    'fill.cpp', 'ordering.cpp', 'races.cpp', 'rules.cpp', 'shadow.cpp', 'shape.cpp', 'tally.cpp', 'zero_pages.cpp',
+    dependencies: common_dep, cpp_args: lane_args + flags, override_options: lane_options)}
+endforeach
+
+if with_tests
+  test('analysis', executable('analysis_test', 'counting_test.cpp', 'races_test.cpp',
+    link_with: analysis_libs['portable'], dependencies: [common_dep, gtest_dep]), suite: 'unit', timeout: 300)
+endif

@@ -3,36 +3,50 @@ emulator_sources = files(
   'linker.cpp', 'memory.cpp', 'memory_unit_results.cpp', 'program.cpp', 'registers.cpp', 'written_pointers.cpp',
   'ops/control.cpp', 'ops/opcodes.cpp', 'ops/printf.cpp', 'ops/system_calls.cpp',
 )
-# What works on 32 lanes at once. This much is built again for AVX2.
-lane_sources = analysis_sources + files(
+# What works on 32 lanes at once. This much is built for each instruction set.
+lane_sources = files(
   'memory_unit.cpp', 'warp.cpp',
   'ops/addressing.cpp', 'ops/asynchronous.cpp', 'ops/atomic.cpp', 'ops/collective.cpp', 'ops/compare.cpp',
   'ops/convert.cpp', 'ops/floating.cpp', 'ops/floats.cpp', 'ops/half.cpp', 'ops/integer.cpp', 'ops/lanewise.cpp',
   'ops/load_store.cpp', 'ops/logic.cpp', 'ops/move.cpp', 'ops/special.cpp',
 )
 
-# Registers are bytes read as many types, and the CPU must fuse or reorder no arithmetic on its own.
-lane_args = ['-fno-strict-aliasing', '-ffp-contract=off', '-fno-math-errno', '-fno-trapping-math']
-lane_options = get_option('b_sanitize') == 'none' ? ['optimization=3'] : []
 emulator_needs = [device_dep, ptx_dep]
 emulator_common_lib = static_library('emulator', emulator_sources, dependencies: emulator_needs,
   cpp_args: lane_args, override_options: get_option('b_sanitize') == 'none' ? ['optimization=2'] : [])
 
-variants = {'warplab-emulator': []}
-if host_machine.cpu_family() == 'x86_64' and get_option('b_sanitize') == 'none'
-  variants += {'warplab-emulator-avx2': ['-march=x86-64-v3']}
+emulator_deps = {}
+emulator_exes = {}
+foreach name, flags : instruction_sets
+  program = name == 'portable' ? 'warplab-emulator' : 'warplab-emulator-' + name
+  lanes_lib = static_library(program + '-lanes', lane_sources, dependencies: emulator_needs,
+    cpp_args: lane_args + flags, override_options: lane_options)
+  emulator_deps += {name: declare_dependency(link_whole: lanes_lib, link_with: [emulator_common_lib, analysis_libs[name]],
+    dependencies: emulator_needs)}
+  emulator_exes += {name: executable(program, 'main.cpp', dependencies: emulator_deps[name],
+    link_args: portable_link_args, install: true, install_dir: helper_dir)}
+endforeach
+emulator_dep = emulator_deps['portable']
+emulator_exe = emulator_exes['portable']
+emulator_avx2_exe = emulator_exes.get('avx2', [])
+
+if with_tests
+  test_kernels = custom_target(input: 'test_kernels.cu', output: 'test_kernels.ptx',
+    command: [nvcc, '-ptx', '-arch=sm_90', '-lineinfo', '@INPUT@', '-o', '@OUTPUT@'])
+  emulator_test = executable('emulator_test', 'execution_test.cpp', 'hazards_test.cpp',
+    dependencies: [emulator_dep, gtest_dep], override_options: ['optimization=0'],
+    cpp_args: [
+      '-DTEST_KERNELS_PTX="@0@"'.format(test_kernels.full_path()),
+      '-DTEST_KERNELS_CU="@0@"'.format(meson.current_source_dir() / 'test_kernels.cu'),
+    ])
+  test('emulator', emulator_test, depends: test_kernels, suite: 'unit', timeout: 300)
 endif
 
-foreach name, flags : variants
-  lanes_lib = static_library(name + '-lanes', lane_sources, dependencies: emulator_needs,
-    cpp_args: lane_args + flags, override_options: lane_options)
-  variant_dep = declare_dependency(link_whole: lanes_lib, link_with: emulator_common_lib, dependencies: emulator_needs)
-  worker = executable(name, 'main.cpp', dependencies: variant_dep, link_args: portable_link_args,
-    install: true, install_dir: helper_dir)
-  if flags == []
-    emulator_dep = variant_dep
-    emulator_exe = worker
-  else
-    emulator_avx2_exe = worker
-  endif
-endforeach
+if with_fuzzers
+  test('ptx fuzzer', executable('ptx_fuzzer', 'ptx_fuzzer.cpp', dependencies: [emulator_dep, fuzzer_dep]),
+    args: [fuzz_args, '-max_len=2048', '-seed_inputs=' + ','.join([
+      meson.current_source_dir() / 'ptx_seeds/arithmetic.ptx',
+      meson.current_source_dir() / 'ptx_seeds/control.ptx',
+      meson.current_source_dir() / 'ptx_seeds/memory.ptx',
+    ])], suite: 'fuzz', timeout: 300)
+endif

@@ -7,5 +7,6 @@ ptx_lib = static_library('ptx', ptx_sources, dependencies: common_dep)
 ptx_dep = declare_dependency(link_with: ptx_lib, dependencies: common_dep)
 
 if with_tests
-  test('ptx', executable('ptx_test', 'parser_test.cpp', rewrites_test_sources, dependencies: [ptx_dep, gtest_dep]))
+  test('ptx', executable('ptx_test', 'parser_test.cpp', rewrites_test_sources, dependencies: [ptx_dep, gtest_dep]),
+    suite: 'unit')
 endif

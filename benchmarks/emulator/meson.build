@@ -1,0 +1,10 @@
+google_benchmark_dep = dependency('benchmark', required: false)
+if google_benchmark_dep.found()
+  workload_kernels = custom_target(input: 'kernels.cu', output: 'kernels.ptx', build_by_default: false,
+    command: [nvcc, '-ptx', '-arch=sm_90', '-lineinfo', '@INPUT@', '-o', '@OUTPUT@'])
+  fastest = instruction_sets.has_key('avx2') ? 'avx2' : 'portable'
+  workloads = executable('workloads', 'workloads.cpp', build_by_default: false,
+    dependencies: [emulator_deps[fastest], google_benchmark_dep], override_options: lane_options,
+    cpp_args: instruction_sets[fastest] + ['-DKERNELS_PTX="@0@"'.format(workload_kernels.full_path())])
+  run_target('benchmark-emulator', command: [python, files('run.py'), workloads], depends: workload_kernels)
+endif
