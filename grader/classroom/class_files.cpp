@@ -55,7 +55,10 @@ bool write_feedback(ClassResult& result, const fs::path& out) {
 std::string grades_csv(const ClassResult& result) {
   std::vector<std::string> header{"student", "status", "score", "max_score", "name",
                                   "id",      "email",  "late",  "file",      "note"};
-  for (const course::Check& check : result.lab.checks) header.push_back(check.id);
+  header.emplace_back("failed");
+  for (const course::Check& check : result.lab.checks) {
+    if (check.points > 0) header.push_back(check.id);
+  }
   header.insert(header.end(), {"lab", "backend", "seed", "source_hash", "lab_hash", "warplab_version", "nvcc_version"});
   std::string csv = csv_line(header);
   for (const Entry& entry : result.entries) {
@@ -71,7 +74,10 @@ std::string grades_csv(const ClassResult& result) {
                                    entry.path,
                                    join(student.notes, "; ")};
     if (const auto& verdict = entry.verdict) {
-      for (const Verdict::Check& check : verdict->checks) cells.push_back(std::to_string(check.points));
+      cells.push_back(join(verdict->failed(), " "));
+      for (const Verdict::Check& check : verdict->checks) {
+        if (check.max_points > 0) cells.push_back(std::to_string(check.points));
+      }
       cells.insert(cells.end(), {result.lab.name, verdict->backend, verdict->seed, verdict->source_hash,
                                  verdict->lab_hash, verdict->warplab_version, verdict->nvcc_version});
     }

@@ -171,9 +171,8 @@ std::string students(const ClassResult& result) {
   for (const Entry& entry : result.entries) {
     std::vector<std::string> failed, notes = entry.student.notes;
     if (entry.student.late) notes.insert(notes.begin(), "late");
-    for (const Verdict::Check& check : entry.verdict.value_or(Verdict{}).checks) {
-      if (check.status == "fail") failed.push_back("<code>" + escaped(check.id) + "</code>");
-    }
+    if (entry.verdict) failed = entry.verdict->failed();
+    for (std::string& id : failed) id = warplab::format("<code>{}</code>", escaped(id));
     rows += warplab::format("<tr><td>{}</td><td class=\"number\">{}</td><td>{}</td><td>{}</td></tr>", link_to(entry),
                             entry.verdict ? std::to_string(entry.verdict->score) : std::string(name_of(entry.status)),
                             join(failed, ", "), escaped(join(notes, "; ")));

@@ -41,7 +41,8 @@ void collect(Entry& entry) {
   if (entry.verdict) return;
   entry.status = Status::error;
   entry.our_fault = true;
-  const std::string why = read_file_if_present(entry.job->error()).value_or("the check left no result");
+  std::string why = read_file_if_present(entry.job->error()).value_or("the check left no result");
+  if (why.ends_with('.')) why.pop_back();
   entry.student.notes.insert(entry.student.notes.begin(), shortened(replace_all(why, "\n", " "), 600));
 }
 

@@ -175,6 +175,7 @@ TEST_F(Download, TellsFilesApartByWhatTheyAre) {
   EXPECT_EQ(select({{"main.cu", "void lab(int);\nint main() { lab(1); }"}, {"mine.cu", answer("1")}}).path, "mine.cu");
   EXPECT_EQ(select({{"lab.cu", replace_all(kStub, "\n", "\r\n")}, {"mine.cu", answer("1")}}).path, "mine.cu");
   EXPECT_EQ(select({{"lab.cu", kStub}, {"puzzle.cu", answer("1")}}).path, "lab.cu");
+  EXPECT_EQ(select({{"a.out", "ELF"}, {"lab", answer("1")}}).path, "lab");
   EXPECT_EQ(select({{"LAB.CU", answer("1")}, {"old.cu", answer("2")}}).path, "LAB.CU");
   EXPECT_EQ(select({{"a.cu", answer("1")}, {"copy/a.cu", answer("1")}}).path, "a.cu");
   EXPECT_EQ(select({{"lab.cu", "#include \"impl.cuh\""}, {"impl.cuh", answer("1")}}).path, "lab.cu");

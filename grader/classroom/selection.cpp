@@ -237,8 +237,8 @@ Selection select_source(const std::vector<Upload>& uploads, const Wanted& wanted
   if (in_doubt) return give_up(Status::error, list_of(unreadable));
   if (!unreadable.empty()) selection.notes.push_back(list_of(unreadable));
   if (candidates.empty() && !wanted.pick.empty()) {
-    return give_up(Status::error,
-                   warplab::format("--pick names {}, which is not among: {}", wanted.pick, list_of(names)));
+    return give_up(Status::error, warplab::format("--pick names {}, which is not a source file among: {}", wanted.pick,
+                                                  list_of(names)));
   }
   if (candidates.empty()) {
     return give_up(Status::missing, names.empty() ? "no files" : "no CUDA source among: " + list_of(names));

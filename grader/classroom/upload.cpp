@@ -26,7 +26,8 @@ FileKind kind_of(std::string_view path) {
                            ".rar", ".gz"})) {
     return FileKind::archive;
   }
-  return FileKind::other;
+  // A file with no extension may be a source that lost it.
+  return name.ends_with('/') || contains(file_name(name), ".") ? FileKind::other : FileKind::text;
 }
 
 bool is_litter(std::string_view path) {

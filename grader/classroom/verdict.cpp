@@ -33,6 +33,14 @@ Verdict::Check parse_check(const json& entry) {
 
 }  // namespace
 
+std::vector<std::string> Verdict::failed() const {
+  std::vector<std::string> ids;
+  for (const Check& check : checks) {
+    if (check.status == "fail") ids.push_back(check.id);
+  }
+  return ids;
+}
+
 Verdict parse_verdict(std::string_view document) try {
   const json result = json::parse(document);
   Verdict verdict{.score = result.at("score"),

@@ -22,6 +22,9 @@ struct Verdict {
   int score = 0, max_score = 0;
   std::vector<Check> checks;
   std::string backend, seed, source_hash, lab_hash, ptx_hash, warplab_version, nvcc_version;
+
+  /// The ids of the checks that failed.
+  std::vector<std::string> failed() const;
 };
 
 /// Throws an Error if that is not a whole result.

@@ -80,6 +80,7 @@ class Grade(CourseTest):
 
         row, feedback = self.grades()["学生01"], json.loads((self.out / "feedback/学生01.json").read_text())
         self.assertEqual((row["late"], row["id"], row["correct"], feedback["score"]), ("late", "101", "40", 100))
+        self.assertEqual(self.grades()["'=student02"]["failed"], "coalesced-stores")
         self.assertEqual(feedback["file"], "transpose.cu")
         for field in ("lab", "backend", "seed", "source_hash", "lab_hash", "warplab_version", "nvcc_version"):
             self.assertTrue(row[field], field)
@@ -100,6 +101,7 @@ class Grade(CourseTest):
         again = self.grade("--pick", "student03=second.cu", source="submissions.zip")
         self.assertEqual((again.returncode, self.scores()["student03"]), (0, "100"))
         self.assertIn("4 kept", " ".join(again.stdout.split()))
+        self.assertIn("gradebook.csv there is from an earlier run", again.stdout)
 
     def test_it_resumes_after_a_kill_and_regrades_after_a_change(self) -> None:
         self.save("class/student01/transpose.cu", FULL)

@@ -1,6 +1,7 @@
 #include <fcntl.h>
 #include <sys/file.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <chrono>
 #include <map>
@@ -40,6 +41,10 @@ void check_usage(const Arguments& arguments) {
   if (out.empty() || (fs::exists(out) && !fs::is_directory(out))) throw Error("--out must name a folder.");
   if (fs::exists(out) && fs::equivalent(source, out))
     throw Error("--out must not be the folder of submissions itself.");
+  std::error_code absent;
+  if (fs::equivalent(arguments.text("--gradebook"), out / "grades.csv", absent)) {
+    throw Error("The gradebook is where grades.csv will be written. Rename it, or choose another --out.");
+  }
 }
 
 classroom::Roster read_roster(const fs::path& source, const fs::path& out, const fs::path& scratch,
@@ -131,7 +136,7 @@ std::string summary(const GradedClass& graded, const report::Terminal& terminal)
   if (const size_t errors = result.count(Status::error)) {
     text += terminal.paint(Tone::bad, "✗ ") + counted(errors, "error") + ", left without a score\n" +
             trouble_lines(troubles[Status::error], terminal) +
-            terminal.wrap("Run it again to retry them. --pick STUDENT=FILE says which file counts.", 2);
+            terminal.wrap("Running it again retries them. --pick STUDENT=FILE says which file counts.", 2);
   }
   if (result.unclaimed.empty()) return text;
   return text + terminal.wrap("  Nobody's work: ", printable_line(classroom::list_of(result.unclaimed)), 4);
@@ -210,6 +215,12 @@ int grade(const Arguments& arguments) {
 
   terminal.print(summary(graded, terminal) + entered.summary +
                  terminal.wrap(warplab::format("Wrote {} in {}", listed(written), printable_line(out.string()))));
+  for (const char* name : {"gradebook.csv", "feedback.zip"}) {
+    if (std::find(written.begin(), written.end(), name) != written.end() || !fs::exists(out / name)) continue;
+    terminal.print(terminal.wrap(terminal.paint(Tone::warning, "! "),
+                                 warplab::format("The {} there is from an earlier run, and was not updated.", name),
+                                 2));
+  }
   return graded.result.count(Status::error) == 0 && entered.all ? kSuccess : kFailure;
 }
 
