@@ -19,7 +19,7 @@ classroom_dep = declare_dependency(link_with: classroom_lib, dependencies: [clas
 install_subdir('bundles', install_dir: data_dir / 'grader/classroom')
 
 if with_tests
-  test('classroom', executable('classroom_test', 'downloads_test.cpp', 'gradebook_test.cpp',
+  test('classroom', executable('classroom_test', 'downloads_test.cpp', 'gradebook_test.cpp', 'jobs_test.cpp',
     override_options: 'optimization=0',
     dependencies: [classroom_dep, gtest_dep],
   ), suite: 'unit', timeout: 300)
