@@ -68,7 +68,7 @@ class LoadedModule {
   CUfunction kernel(const std::string& name) const;
 
  private:
-  const Driver& driver_;
+  Driver driver_;
   CUmodule module_ = nullptr;
 };
 

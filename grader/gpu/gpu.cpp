@@ -23,12 +23,23 @@ std::string first_pass(const std::string& text, size_t passes) {
 
 }  // namespace
 
+// CUPTI patches a kernel to take its `smsp__sass_` counts, and does not notice when the kernel is unloaded. A later one
+// that gets the same handle then counts 0, or crashes the worker. So modules stay, until they would crowd the card.
+void Gpu::retire_module() {
+  constexpr uint64_t kMostBytes = uint64_t{2} << 30;
+  if (module_) retired_.push_back(std::move(module_));
+  if (counters_.profiler && loaded_bytes_ <= kMostBytes) return;
+  counters_.profiler.reset();
+  retired_.clear();
+  loaded_bytes_ = 0;
+}
+
 std::optional<device::Module> Gpu::load(const device::Image& image) {
   grading_ = image.poison;
   recording_ = false;
   recorded_.clear();
   memory_.reset();
-  module_.reset();
+  retire_module();
   kernels_.clear();
 
   const ptx::Module parsed = ptx::parse(image.ptx);
@@ -47,6 +58,7 @@ std::optional<device::Module> Gpu::load(const device::Image& image) {
   // The cubin where there is one: an older driver refuses newer PTX.
   const void* const code = image.cubin.empty() ? static_cast<const void*>(image.ptx.c_str()) : image.cubin.data();
   module_ = std::make_unique<LoadedModule>(driver_, code);
+  loaded_bytes_ += image.cubin.size() + (image.memory_limit - room);
   for (const ptx::Variable& variable : parsed.variables) {
     CUdeviceptr address = 0;
     size_t size = 0;

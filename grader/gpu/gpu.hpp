@@ -18,6 +18,7 @@ namespace warplab::gpu {
 /// The right to read a GPU's counters, and the means.
 struct CounterAccess {
   Descriptor lock;
+  std::unique_ptr<LoadedModule> known_answer;
   std::unique_ptr<Profiler> profiler;  ///< Null if they cannot be read.
 };
 
@@ -49,6 +50,7 @@ class Gpu final : public device::Device, public device::Stopwatch {
     uint32_t shared_allowed = 0;  ///< Dynamic shared memory. It only grows, so that a recorded launch stays valid.
   };
 
+  void retire_module();
   Step prepare(const device::Launch& launch);
   CUresult run(const Step& step);
   CUresult run_counted(const Step& step, const CapturedStream& output, device::LaunchReport& report);
@@ -58,6 +60,8 @@ class Gpu final : public device::Device, public device::Stopwatch {
   Driver driver_;
   CounterAccess counters_;
   std::unique_ptr<LoadedModule> module_;
+  std::vector<std::unique_ptr<LoadedModule>> retired_;
+  uint64_t loaded_bytes_ = 0;  ///< Code and variables, of the module and the retired ones.
   std::map<std::string, LoadedKernel> kernels_;
   std::optional<GpuMemory> memory_;
   bool grading_ = false;

@@ -43,8 +43,7 @@ constexpr std::array<uint64_t, device::kHardwareCounters> kExpected = {1, 8, 128
 // More than any card has multiprocessors, so that counting only some of them shows.
 constexpr unsigned kBlocks = 1024;
 
-std::vector<double> measure(const Driver& driver, Profiler& profiler) {
-  const LoadedModule module(driver, kKernel);
+std::vector<double> measure(const Driver& driver, const LoadedModule& module, Profiler& profiler) {
   CUfunction kernel = module.kernel("known_answer");
   const DeviceBuffer buffer(driver, 3 * 4096);
   device::Address address = buffer.address();
@@ -61,10 +60,12 @@ std::vector<double> measure(const Driver& driver, Profiler& profiler) {
 
 }  // namespace
 
-void check_known_answer(const Driver& driver, Profiler& profiler) {
+std::unique_ptr<LoadedModule> check_known_answer(const Driver& driver, Profiler& profiler) {
+  std::unique_ptr<LoadedModule> module;
   std::optional<device::Counters> counters;
   try {
-    counters = counters_from(measure(driver, profiler));
+    module = std::make_unique<LoadedModule>(driver, kKernel);
+    counters = counters_from(measure(driver, *module, profiler));
   } catch (const Unavailable&) {
     throw;
   } catch (const Error& error) {
@@ -81,6 +82,7 @@ void check_known_answer(const Driver& driver, Profiler& profiler) {
                                       device::kCounterNames[i], grouped(kExpected[i] * kBlocks)),
                       "If other programs are using this GPU, try again when it is idle.");
   }
+  return module;
 }
 
 }  // namespace warplab::gpu

@@ -7,6 +7,8 @@ namespace warplab::gpu {
 
 /// Counts a kernel that moves every counter by a known amount, and throws Unavailable unless all are exact. A shared
 /// MIG instance, for one, accepts every call and then returns NaN.
-void check_known_answer(const Driver& driver, Profiler& profiler);
+///
+/// Returns the kernel's module, which must stay loaded for as long as the profiler is used: see Gpu::retire_module.
+std::unique_ptr<LoadedModule> check_known_answer(const Driver& driver, Profiler& profiler);
 
 }  // namespace warplab::gpu

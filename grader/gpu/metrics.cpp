@@ -20,6 +20,10 @@ std::optional<device::Counters> counters_from(std::span<const double> values) {
     if (!(value >= 0 && value < 0x1p63 && std::abs(value - std::round(value)) < 1e-3)) return {};
     counters[kCountedMetrics[i].counter] += std::llround(value);
   }
+  // Requests are counted by the cache, and lines by code that CUPTI patches into the kernel. It fails to in silence.
+  using enum device::Counter;
+  const bool requested = counters[global_store_requests] + counters[global_load_requests] != 0;
+  if (requested && counters[global_lines] == 0) return {};
   return counters;
 }
 

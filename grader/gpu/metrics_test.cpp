@@ -34,6 +34,13 @@ TEST(Metrics, ANameThatAChipLacksIsRefused) {
   EXPECT_THROW(MetricPlan(cupti, "GH100", nullptr, {"l1tex__no_such_counter.sum"}), Unavailable);
 }
 
+TEST(Metrics, RequestsThatTouchNoLineWereNotMeasured) {
+  std::vector<double> values(metric_names().size());
+  EXPECT_TRUE(counters_from(values));
+  values[0] = 512;
+  EXPECT_FALSE(counters_from(values));
+}
+
 TEST(Metrics, OnlyWholeNumbersAreCounts) {
   std::vector<double> values(metric_names().size(), 3);
   EXPECT_EQ(counters_from(values).value()[device::Counter::global_atomic_requests], 6U);

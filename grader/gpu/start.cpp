@@ -78,7 +78,7 @@ CounterAccess open_counters(const Driver& driver, CUcontext context, const devic
   if (!setup.want_counters) throw Unavailable(Obstacle::not_wanted, "counters were not asked for");
   CounterAccess access{.lock = lock_gpu(hello.uuid, std::chrono::seconds(setup.patience_seconds))};
   access.profiler = open_profiler(context, setup.gpu, setup.toolkit);
-  check_known_answer(driver, *access.profiler);
+  access.known_answer = check_known_answer(driver, *access.profiler);
   return access;
 }
 

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from running import Launch, Suite, Tolerance
-from values import CASES, OPERANDS, operands, width
+from values import OPERANDS, table_launch, width
 
 PREAMBLE = ".version 8.5\n.target sm_90\n.address_size 64\n"
 
@@ -238,8 +238,7 @@ def launch(number: int, row: Row) -> Launch:
     kernel = f"row{number}"
     head = f".visible .entry {kernel}(.param .u64 in, .param .u64 out, .param .u32 n, .param .u32 m) {{\n"
     code = head + "\n".join(lines) + "\nret;\n}\n"
-    inputs = operands(row.sources)
-    return Launch(row.name, kernel, code, inputs, 8 * CASES, CASES // 256, (256, 1, 1), tolerance=row.tolerance)
+    return table_launch(row.name, kernel, code, row.result, row.sources, row.tolerance)
 
 
 def suite() -> Suite:

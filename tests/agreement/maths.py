@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from running import Launch, Suite, Tolerance
-from values import CASES, OPERANDS, operands
+from values import OPERANDS, table_launch
 
 PREAMBLE = f"""\
 #define ROW(name, R, A, B, C, call) \\
@@ -48,8 +48,7 @@ def suite() -> Suite:
         call = call if "(" in call else f"{call}({', '.join('abc'[: len(kinds)])})"
         types = ", ".join(C_TYPES[kind] for kind in (result, *kinds, "b32", "b32")[:4])
         code = f"ROW({kernel}, {types}, {call})\n"
-        shape = (CASES // 256, (256, 1, 1))
-        launches.append(Launch(call, kernel, code, operands(kinds), 8 * CASES, *shape, tolerance=tolerance))
+        launches.append(table_launch(call, kernel, code, result, kinds, tolerance))
 
     for kind, suffix in (("f32", "f"), ("f64", "")):
         for table, tolerance in ((EXACT, None), (APPROXIMATE, Tolerance(kind, LIBRARY_ULPS))):

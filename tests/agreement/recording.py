@@ -36,6 +36,14 @@ def fingerprint(launch: Launch) -> str:
     return digest(launch.code.replace(launch.kernel, "").encode() + launch.inputs)[:8]
 
 
+def comparable(launch: Launch, output: bytes) -> bytes:
+    """Makes all double NaNs one. Their payload is an operand's, and which operand's is the register allocator's choice."""
+    if not launch.gives_doubles:
+        return output
+    words = memoryview(output).cast("Q")
+    return struct.pack(f"<{len(words)}Q", *(2**63 - 1 if word % 2**63 > 0x7FF << 52 else word for word in words))
+
+
 def sample(output: bytes, tolerance: Tolerance) -> bytes:
     size = width(tolerance.type) // 8
     return b"".join(output[8 * case : 8 * case + size] for case in range(SAMPLE))
@@ -46,7 +54,7 @@ def write(file: Path, suite: Suite, results: list[Result]) -> None:
         table = csv.writer(stream, delimiter="\t", lineterminator="\n")
         table.writerow(["launch", "fingerprint", "output", *(COUNTERS if suite.launches[0].counted else ())])
         for launch, result in zip(suite.launches, results, strict=True):
-            output = digest(result.output)
+            output = digest(comparable(launch, result.output))
             if launch.tolerance:
                 output = base64.b64encode(sample(result.output, launch.tolerance)).decode()
             table.writerow([launch.name, fingerprint(launch), output, *(result.counts if launch.counted else ())])
@@ -85,7 +93,7 @@ def differences(launch: Launch, result: Result, row: dict[str, str]) -> dict[str
         ours, theirs = sample(result.output, launch.tolerance), base64.b64decode(row["output"])
         if wrong := beyond_tolerance(ours, theirs, launch.tolerance):
             found["output"] = wrong[0]
-    elif digest(result.output) != row["output"]:
+    elif digest(comparable(launch, result.output)) != row["output"]:
         found["output"] = "differs"
     if launch.counted:
         for counter, count in zip(COUNTERS, result.counts, strict=True):

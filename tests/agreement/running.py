@@ -73,6 +73,7 @@ class Launch:
     m: int = 0
     counted: bool = False
     tolerance: Tolerance | None = None
+    gives_doubles: bool = False
 
 
 @dataclass(frozen=True)

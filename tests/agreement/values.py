@@ -6,7 +6,7 @@ import functools
 import math
 import struct
 
-from running import Dice
+from running import Dice, Launch, Tolerance
 
 CASES = 2048
 OPERANDS = 4  # Each case is this many 64-bit words.
@@ -101,3 +101,12 @@ def operands(kinds: tuple[str, ...]) -> bytes:
             values = [random_value(kind, dice) for kind in kinds]
         words += values + [0] * (OPERANDS - len(values))
     return struct.pack(f"<{len(words)}Q", *words)
+
+
+def table_launch(
+    name: str, kernel: str, code: str, result: str, sources: tuple[str, ...], tolerance: Tolerance | None
+) -> Launch:
+    """A thread for each case, which writes one 64-bit word."""
+    shape = (CASES // 256, (256, 1, 1))
+    doubles = result == "f64"
+    return Launch(name, kernel, code, operands(sources), 8 * CASES, *shape, tolerance=tolerance, gives_doubles=doubles)

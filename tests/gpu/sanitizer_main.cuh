@@ -3,7 +3,7 @@
 #include <initializer_list>
 
 template <class T>
-T* zeros(int count) {
+T* zeroed_buffer(int count) {
   T* buffer = nullptr;
   cudaMalloc(&buffer, count * sizeof(T));
   cudaMemset(buffer, 0, count * sizeof(T));
@@ -13,17 +13,17 @@ T* zeros(int count) {
 int main() {
   for (const int n : {1, 33, 257, 1000, 5003}) {
 #if defined(LAB_offset_copy)
-    offset_copy(zeros<double>(n + n % 4), zeros<double>(n + n % 4), n, n % 4);
+    offset_copy(zeroed_buffer<double>(n + n % 4), zeroed_buffer<double>(n + n % 4), n, n % 4);
 #elif defined(LAB_transpose)
     const int rows = n % 100 + 1;
-    transpose(zeros<int>(rows * n), zeros<int>(rows * n), rows, n);
+    transpose(zeroed_buffer<int>(rows * n), zeroed_buffer<int>(rows * n), rows, n);
 #elif defined(LAB_stencil_halos)
     constexpr int kLead = 64;  // Element 0 must be aligned, so more than the halo lies before it.
-    stencil(zeros<float>(kLead + n + 3) + kLead, zeros<float>(n), n);
+    stencil(zeroed_buffer<float>(kLead + n + 3) + kLead, zeroed_buffer<float>(n), n);
 #elif defined(LAB_write_through)
-    copy_halves(zeros<int>(32 * n), n);
+    copy_halves(zeroed_buffer<int>(32 * n), n);
 #elif defined(LAB_fill_the_gpu)
-    sum(zeros<unsigned>(n), n, zeros<unsigned>(1));
+    sum(zeroed_buffer<unsigned>(n), n, zeroed_buffer<unsigned>(1));
 #endif
     if (cudaDeviceSynchronize() != cudaSuccess) return 1;
   }

@@ -89,6 +89,13 @@ TEST_F(RealGpu, AKernelTakesEffectOnceHoweverOftenItIsReplayed) {
   EXPECT_EQ(word_at(launches->address), 3U);
 }
 
+TEST_F(RealGpu, CountsEachOfManyModulesInTurn) {
+  for (int i = 0; i < 20; ++i) {
+    reload();
+    EXPECT_EQ(run("increment", words).counters.value()[Counter::global_store_bytes], 4 * kWords) << i;
+  }
+}
+
 TEST_F(RealGpu, WorksInTheProgramsOwnMemory) {
   void* const view = mmap(nullptr, 4 * kWords, PROT_READ | PROT_WRITE, MAP_SHARED, worker->arena(), 0);
   ASSERT_NE(view, MAP_FAILED);

@@ -64,12 +64,25 @@ uint32_t to_small(double a, uint32_t fraction_bits, uint32_t rounding, bool rect
   return stays_finite && (bits & 0x7fff) == format.infinity() ? bits - 1 : bits;
 }
 
+/// Only from a double does a NaN keep its sign and the top of its payload.
+uint32_t keep_payload(uint32_t narrowed, double a, uint32_t fraction_bits) {
+  if (!std::isnan(a)) return narrowed;
+  const auto bits = std::bit_cast<uint64_t>(a) | uint64_t{1} << 51;
+  return (bits >> 48 & 0x8000) | (bits >> (52 - fraction_bits) & 0x7fff);
+}
+
 uint32_t join_halves(uint32_t upper, uint32_t lower) { return upper << 16 | lower; }
 
-/// To 10 bits of fraction, ties away from zero.
+// These round to 10 bits of fraction: ties away from zero, then ties to even or toward zero.
+constexpr uint32_t kTensorBits = 0xffffe000;
 uint32_t to_tensor_float(uint32_t bits) {
   const bool finite = (bits & 0x7f800000) != 0x7f800000;
-  return (finite ? bits + 0x1000 : bits) & 0xffffe000;
+  return (finite ? bits + 0x1000 : bits) & kTensorBits;
+}
+template <bool kNearest>
+uint32_t round_to_tensor_float(float a) {
+  const auto bits = std::bit_cast<uint32_t>(canonical(a));
+  return (kNearest && !std::isnan(a) ? bits + 0xfff + (bits >> 13 & 1) : bits) & kTensorBits;
 }
 
 class Conversion {
@@ -79,8 +92,10 @@ class Conversion {
   void emit() {
     if (is_integer(from_) && is_integer(to_)) return between_integers();
     if (to_ == Type::tf32) {
-      Builder::require(from_ == Type::f32 && b_.take("rna"));
-      return apply(b_, kFast<to_tensor_float>);
+      Builder::require(from_ == Type::f32);
+      if (b_.take("rna")) return apply(b_, kFast<to_tensor_float>);
+      return apply(b_, rounding_ == Rounding::nearest ? kSlow<round_to_tensor_float<true>>
+                                                      : kSlow<round_to_tensor_float<false>>);
     }
     if (is_small_float(to_)) return to_small_float();
     if (is_integer(from_)) return from_integer();
@@ -113,7 +128,7 @@ class Conversion {
     Builder::require(!is_pair(from_) && from_ != Type::tf32 && from_ != Type::pred);
     Slot value = b_.source(operand, from_);
     if (is_small_float(from_)) value = emit_widening(b_, value, from_, false, false);
-    if (flushes_ && from_ == Type::f32) value = compute(b_, kFast<flush<float>>, {value});
+    if (flushes_ && from_ == Type::f32 && to_ != Type::f16) value = compute(b_, kFast<flush<float>>, {value});
     if (!whole_) return value;
     const Operation operation = for_float(working_type(), [&]<class F>(F) {
       using enum Rounding;
@@ -169,10 +184,11 @@ class Conversion {
         value = compute(b_, kFast<cast<double, float>>, {value});
       }
       if (saturates_) value = compute(b_, kFast<saturate<double>>, {value});
-      return compute(b_, kSlow<to_small>,
-                     {value, b_.constant(format_of(to_).fraction_bits, Type::u32),
-                      b_.constant(static_cast<uint32_t>(rounding_), Type::u32), b_.constant(rectifies, Type::pred),
-                      b_.constant(stays_finite, Type::pred)});
+      const Slot fraction_bits = b_.constant(format_of(to_).fraction_bits, Type::u32);
+      const Slot small = compute(b_, kSlow<to_small>,
+                                 {value, fraction_bits, b_.constant(static_cast<uint32_t>(rounding_), Type::u32),
+                                  b_.constant(rectifies, Type::pred), b_.constant(stays_finite, Type::pred)});
+      return from_ == Type::f64 ? compute(b_, kSlow<keep_payload>, {small, value, fraction_bits}) : small;
     };
     const Slot upper = is_pair(to_) ? narrowed(1) : b_.constant(0, Type::u32), lower = narrowed(is_pair(to_) ? 2 : 1);
     apply_to(b_, kFast<join_halves>, b_.result(0, to_), {upper, lower});

@@ -70,7 +70,8 @@ float divide_quickly(float a, float b) {
 
 /// The `.approx.ftz.f64` forms read and write only the upper half of a double.
 double upper_half(double a) {
-  return std::bit_cast<double>(std::isnan(a) ? 0x7fffffff00000000 : std::bit_cast<uint64_t>(flush(a)) >> 32 << 32);
+  const auto upper = std::bit_cast<double>(std::bit_cast<uint64_t>(a) >> 32 << 32);
+  return std::isnan(upper) ? std::bit_cast<double>(0x7fffffff00000000) : flush(upper);
 }
 
 template <class F>
@@ -104,17 +105,21 @@ Operation operation_for(Builder& b, bool approximate) {
   return kSlow<hyperbolic_tangent>;
 }
 
-/// Turns `add` or `sub` of a product into the fused multiply-add that ptxas makes of it.
-template <class F>
-void fuse(Builder& b, Operation& operation, std::vector<Slot>& sources) {
-  const std::span<const Slot> factors = b.factors_of(b.rewrite().fused_multiply, type_of<F>());
-  const bool product_first = b.rewrite().fused_operand == 1;
-  sources = {factors[0], factors[1], sources[product_first ? 1 : 0]};
-  if (b.instruction().opcode == "sub") {
-    Slot& subtracted = sources[product_first ? 2 : 0];
-    subtracted = compute(b, kFast<negate<F>>, {subtracted});
-  }
-  operation = kFast<fused<F>>;
+/// With `.ftz` the card flushes a result that is subnormal before it is rounded to a subnormal's few bits, even if that
+/// rounding would bring it up to the least normal number.
+float flush_if_tiny(float result, double precise) {
+  constexpr float kScale = 0x1p64F;
+  const bool tiny = std::abs(static_cast<float>(precise * kScale)) < std::numeric_limits<float>::min() * kScale;
+  return tiny ? std::copysign(0.0F, result) : result;
+}
+float multiply_flushing(float a, float b) { return flush_if_tiny(multiply(a, b), double{a} * b); }
+float divide_flushing(float a, float b) { return flush_if_tiny(divide(a, b), double{a} / b); }
+float fused_flushing(float a, float b, float c) { return flush_if_tiny(fused(a, b, c), double{a} * b + c); }
+
+Operation flushing_form(const Operation& operation) {
+  if (operation.handler == kFast<multiply<float>>.handler) return kFast<multiply_flushing>;
+  if (operation.handler == kFast<divide<float>>.handler) return kFast<divide_flushing>;
+  return operation.handler == kFast<fused<float>>.handler ? kFast<fused_flushing> : operation;
 }
 
 template <class F>
@@ -130,9 +135,18 @@ void arithmetic(Builder& b) {
   if (flushes) {
     for (Slot& source : sources) source = compute(b, flushing, {source});
   }
-  const std::span<const Slot> factors = b.factors_of(b.position(), kType);
-  for (size_t i = 0; i < factors.size(); ++i) emit_move(b, factors[i], sources.at(i), kType);
-  if (b.rewrite().fused_multiply >= 0) fuse<F>(b, operation, sources);
+  keep_factors(b, sources, kType);
+  if (b.rewrite().fused_multiply >= 0) {
+    sources = fused_sources(b, sources, kType, [&](Slot slot) { return compute(b, kFast<negate<F>>, {slot}); });
+    operation = kFast<fused<F>>;
+  }
+  if (flushes) operation = flushing_form(operation);
+  if (sources.size() == 2 && b.take("xorsign") && b.take("abs")) {
+    const Slot first = compute(b, kFast<magnitude<F>>, {sources[0]}),
+               second = compute(b, kFast<magnitude<F>>, {sources[1]});
+    sources.insert(sources.begin(), compute(b, operation, {first, second}));
+    operation = kSlow<with_product_sign<F>>;
+  }
 
   const Slot result = b.result(0, kType);
   apply_rounded(b, operation, rounding, result, sources);

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cfenv>
 
+#include "grader/emulator/ops/translations.hpp"
+
 namespace warplab::emulator::ops {
 namespace {
 
@@ -41,7 +43,7 @@ void apply_rounded(Builder& b, const Operation& operation, Rounding rounding, Sl
 double SmallFloat::widen(uint16_t bits) const {
   const int exponent = (bits & 0x7fff) >> fraction_bits, fraction = bits & ((1 << fraction_bits) - 1);
   const double sign = bits & 0x8000 ? -1 : 1;
-  if ((bits & infinity()) == infinity()) return fraction ? NAN : sign * INFINITY;
+  if ((bits & infinity()) == infinity()) return std::copysign(fraction ? NAN : INFINITY, sign);
   const int significand = exponent ? fraction + (1 << fraction_bits) : fraction;
   const auto scale = static_cast<uint64_t>(1023 + std::max(exponent, 1) - bias() - fraction_bits);
   return sign * significand * std::bit_cast<double>(scale << 52);
@@ -68,6 +70,21 @@ double fused_to_odd(double a, double b, double c) {
   const double from_c = sum - product, error = (product - (sum - from_c)) + (c - from_c);
   const bool odd = std::bit_cast<uint64_t>(sum) & 1;
   return error == 0 || odd ? sum : std::nextafter(sum, error * INFINITY);
+}
+
+void keep_factors(Builder& b, const std::vector<Slot>& sources, ptx::Type type) {
+  const std::span<const Slot> factors = b.factors_of(b.position(), type);
+  for (size_t i = 0; i < factors.size(); ++i) emit_move(b, factors[i], sources.at(i), type);
+}
+
+std::vector<Slot> fused_sources(Builder& b, const std::vector<Slot>& sources, ptx::Type type,
+                                const std::function<Slot(Slot)>& negate) {
+  const std::span<const Slot> factors = b.factors_of(b.rewrite().fused_multiply, type);
+  const bool product_first = b.rewrite().fused_operand == 1, subtracts = b.instruction().opcode == "sub";
+  std::vector<Slot> fused{factors[0], factors[1], sources[product_first ? 1 : 0]};
+  if (b.rewrite().fused_negated != (subtracts && !product_first)) fused[0] = negate(fused[0]);
+  if (subtracts && product_first) fused[2] = negate(fused[2]);
+  return fused;
 }
 
 Slot emit_widening(Builder& b, Slot from, ptx::Type type, bool upper, bool flushes) {

@@ -3,6 +3,7 @@
 #include <bit>
 #include <cmath>
 #include <cstdint>
+#include <functional>
 #include <limits>
 #include <optional>
 
@@ -46,6 +47,13 @@ F extreme(F a, F b) {
   return (kMaximum ? b_above : b_below) ? b : a;
 }
 
+/// `.xorsign.abs`: the extreme of the magnitudes, with the sign of the product.
+template <class F>
+F with_product_sign(F magnitude, F a, F b) {
+  return std::isnan(magnitude) ? magnitude
+                               : std::copysign(magnitude, std::signbit(a) != std::signbit(b) ? F{-1} : F{1});
+}
+
 /// A 16-bit floating-point format.
 struct SmallFloat {
   static constexpr uint16_t kNaN = 0x7fff;
@@ -69,6 +77,14 @@ constexpr SmallFloat format_of(ptx::Type type) {
 
 /// a × b + c, rounded so that narrowing the result afterwards rounds as if only once. The product must be exact.
 double fused_to_odd(double a, double b, double c);
+
+/// In a `mul` that ptxas fuses into later additions, emits the saving of its factors.
+void keep_factors(Builder& b, const std::vector<Slot>& sources, ptx::Type type);
+
+/// For an `add` or `sub` that ptxas fuses, the three sources of the multiply-add that it becomes. `negate` emits a
+/// negation.
+std::vector<Slot> fused_sources(Builder& b, const std::vector<Slot>& sources, ptx::Type type,
+                                const std::function<Slot(Slot)>& negate);
 
 /// Emits the widening of the lower or upper 16-bit float of a slot to an f32.
 Slot emit_widening(Builder& b, Slot from, ptx::Type type, bool upper, bool flushes);

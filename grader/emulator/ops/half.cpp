@@ -32,8 +32,8 @@ constexpr std::array<Arithmetic, 10> kArithmetic{{
 struct Mode {
   uint8_t arithmetic;
   ptx::Type type;
-  bool flushes, saturates, rectifies, keeps_nan;
-  uint16_t unused;
+  bool flushes, saturates, rectifies, keeps_nan, multiplies_signs;
+  uint8_t unused;
 };
 
 uint32_t calculate(uint32_t a, uint32_t b, uint32_t c, uint64_t packed_mode) {
@@ -44,34 +44,51 @@ uint32_t calculate(uint32_t a, uint32_t b, uint32_t c, uint64_t packed_mode) {
     const auto part = [&](uint32_t bits) {
       return format.widen(mode.flushes ? format.flush(bits >> shift) : bits >> shift);
     };
-    double value = kArithmetic[mode.arithmetic].function(part(a), part(b), part(c));
+    const Function function = kArithmetic[mode.arithmetic].function;
+    double value = mode.multiplies_signs
+                       ? with_product_sign(function(std::abs(part(a)), std::abs(part(b)), 0), part(a), part(b))
+                       : function(part(a), part(b), part(c));
     if (mode.keeps_nan && (std::isnan(part(a)) || std::isnan(part(b)))) value = NAN;
     if (mode.saturates) value = saturate(value);
     if (mode.rectifies && value <= 0) value = 0;
-    const uint16_t bits = format.narrow(value);
-    result |= uint32_t{mode.flushes ? format.flush(bits) : bits} << shift;
+    // Whether a result is subnormal is decided before it is rounded to a subnormal's few bits: doubling keeps one more.
+    if (mode.flushes && (format.narrow(2 * value) & 0x7fff) < 2 << format.fraction_bits)
+      value = std::copysign(0.0, value);
+    result |= uint32_t{format.narrow(value)} << shift;
   }
   return result;
+}
+
+uint32_t flip_signs(uint32_t a) { return a ^ 0x80008000; }
+
+uint8_t find_arithmetic(std::string_view opcode) {
+  const auto named = [&](const Arithmetic& arithmetic) { return arithmetic.opcode == opcode; };
+  const auto* found = std::find_if(kArithmetic.begin(), kArithmetic.end(), named);
+  Builder::require(found != kArithmetic.end());
+  return found - kArithmetic.begin();
 }
 
 }  // namespace
 
 void half_arithmetic(Builder& b) {
-  const auto named = [&](const Arithmetic& arithmetic) { return arithmetic.opcode == b.instruction().opcode; };
-  const auto* arithmetic = std::find_if(kArithmetic.begin(), kArithmetic.end(), named);
   const ptx::Type type = b.take_type();
-  Builder::require(arithmetic != kArithmetic.end() && is_small_float(type) &&
-                   b.operand_count() == arithmetic->sources + 1);
   b.take_one_of({"rn", "approx"});
-  const Mode mode{static_cast<uint8_t>(arithmetic - kArithmetic.begin()),
-                  type,
-                  b.take("ftz"),
-                  b.take("sat"),
-                  b.take("relu"),
-                  b.take("NaN"),
-                  0};
+  Mode mode{.arithmetic = find_arithmetic(b.instruction().opcode),
+            .type = type,
+            .flushes = b.take("ftz"),
+            .saturates = b.take("sat"),
+            .rectifies = b.take("relu"),
+            .keeps_nan = b.take("NaN"),
+            .multiplies_signs = b.take("xorsign") && b.take("abs")};
+  const size_t count = kArithmetic[mode.arithmetic].sources;
+  Builder::require(is_small_float(type) && b.operand_count() == count + 1);
   std::vector<Slot> sources(3, b.constant(0, type));
-  for (size_t i = 0; i < arithmetic->sources; ++i) sources[i] = b.source(i + 1, type);
+  for (size_t i = 0; i < count; ++i) sources[i] = b.source(i + 1, type);
+  keep_factors(b, sources, type);
+  if (b.rewrite().fused_multiply >= 0) {
+    sources = fused_sources(b, sources, type, [&](Slot slot) { return compute(b, kFast<flip_signs>, {slot}); });
+    mode.arithmetic = find_arithmetic("fma");
+  }
   sources.push_back(b.constant(std::bit_cast<uint64_t>(mode), ptx::Type::u64));
   apply_to(b, kSlow<calculate>, b.result(0, type), sources).work *= 4;
 }

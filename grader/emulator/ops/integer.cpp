@@ -73,17 +73,18 @@ template <class U>
 U add_with_carry(U a, U b, uint32_t carry) {
   return a + b + carry;
 }
+// The card subtracts by adding the complement, so after a subtraction the flag is set if there was no borrow.
 template <class U>
-U subtract_with_borrow(U a, U b, uint32_t borrow) {
-  return a - b - borrow;
+U subtract_with_carry(U a, U b, uint32_t carry) {
+  return add_with_carry<U>(a, ~b, carry);
 }
 template <class U>
 uint32_t carry_out(U a, U b, uint32_t carry) {
   return carry ? a + b + 1 <= a : a + b < a;
 }
 template <class U>
-uint32_t borrow_out(U a, U b, uint32_t borrow) {
-  return borrow ? a <= b : a < b;
+uint32_t carry_out_of_difference(U a, U b, uint32_t carry) {
+  return carry_out<U>(a, ~b, carry);
 }
 
 template <class T>
@@ -126,9 +127,9 @@ void emit_sum(Builder& b, Type type, bool subtracts, bool with_carry, Slot first
       apply_to(b, subtracts ? kFast<subtract<U>> : kFast<add<U>>, result, {first, second});
       return;
     }
-    const std::vector<Slot> sources{first, second, with_carry ? b.carry_flag() : b.constant(0, Type::u32)};
-    const Slot carry = compute(b, subtracts ? kSlow<borrow_out<U>> : kSlow<carry_out<U>>, sources);
-    apply_to(b, subtracts ? kFast<subtract_with_borrow<U>> : kFast<add_with_carry<U>>, result, sources);
+    const std::vector<Slot> sources{first, second, with_carry ? b.carry_flag() : b.constant(subtracts, Type::u32)};
+    const Slot carry = compute(b, subtracts ? kSlow<carry_out_of_difference<U>> : kSlow<carry_out<U>>, sources);
+    apply_to(b, subtracts ? kFast<subtract_with_carry<U>> : kFast<add_with_carry<U>>, result, sources);
     if (sets_carry) emit_move(b, b.carry_flag(), carry, Type::u32);
   });
 }

@@ -101,11 +101,17 @@ U low_bits(uint32_t count) {
   return shift_left<U>(1, count) - 1;
 }
 
+/// The manual says that only the low byte of a position or a length counts. For 64 bits, the card reads it all.
+template <class T>
+uint32_t field_count(uint32_t count) {
+  return sizeof(T) == 8 ? std::min(count, 0xffU) : count & 0xff;
+}
+
 template <class T>
 T extract(T a, uint32_t position, uint32_t length) {
   using U = std::make_unsigned_t<Held<T>>;
-  position &= 0xff;
-  length &= 0xff;
+  position = field_count<T>(position);
+  length = field_count<T>(length);
   if (length == 0) return 0;
   const U field = static_cast<U>(shift_right(a, position)) & low_bits<U>(length);
   const bool negative = std::is_signed_v<T> && (shift_right(a, position + length - 1) & 1);
@@ -114,8 +120,8 @@ T extract(T a, uint32_t position, uint32_t length) {
 
 template <class U>
 U insert(U field, U into, uint32_t position, uint32_t length) {
-  const U mask = shift_left(low_bits<U>(length & 0xff), position & 0xff);
-  return (into & ~mask) | (shift_left(field, position & 0xff) & mask);
+  const U mask = shift_left(low_bits<U>(field_count<U>(length)), field_count<U>(position));
+  return (into & ~mask) | (shift_left(field, field_count<U>(position)) & mask);
 }
 
 template <bool kClamp>

@@ -14,7 +14,7 @@ using Translation = void (*)(Builder&);
 template <Translation kInteger>
 void arithmetic(Builder& b) {
   const std::vector<ptx::Type> types = b.instruction().types();
-  Builder::require(!types.empty());
+  if (types.empty()) return pair_arithmetic(b);
   if (types[0] == ptx::Type::f32 || types[0] == ptx::Type::f64) return float_arithmetic(b);
   if (is_float(types[0])) return half_arithmetic(b);
   kInteger(b);
@@ -106,6 +106,7 @@ const std::unordered_map<std::string_view, Translation> kOpcodes{
     {"tanh", kFloating},
     {"testp", classify},
     {"trap", leave},
+    {"vabsdiff4", byte_distances},
     {"vote", vote},
     {"xor", bitwise},
 };

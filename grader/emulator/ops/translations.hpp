@@ -22,6 +22,10 @@ void integer_sign(Builder& b);      // abs, neg
 void sum_of_differences(Builder& b);
 void dot_product(Builder& b);  // dp4a, dp2a
 
+// packed.cpp
+void pair_arithmetic(Builder& b);  // add, min and max of s16x2 and u16x2
+void byte_distances(Builder& b);   // vabsdiff4
+
 // logic.cpp
 void bitwise(Builder& b);  // and, or, xor, not, cnot
 void lookup_table(Builder& b);

@@ -39,7 +39,14 @@ std::optional<std::vector<uint32_t>> readers_of(const Code& code, uint32_t write
   const bool overwritten = next != writers.end() && *next < end && !code.body[*next].guard;
   const auto first = std::upper_bound(readers.begin(), readers.end(), writer);
   const auto last = std::upper_bound(first, readers.end(), overwritten ? *next : end - 1);
-  if (!overwritten && (first != readers.begin() || last != readers.end())) return {};
+  const auto reads_its_own_blocks = [&](uint32_t reader) {
+    const auto after = std::lower_bound(writers.begin(), writers.end(), reader);
+    return after != writers.begin() && code.graph.block_of[after[-1]] == code.graph.block_of[reader] &&
+           !code.body[after[-1]].guard;
+  };
+  const bool stays = overwritten || (std::all_of(readers.begin(), first, reads_its_own_blocks) &&
+                                     std::all_of(last, readers.end(), reads_its_own_blocks));
+  if (!stays) return {};
   return std::vector<uint32_t>(first, last);
 }
 
