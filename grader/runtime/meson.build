@@ -8,7 +8,7 @@ runtime_dep = declare_dependency(link_with: runtime_lib, dependencies: [device_d
 
 if with_tests
   test('runtime', executable('runtime_test', 'server_test.cpp', 'session_test.cpp', dependencies: [runtime_dep, gtest_dep]),
-    depends: [standin_lib] + get_variable('emulator_exe', []),
+    depends: [standin_lib, emulator_exe],
     suite: 'unit', timeout: 600,
   )
 endif
