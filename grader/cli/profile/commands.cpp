@@ -137,6 +137,7 @@ std::vector<Command> profile_commands() {
                 "  warplab profile saxpy.cu -O3 -std=c++20 -DN=4096 -- input.txt\n"
                 "The exit status is the program's, or 2 if warplab cannot build or run it.",
       .takes_rest = true,
+      .respell = respell_nvcc_flags,
   }};
 }
 
