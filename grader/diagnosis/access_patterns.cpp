@@ -73,7 +73,8 @@ Diagnosis bank_conflict(const Access& access) {
   const Step step = step_of(site.worst);
   const auto& words = banks.words[banks.fullest];
   std::string cause;
-  if (step.dominant && std::abs(step.bytes) > site.width) {
+  // An odd number of elements from lane to lane spreads over all the banks, so such a step is not the cause.
+  if (step.dominant && step.bytes != 0 && step.bytes % (2 * std::max(site.width, 4U)) == 0) {
     cause = warplab::format("Neighbouring lanes {} {} bytes apart, and the 32 banks repeat every 128 bytes. ",
                             verb(site), grouped(std::abs(step.bytes)));
   } else if (words.size() > 1) {
@@ -175,19 +176,19 @@ Diagnosis name_thinness(const Access& access) {
         warplab::format("A block of {} fills only {} of the 32 lanes of its {}warp, so {}.", counted(threads, "thread"),
                         threads % kWarpSize, warps > 1 ? "last " : "", carried));
   }
-  return diagnosis_at(access, Pattern::few_lanes,
-                      warplab::format("On average {} of a warp's 32 lanes {} part here, so {}.", average(lanes, 1),
-                                      lanes < 1.05 ? "takes" : "take", carried));
+  Diagnosis found = diagnosis_at(access, Pattern::few_lanes,
+                                 warplab::format("On average {} of a warp's 32 lanes {} part here, so {}.",
+                                                 average(lanes, 1), lanes < 1.05 ? "takes" : "take", carried));
+  // The sample is the fullest of the worst requests, and may show no idle lane at all.
+  if (site.worst.active == UINT32_MAX) found.site.reset();
+  return found;
 }
 
 Diagnosis name_width(const Access& access) {
-  const device::Site& site = access.site;
-  return diagnosis_at(
-      access, Pattern::narrow_access,
-      warplab::format("Each lane {}s {}, so even a full warp moves only {} bytes a request, and this line "
-                      "makes {}.",
-                      verb(site), counted(site.width, "byte"), kWarpSize * site.width,
-                      counted(site.requests, "request")));
+  const uint32_t width = access.site.width;
+  return {Pattern::narrow_access, access.site.where,
+          warplab::format("Each lane moves {}, so even a full warp moves only {} bytes a request.",
+                          counted(width, "byte"), kWarpSize * width)};
 }
 
 }  // namespace warplab::diagnosis

@@ -37,6 +37,11 @@ std::vector<Diagnosis> diagnose(const grading::Result& result, const grading::Ch
       if (found.size() < kMost && std::none_of(found.begin(), found.end(), same)) found.push_back(std::move(next));
     }
   }
+  // Keep a line's diagnoses together, so that it is quoted once.
+  for (auto next = found.begin(); next != found.end();) {
+    const device::SourceLine where = next->where;
+    next = std::stable_partition(next, found.end(), [&where](const Diagnosis& other) { return other.where == where; });
+  }
   return found;
 }
 

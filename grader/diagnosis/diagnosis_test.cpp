@@ -69,7 +69,7 @@ TEST(Diagnosis, TellsIdleLanesFromNarrowAccessesAndBroadcasts) {
   EXPECT_THAT(explain(traffic(launch_of({{.offset = strided(4), .active = 1}})), {"global_load_requests", 32}),
               ElementsAre(Says(Pattern::few_lanes, "1 of a warp's 32 lanes takes")));
   EXPECT_THAT(explain(traffic(launch_of({{strided(4)}})), {"global_load_requests", 255, 128000}),
-              ElementsAre(Says(Pattern::narrow_access, "Each lane reads 4 bytes")));
+              ElementsAre(Says(Pattern::narrow_access, "Each lane moves 4 bytes")));
   EXPECT_THAT(explain(traffic(launch_of({{strided(0)}})), {"global_load_requests", 32}),
               ElementsAre(Says(Pattern::same_address, "32 lanes read only 1 distinct element")));
 }
@@ -80,6 +80,13 @@ TEST(Diagnosis, NamesDataReadAgainBeforeTheMisalignmentOfTheRepeats) {
   EXPECT_THAT(
       explain(traffic(launch_of(taps, {{"data", 4000}})), {"global_load_sectors", 6000}),
       ElementsAre(Says(Pattern::read_again, "each is read 7.0 times"), Says(Pattern::misaligned, "past a 32-byte")));
+}
+
+TEST(Diagnosis, DoesNotBlameAHaloWhenWidthIsWhatMatters) {
+  const Launch launch =
+      launch_of({{strided(4)}, {.offset = strided(4), .active = 7, .requests = 125, .line = 3}}, {{"data", 4050}});
+  EXPECT_THAT(explain(traffic(launch), {"global_load_requests", 800, 128000}),
+              ElementsAre(Says(Pattern::narrow_access, "128 bytes")));
 }
 
 TEST(Diagnosis, BlamesExtraPassesWhenEveryRequestIsPerfect) {

@@ -6,6 +6,7 @@
 #include <map>
 
 #include "common/format.hpp"
+#include "common/text.hpp"
 #include "grader/diagnosis/access_patterns.hpp"
 
 namespace warplab::diagnosis {
@@ -88,6 +89,11 @@ std::vector<BufferUse> buffer_uses(const Traffic& traffic, const Scope& scope) {
   return list;
 }
 
+/// "`in`", but "allocation 3" as it is.
+std::string buffer_name(const device::Site& site) {
+  return contains(site.worst.buffer, " ") ? site.worst.buffer : "`" + site.worst.buffer + "`";
+}
+
 bool piles_up(const Traffic& traffic, const device::Site& site) {
   const auto footprint = traffic.footprints.find(site.worst.buffer);
   return site.kind == AccessKind::atomic && site.space == device::Space::global &&
@@ -100,7 +106,7 @@ Diagnosis atomics(const Traffic& traffic, const Access& access) {
       access, Pattern::many_atomics,
       warplab::format("This line makes {} on {} of {}. Updates of one address take turns, however many SMs send them.",
                       counted(site.requests, "atomic request"),
-                      counted(traffic.footprints.at(site.worst.buffer).written_sectors, "sector"), site.worst.buffer));
+                      counted(traffic.footprints.at(site.worst.buffer).written_sectors, "sector"), buffer_name(site)));
   found.site.reset();
   return found;
 }
@@ -113,8 +119,8 @@ Diagnosis repeats(const BufferUse& use) {
       *use.busiest, load ? Pattern::read_again : Pattern::written_again,
       warplab::format(
           "Warps {} {} bytes of {}, but only {} different ones: each is {} {:.{}f} times. {}",
-          load ? "ask for" : "write", grouped(use.sum.bytes), site.worst.buffer, grouped(distinct),
-          load ? "read" : "written", ratio(use.sum.bytes, distinct), use.sum.bytes < 2 * distinct ? 2 : 1,
+          load ? "ask for" : "write", grouped(use.sum.bytes), buffer_name(site), grouped(distinct),
+          load ? "read" : "written", ratio(use.sum.bytes, distinct), use.sum.bytes < 1.2 * distinct ? 2 : 1,
           load ? "L1 may catch the repeats, but each still costs a request." : "L1 passes every write on to L2."));
   found.site.reset();
   return found;
@@ -125,7 +131,7 @@ Diagnosis partial_sectors(const BufferUse& use) {
       *use.busiest, Pattern::partial_sectors,
       warplab::format("Each sector of {} is written in {:.1f} pieces. L1 writes through, so every piece travels to L2 "
                       "by itself, as a whole sector.",
-                      use.busiest->site.worst.buffer, ratio(use.sum.sectors, use.distinct_sectors)));
+                      buffer_name(use.busiest->site), ratio(use.sum.sectors, use.distinct_sectors)));
   found.site.reset();
   return found;
 }
@@ -185,7 +191,8 @@ void add_partial_sectors(const Traffic& traffic, const Scope& scope, std::vector
       return d.where == site.where && d.site && d.site->kind == AccessKind::store;
     });
     if (site.kind == AccessKind::store && cause != found.end() && use.sum.sectors >= 1.5 * use.distinct_sectors &&
-        1.5 * use.sum.bytes <= use.sum.sectors * kSectorBytes) {
+        1.5 * use.sum.bytes <= use.sum.sectors * kSectorBytes &&
+        use.sum.bytes < 1.5 * use.distinct_sectors * kSectorBytes) {
       found.insert(std::next(cause), partial_sectors(use));
     }
   }
@@ -205,19 +212,14 @@ Diagnosis remainder(const Traffic& traffic, const Scope& scope, const Excess& ex
   const bool more_than_needed = excess.needed_bytes > 0 && once > 1.25 * excess.needed_bytes;
   if (scope.unit == Unit::requests && busiest->site.width < 16 && !more_than_needed) return name_width(*busiest);
 
-  const bool shared = busiest->site.space == device::Space::shared;
-  Diagnosis found = diagnosis_at(
-      *busiest, Pattern::extra_traffic,
-      warplab::format("{} {} bytes {} memory{}. This line moves the most: {}.",
-                      traffic.launches > 1 ? warplab::format("The {} launches move", grouped(traffic.launches))
-                                           : "The kernel moves",
-                      grouped(static_cast<uint64_t>(bytes)), shared ? "into and out of shared" : "of global",
-                      excess.needed_bytes > 0
-                          ? warplab::format(", for a job of {}", grouped(static_cast<uint64_t>(excess.needed_bytes)))
-                          : "",
-                      grouped(busiest->site.bytes)));
-  found.site.reset();
-  return found;
+  const auto whole = [](double count) { return grouped(static_cast<uint64_t>(count)); };
+  std::string message =
+      traffic.launches > 1 ? warplab::format("The {} launches move", grouped(traffic.launches)) : "The kernel moves";
+  message += warplab::format(" {} bytes {} memory", whole(bytes),
+                             busiest->site.space == device::Space::shared ? "into and out of shared" : "of global");
+  message += excess.needed_bytes > 0 ? warplab::format(", for a job of {}.", whole(excess.needed_bytes)) : ".";
+  if (scope.accesses.size() > 1) message += warplab::format(" This line's share is {}.", grouped(busiest->site.bytes));
+  return {Pattern::extra_traffic, busiest->site.where, message};
 }
 
 }  // namespace
@@ -232,7 +234,9 @@ std::vector<Diagnosis> explain(const Traffic& traffic, const Excess& excess) {
   for (const Diagnosis& cause : found) unexplained -= cause.waste;
   if (unexplained > 0) {
     found.push_back(remainder(traffic, scope, excess));
-    found.back().waste = unexplained;
+    // Mending all the rest would not be enough, so width ranks by all that it costs and not just by what is over.
+    const bool of_width = found.back().pattern == Pattern::narrow_access;
+    found.back().waste = unexplained + (of_width ? 0.75 * excess.allowed : 0);
   }
   double dearest = 0;
   for (const Diagnosis& cause : found) dearest = std::max(dearest, cause.waste);
@@ -253,7 +257,7 @@ std::vector<Diagnosis> review(const Traffic& traffic) {
       return thin || d.waste < 2;
     });
     const double all_global = scope_of(traffic, "global_sectors").total();
-    found = largest(std::move(found), std::max(0.1 * scope.total(), 0.02 * all_global), 3);
+    found = largest(std::move(found), std::max(0.05 * scope.total(), 0.02 * all_global), 3);
     add_partial_sectors(traffic, scope, found);
     std::move(found.begin(), found.end(), std::back_inserter(all));
   }

@@ -18,7 +18,7 @@ struct Excess {
 /// Where most of the excess comes from, the largest share first.
 std::vector<Diagnosis> explain(const Traffic& traffic, const Excess& excess);
 
-/// With no budget to go by: the patterns that cost a tenth or more of the sectors or wavefronts, the dearest first.
+/// With no budget to go by: the patterns that cost a twentieth or more of the sectors or wavefronts, the dearest first.
 std::vector<Diagnosis> review(const Traffic& traffic);
 
 }  // namespace warplab::diagnosis

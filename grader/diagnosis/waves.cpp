@@ -50,9 +50,8 @@ std::vector<Diagnosis> causes(const runtime::LaunchRecord& launch, const runtime
                       : occupancy.limited_by == "warps" ? "that another whole block does not fit"
                                                         : "its " + occupancy.limited_by));
   if (fill.duration > 0 && !launch.sampled) {
-    // Idle blocks take no time in the model, so it is the others that make the waves.
-    const uint64_t busy = waves.blocks - std::min(fill.idle_blocks, waves.blocks);
-    const double busy_in_waves = ratio(busy, (busy + waves.capacity - 1) / waves.capacity * waves.capacity);
+    const Waves busy = busy_waves_of(launch, card);
+    const double busy_in_waves = ratio(busy.blocks, busy.count * busy.capacity);
     if (fill.idle_blocks > 0 && busy_in_waves < in_waves) {
       add(Pattern::idle_blocks, busy_in_waves / in_waves,
           warplab::format("{} of the {} blocks never load from the input, so they do not help to fill the card.",
@@ -67,14 +66,24 @@ std::vector<Diagnosis> causes(const runtime::LaunchRecord& launch, const runtime
   return found;
 }
 
-}  // namespace
-
-Waves waves_of(const runtime::LaunchRecord& launch, const runtime::Card& card) {
-  Waves waves{.blocks = std::max<uint64_t>(1, launch.grid.volume()),
+Waves divide(uint64_t blocks, const runtime::LaunchRecord& launch, const runtime::Card& card) {
+  Waves waves{.blocks = std::max<uint64_t>(1, blocks),
               .capacity = std::max<uint64_t>(1, uint64_t{card.multiprocessors} * launch.occupancy.blocks)};
   waves.count = (waves.blocks + waves.capacity - 1) / waves.capacity;
   waves.last = waves.blocks - (waves.count - 1) * waves.capacity;
   return waves;
+}
+
+}  // namespace
+
+Waves waves_of(const runtime::LaunchRecord& launch, const runtime::Card& card) {
+  return divide(launch.grid.volume(), launch, card);
+}
+
+Waves busy_waves_of(const runtime::LaunchRecord& launch, const runtime::Card& card) {
+  const device::Fill& fill = launch.report.fill;
+  const uint64_t idle = fill.duration > 0 && !launch.sampled ? std::min(fill.idle_blocks, launch.grid.volume()) : 0;
+  return divide(launch.grid.volume() - idle, launch, card);
 }
 
 double fill_of(const runtime::LaunchRecord& launch, const runtime::Card& card) {

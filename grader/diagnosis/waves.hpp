@@ -19,6 +19,9 @@ struct Waves {
 
 Waves waves_of(const runtime::LaunchRecord& launch, const runtime::Card& card);
 
+/// The same for the blocks that load something, as the others take no time in the model of fill.
+Waves busy_waves_of(const runtime::LaunchRecord& launch, const runtime::Card& card);
+
 /// The share of the card's warp slots in use over a launch: the emulator's model, or without it that of equal blocks.
 double fill_of(const runtime::LaunchRecord& launch, const runtime::Card& card);
 

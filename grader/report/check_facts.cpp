@@ -40,7 +40,8 @@ std::vector<const grading::Hazard*> hazards_of(const grading::Result& result, st
 
 std::string hazard_context(const grading::Hazard& hazard) {
   const uint64_t count = hazard.finding.count;
-  return warplab::format("First seen{} with {}{}.", hazard.kernel.empty() ? "" : " in " + hazard.kernel,
+  return warplab::format("First seen{} with {}{}.",
+                         hazard.kernel.empty() ? "" : " in " + runtime::KernelInfo{hazard.kernel}.short_name(),
                          hazard.case_name, count > 1 ? warplab::format("; {} times in all", grouped(count)) : "");
 }
 
@@ -48,6 +49,10 @@ std::string failed_case_sentence(const grading::FailedCase& failed) {
   std::string text = warplab::format("Smallest failing case: {}.", failed.name);
   if (failed.on_gpu) text += " It is right on the emulator but not on the GPU.";
   return text;
+}
+
+bool adds_to_message(const grading::CheckResult& check) {
+  return !check.measures.empty() && check.measures.front().value > 0 && check.measures.front().text != check.message;
 }
 
 std::string case_label(const grading::Result& result, size_t counted_case) {

@@ -17,11 +17,14 @@ std::string kernel_list(const grading::Result& result, bool launched);
 /// Those that fail the check of that id, or the warnings if it is empty.
 std::vector<const grading::Hazard*> hazards_of(const grading::Result& result, std::string_view check);
 
-/// "In kernel copy, with n = 33; 4 times in all."
+/// "First seen in copy with n = 33; 4 times in all."
 std::string hazard_context(const grading::Hazard& hazard);
 
-/// "Smallest failing case: n = 33. 1 of the 33 elements of out is wrong."
+/// "Smallest failing case: n = 33."
 std::string failed_case_sentence(const grading::FailedCase& failed);
+
+/// Whether the deciding limit's text tells a reader more than the message of a check that passed.
+bool adds_to_message(const grading::CheckResult& check);
 
 /// "offset = 1, on the t4". The card is named only if the lab counts on several.
 std::string case_label(const grading::Result& result, size_t counted_case);

@@ -55,8 +55,8 @@ class CheckPage {
     for (const CheckResult& check : result_.checks) {
       const bool failed = check.status == Status::fail, passed = check.status == Status::pass;
       const std::string id = escaped(check.id);
-      std::string finding = escaped(check.message);
-      if (passed && !check.measures.empty())
+      std::string finding = prose(check.message);
+      if (passed && adds_to_message(check))
         finding += R"(<br><small class="faint">)" + escaped(check.measures.front().text) + "</small>";
       if (!check.withheld.empty()) finding += R"(<br><small class="warning">)" + escaped(check.withheld) + "</small>";
       out += warplab::format(
@@ -121,7 +121,7 @@ class CheckPage {
       out += warplab::format(R"(<div class="card">{}{}<p><strong>{}.</strong> {}</p>{}</div>)"
                              "\n",
                              finding.other != finding.where ? quote_html(finding.other, sources_) : "",
-                             quote_html(finding.where, sources_), title, escaped(finding.message),
+                             quote_html(finding.where, sources_), title, prose(finding.message),
                              paragraph(hazard_context(*hazard), "faint"));
     }
     return out;

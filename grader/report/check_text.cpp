@@ -31,8 +31,11 @@ class CheckText {
 
   std::string render() {
     std::string out = heading() + '\n';
+    const CheckResult* before = nullptr;
     for (const CheckResult& check : result_.checks) {
-      out += verdict_line(check);
+      const bool again = before && check.status == Status::skipped && check.message == before->message;
+      before = &check;
+      out += verdict_line(check, again ? "likewise" : check.message);
       out += check.status == Status::fail ? failure(check) + '\n' : margin(check);
     }
     if (!out.ends_with("\n\n")) out += '\n';
@@ -58,7 +61,7 @@ class CheckText {
     return out;
   }
 
-  std::string verdict_line(const CheckResult& check) const {
+  std::string verdict_line(const CheckResult& check, const std::string& finding) const {
     const bool failed = check.status == Status::fail, skipped = check.status == Status::skipped;
     const Tone tone = failed ? Tone::bad : skipped ? Tone::faint : Tone::good;
     const std::string points = check.max_points > 0 ? warplab::format("{}/{}", check.points, check.max_points) : "";
@@ -67,7 +70,7 @@ class CheckText {
                                                               : "✓ ") +
                                                        padded_right(printable(check.id), id_width_)) +
                              "  " + padded_left(points, 5) + "  ";
-    const std::string message = terminal_.paint(skipped ? Tone::faint : Tone::plain, printable(check.message));
+    const std::string message = terminal_.paint(skipped ? Tone::faint : Tone::plain, printable(finding));
     // A long explanation reads better across the page than down its right-hand side.
     const size_t room = terminal_.width - std::min(terminal_.width, columns(lead));
     if (room < 30 || columns(message) > 3 * room) return terminal_.wrap(lead, "", 0) + terminal_.wrap(message, 4);
@@ -77,7 +80,7 @@ class CheckText {
   /// For a check that passed: the figure against its limit, and why it earned nothing if so.
   std::string margin(const CheckResult& check) const {
     std::string out;
-    if (!check.measures.empty()) {
+    if (adds_to_message(check)) {
       const std::string place = sources_.place(check.where);
       out += detail(check.measures.front().text + (place.empty() ? "" : " (" + place + ")"), Tone::faint);
     }
@@ -132,7 +135,7 @@ class CheckText {
   std::string over_limit(const CheckResult& check) {
     std::string out;
     for (const grading::Measure& measure : check.measures) {
-      if (!measure.met) out += detail(measure.text);
+      if (!measure.met && measure.text != check.message) out += detail(measure.text);
     }
     if (check.measures.empty()) return out + quote(check.where);
     const size_t worst = check.measures.front().counted_case;
@@ -146,21 +149,24 @@ class CheckText {
     device::SourceLine quoted;
     bool about_traffic = false, waves_drawn = false;
     for (Diagnosis next : found) {
-      if (next.where != quoted) out += quote(quoted = next.where);
       const auto earlier = std::find_if(shown_.begin(), shown_.end(),
                                         [&](const auto& entry) { return diagnosis::alike(entry.second, next); });
       if (earlier != shown_.end()) {
-        out += detail(warplab::format("{}, as under {}.", diagnosis::title(next.pattern), earlier->first));
+        out += detail(warplab::format("{}: {}, as under {}.", sources_.place(next.where),
+                                      diagnosis::title(next.pattern), earlier->first));
         continue;
       }
       shown_.emplace_back(check.id, next);
+      out += '\n' + (next.where != quoted ? quote(next.where) : "");
+      quoted = next.where;
       if (next.launch && std::exchange(waves_drawn, true)) next.launch = nullptr;
       out += diagnosis_text(next, counted.card, terminal_);
       about_traffic = about_traffic || next.pattern == Pattern::partial_sectors || next.pattern == Pattern::read_again;
     }
     if (about_traffic && !std::exchange(traffic_drawn_, true)) {
       const diagnosis::Traffic traffic = diagnosis::traffic_of(runtime::fold(counted.launches));
-      out += traffic_picture(diagnosis::flows_of(traffic, counted.job_load_bytes, counted.job_write_bytes), terminal_);
+      out += '\n' +
+             traffic_picture(diagnosis::flows_of(traffic, counted.job_load_bytes, counted.job_write_bytes), terminal_);
     }
     return out;
   }

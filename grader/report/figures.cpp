@@ -49,7 +49,7 @@ void draw_bars(Svg& svg, const std::vector<double>& values, double most, double 
 
 std::string waves_figure(const runtime::LaunchRecord& launch, const runtime::Card& card) {
   constexpr double kHeight = 64, kStep = 76;
-  const diagnosis::Waves waves = diagnosis::waves_of(launch, card);
+  const diagnosis::Waves waves = diagnosis::busy_waves_of(launch, card);
   Svg svg;
   svg.text("note", kLeft, 8, "SM 0");
   svg.text("end note", kLeft + kPlot, 8, warplab::format("SM {}", card.multiprocessors - 1));
@@ -69,8 +69,11 @@ std::string waves_figure(const runtime::LaunchRecord& launch, const runtime::Car
       counted(waves.blocks, "block"), counted(launch.block.volume(), "thread"), card.id, card.warps_per_multiprocessor,
       counted(launch.occupancy.blocks, "block"));
 
+  if (waves.blocks < launch.grid.volume()) {
+    caption += warplab::format(" It leaves out {} that load nothing.", grouped(launch.grid.volume() - waves.blocks));
+  }
   const device::Fill& fill = launch.report.fill;
-  if (fill.duration > 0 && !fill.timeline.empty()) {
+  if (fill.duration > 0 && !launch.sampled && !fill.timeline.empty()) {
     std::vector<double> warps;
     for (const float blocks : fill.timeline)
       warps.push_back(100 * launch.occupancy.fraction * ratio(blocks, waves.capacity));
@@ -119,23 +122,23 @@ std::string traffic_figure(const diagnosis::Flows& flows) {
     bar("used", near, flow.at_l1, flow.at_l1, byte_size(flow.at_l1));
     bar("used", far, flow.l2_least, flow.l2_most, l2_amount(flow));
     svg.line("mark", kBarsAt + flow.needed * scale, top - 3, kBarsAt + flow.needed * scale, y - 3);
-    caption += warplab::format("{} move {} where {} would do. ", name, byte_size(flow.at_l1), byte_size(flow.needed));
+    caption += flow.at_l1 < 1.02 * flow.needed
+                   ? warplab::format("{} move no more than they must. ", name)
+                   : warplab::format("{} move {} where {} would do; the excess is hatched. ", name,
+                                     byte_size(flow.at_l1), byte_size(flow.needed));
     y += 14;
   };
   direction("Reads", flows.reads, "kernel ← L1", "L1 ← L2");
   direction("Writes", flows.writes, "kernel → L1", "L1 → L2");
-  caption += "Hatched bytes are beyond that. L1 can serve a repeated read, but passes writes on to L2.";
-  if (!flows.reads.measured)
-    caption +=
-        " With no GPU to measure it, what L1 reads from L2 is known only between bounds (dashed), and its writes are "
-        "an upper bound.";
+  caption += "L1 can serve a repeated read, but passes writes on to L2.";
+  if (!flows.reads.measured) caption += " The L2 figures are bounds: only a GPU can measure them.";
   return svg.figure("traffic", y - 12, caption);
 }
 
 std::string wrong_figure(const grading::Mismatch& mismatch) {
   using Cell = grading::WrongMap::Cell;
   const grading::WrongMap& map = mismatch.map;
-  if (map.cells.size() < 2) return "";
+  if (map.cells.size() < kFewestCells) return "";
   const double cell = std::min({24.0, kPlot / map.cols, 400.0 / map.rows}), top = 20;
   Svg svg;
   std::string paths[4];

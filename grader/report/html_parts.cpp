@@ -29,14 +29,17 @@ nav a { margin-right: 1rem; }
 .source .row { display: grid; grid-template-columns: 3.6em minmax(0, 1fr) 33em; gap: 0 .8em; padding: 0 .6em 0 0; }
 .source .head { color: var(--faint); border-bottom: 1px solid var(--rule); padding-block: .3em; align-items: end; }
 .source code { white-space: pre-wrap; font-size: 1em; }
+.source .row > :nth-child(2) { padding-left: 4em; text-indent: -4em; }
+.source .row > :nth-child(2):last-child { grid-column: span 2; }
+.source .head .counts { align-items: end; }
 .source .n { color: var(--faint); text-align: right; font-variant-numeric: tabular-nums; user-select: none; }
-.source .counts { display: grid; grid-template-columns: 10em 6.2em 6.2em 6.6em 4em; text-align: right; align-content: start;
+.source .counts { display: grid; grid-template-columns: 9.6em 6em 6.4em 7em 4em; text-align: right; align-content: start;
   font-variant-numeric: tabular-nums; white-space: nowrap; align-items: baseline; }
 .source .counts > :nth-child(5n + 1) { text-align: left; }
 .source .bar { width: 3.4em; justify-self: end; }
 .source summary { background: var(--card); }
 .source summary .n::before { content: "▸ "; } .source [open] > summary .n::before { content: "▾ "; }
-.source details > figure { margin: .6em 1em; font-size: 1rem; }
+.source details > figure { margin: 0; padding: .8em 1em; font-size: 1rem; border-bottom: 1px solid var(--rule); }
 .source :target { outline: 2px solid var(--warning); outline-offset: -2px; scroll-margin: 30vh; }
 .flag { font: 600 .9em system-ui, sans-serif; border: 1px solid; border-radius: 1em; padding: 0 .5em; margin-left: .6em;
   white-space: nowrap; }
@@ -63,6 +66,14 @@ std::string counts_html(const device::Site& site, double dearest) {
                          bar(diagnosis::ratio(diagnosis::cost(site), dearest)));
 }
 
+/// With a trailing comment set back, so that the code stands out.
+std::string code_html(std::string_view code) {
+  const size_t comment = code.find("//");
+  if (comment == std::string_view::npos || std::count(code.begin(), code.begin() + comment, '"') % 2 == 1)
+    return escaped(code);
+  return escaped(code.substr(0, comment)) + R"(<span class="faint">)" + escaped(code.substr(comment)) + "</span>";
+}
+
 std::string line_html(const std::string& id, int number, const std::string& code, const Annotation& notes,
                       double dearest, size_t& figures_left) {
   std::string flags, counts, figures;
@@ -73,7 +84,7 @@ std::string line_html(const std::string& id, int number, const std::string& code
   }
   const std::string cells =
       warplab::format(R"(class="row" id="{}"><span class="n">{}</span><span><code>{}</code>{}</span>{})", id, number,
-                      escaped(code), flags, counts.empty() ? "" : R"(<span class="counts">)" + counts + "</span>");
+                      code_html(code), flags, counts.empty() ? "" : R"(<span class="counts">)" + counts + "</span>");
   return figures.empty() ? "<div " + cells + "</div>\n"
                          : "<details><summary " + cells + "</summary>" + figures + "</details>\n";
 }
@@ -84,9 +95,17 @@ std::string report_page(std::string_view title, std::string_view body) {
   return page(title, std::string(Svg::definitions()).append(body), std::string(kStyle).append(Svg::style()));
 }
 
+std::string prose(std::string_view message) {
+  const std::vector<std::string> parts = split(escaped(message), '`');
+  if (parts.size() % 2 == 0) return escaped(message);
+  std::string out;
+  for (size_t i = 0; i < parts.size(); ++i) out += i % 2 == 1 ? "<code>" + parts[i] + "</code>" : parts[i];
+  return out;
+}
+
 std::string paragraph(std::string_view text, std::string_view style) {
   if (text.empty()) return "";
-  return warplab::format("<p{}>{}</p>\n", style.empty() ? "" : warplab::format(R"( class="{}")", style), escaped(text));
+  return warplab::format("<p{}>{}</p>\n", style.empty() ? "" : warplab::format(R"( class="{}")", style), prose(text));
 }
 
 std::string facts_html(const std::vector<std::pair<std::string, std::string>>& facts) {
@@ -121,7 +140,7 @@ std::string diagnoses_html(const std::vector<diagnosis::Diagnosis>& diagnoses, c
     const diagnosis::Diagnosis& found = diagnoses[i];
     if (i == 0 || diagnoses[i - 1].where != found.where)
       out += R"(<div class="card">)" + quote_html(found.where, sources);
-    out += warplab::format("<p><strong>{}.</strong> {}</p>\n", diagnosis::title(found.pattern), escaped(found.message));
+    out += warplab::format("<p><strong>{}.</strong> {}</p>\n", diagnosis::title(found.pattern), prose(found.message));
     if (found.site) out += request_figure(*found.site);
     if (found.launch && !std::exchange(waves_drawn, true)) out += waves_figure(*found.launch, card);
     if (i + 1 == diagnoses.size() || diagnoses[i + 1].where != found.where) out += "</div>\n";
@@ -171,7 +190,7 @@ std::string source_view(const Sources& sources, const std::vector<device::Site>&
         escaped(file.label),
         sites.empty()
             ? ""
-            : R"(<span class="counts"><span>access</span><span>requests</span><span>sectors or<br>wavefronts</span><span>per request<br>(ideal)</span><span></span></span>)",
+            : R"(<span class="counts"><span>access</span><span>requests</span><span>sectors or<br>wavefronts</span><span>per request<br>(ideal)</span><span>cost</span></span>)",
         rows);
   }
   return out;

@@ -13,6 +13,8 @@ namespace warplab::report {
 /// `page`, with the styles and definitions that figures and the parts below need.
 std::string report_page(std::string_view title, std::string_view body);
 
+/// A message, with what it has between backticks set as code.
+std::string prose(std::string_view message);
 std::string paragraph(std::string_view text, std::string_view style = {});
 std::string facts_html(const std::vector<std::pair<std::string, std::string>>& facts);
 /// A disclosure with another program's output, or nothing if there was none.

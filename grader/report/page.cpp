@@ -38,7 +38,7 @@ td.number, th.number { text-align: right; font-variant-numeric: tabular-nums; }
 td.number { white-space: nowrap; }
 summary { cursor: pointer; }
 figure { margin: 1em 0; }
-figcaption { color: var(--faint); font-size: .9em; }
+figcaption { margin-top: .4em; color: var(--faint); font-size: .9em; }
 img { max-width: 100%; }
 .scroll { overflow-x: auto; }
 .card { background: var(--card); border: 1px solid var(--rule); border-radius: 8px; padding: .7rem 1rem; margin: .8rem 0; }

@@ -19,7 +19,7 @@ std::string warnings_html(const std::vector<Warning>& warnings, const Sources& s
         R"(<div class="card">{}{}<p><strong>{}.</strong> {}</p>{}</div>)"
         "\n",
         warning.other != warning.where ? quote_html(warning.other, sources) : "", quote_html(warning.where, sources),
-        as_title(warning.kind), escaped(warning.message),
+        as_title(warning.kind), prose(warning.message),
         paragraph(warplab::format("In {}, {}.", warning.kernel, counted(warning.count, "time")), "faint"));
   }
   return out.empty() ? "" : R"(<h2 id="warnings">Warnings</h2>)" + out;

@@ -19,6 +19,9 @@ namespace {
 using device::Counter;
 using runtime::LaunchRecord;
 
+/// A difference in fill between launches that is worth a column and a picture.
+constexpr double kFillMatters = 0.15;
+
 uint64_t requests_of(const device::Counters& counters) {
   return counters[Counter::global_load_requests] + counters[Counter::global_store_requests] +
          counters[Counter::global_atomic_requests];
@@ -47,8 +50,12 @@ std::vector<Series> sweeps_of(const std::vector<const LaunchRecord*>& launches, 
       {"global_load_sectors_per_request", "global_load_lines_per_request", "global_store_sectors_per_request",
        "shared_load_wavefronts_per_request", "shared_store_wavefronts_per_request", "fill"});
   std::vector<Series> found = varying(launches, card, ratios);
+  std::erase_if(found, [](const Series& series) {
+    return series.name == "fill" && series.most() - series.least() < kFillMatters;
+  });
   if (found.empty()) found = varying(launches, card, parse_metrics({"global_load_sectors,global_store_sectors"}));
-  for (Series& series : found) series.name = replace_all(series.name, "_", " ");
+  for (Series& series : found)
+    series.name = series.name == "fill" ? "fill (a model)" : replace_all(series.name, "_", " ");
   return found;
 }
 
@@ -94,8 +101,10 @@ std::vector<KernelSummary> summarise(const runtime::Profile& profile, const std:
     kernel.typical = busiest.record;
     // A small problem cannot fill a card, and is no fault of its grid. It takes a few requests for every warp slot.
     if (weight(busiest) / busiest.times >= uint64_t{4} * profile.card.warp_slots()) {
-      if (auto found = diagnosis::review_fill(*busiest.record, profile.card))
+      if (auto found = diagnosis::review_fill(*busiest.record, profile.card)) {
+        if (kernel.launches.size() > 1) found->message += warplab::format(" That is launch {}.", busiest.first + 1);
         kernel.diagnoses.push_back(std::move(*found));
+      }
     }
   }
   return kernels;
@@ -204,7 +213,8 @@ Table launches_table(const KernelSummary& kernel, const runtime::Card& card, siz
   Table table{.heads = {"launch", "grid", "block"}};
   add_heads(table);
   const bool with_fill = std::any_of(kernel.launches.begin(), kernel.launches.end(), [&](const auto& launch) {
-    return std::abs(diagnosis::fill_of(*launch.record, card) - diagnosis::fill_of(*kernel.typical, card)) > 0.05;
+    return std::abs(diagnosis::fill_of(*launch.record, card) - diagnosis::fill_of(*kernel.typical, card)) >=
+           kFillMatters;
   });
   if (with_fill) table.heads.emplace_back("fill\n(model)");
   for (const runtime::FoldedLaunch& launch : kernel.launches) {
@@ -221,6 +231,9 @@ Table launches_table(const KernelSummary& kernel, const runtime::Card& card, siz
     add_counts(row.cells, record.counters());
     if (with_fill) row.cells.push_back(warplab::format("{:.2f}", diagnosis::fill_of(record, card)));
     table.rows.push_back(std::move(row));
+  }
+  if (kernel.traffic.launches > kernel.launches.size()) {
+    table.rows.push_back({{"(×n): the first of n launches with the same counts, which are those of one"}, Tone::faint});
   }
   table.drop_empty_columns();
   return table;

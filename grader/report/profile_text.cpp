@@ -74,12 +74,12 @@ std::string counts_text(const KernelSummary& kernel, const runtime::Card& card, 
   device::SourceLine quoted;
   bool partial = false;
   for (const diagnosis::Diagnosis& found : kernel.diagnoses) {
-    if (found.where != quoted || &found == &kernel.diagnoses.front())
-      out += '\n' + quote_text(quoted = found.where, sources, terminal);
+    out += '\n' + (found.where != quoted ? quote_text(found.where, sources, terminal) : "");
+    quoted = found.where;
     out += diagnosis_text(found, card, terminal);
     partial = partial || found.pattern == diagnosis::Pattern::partial_sectors;
   }
-  return partial ? out + traffic_picture(diagnosis::flows_of(kernel.traffic), terminal) : out;
+  return partial ? out + '\n' + traffic_picture(diagnosis::flows_of(kernel.traffic), terminal) : out;
 }
 
 std::string warnings_text(const runtime::Profile& profile, const Sources& sources, const Terminal& terminal) {

@@ -152,6 +152,12 @@ TEST(CheckText, FitsTheTerminal) {
   }
 }
 
+TEST(CheckText, BreaksALongLineOfCodeAtItsAssignment) {
+  grading::Result result = strided_stores();
+  result.sources[0].text = "\nif (col0 + y < cols && row0 + x < rows) out[(col0 + y) * rows + row0 + x] = tile[x][y];";
+  EXPECT_THAT(check_text(result, {.width = 90}), HasSubstr("row0 + x] =\n    │     tile[x][y];\n"));
+}
+
 TEST(CheckText, AllOurSymbolsHaveAnAsciiForm) {
   const Terminal ascii{.unicode = false};
   EXPECT_THAT(ascii.encode(check_text(strided_stores(), ascii)), Not(HasSubstr("?")));

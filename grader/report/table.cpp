@@ -63,7 +63,7 @@ std::string Table::html() const {
   for (const Row& row : rows) {
     out += row.tone == Tone::bad ? R"(<tr class="bad">)" : row.tone == Tone::faint ? R"(<tr class="faint">)" : "<tr>";
     if (row.cells.size() != heads.size()) {
-      out += warplab::format(R"(<td colspan="{}"><code>{}</code></td>)", heads.size(), escaped(row.cells.front()));
+      out += warplab::format(R"(<td colspan="{}"><small>{}</small></td>)", heads.size(), escaped(row.cells.front()));
     } else {
       for (size_t i = 0; i < heads.size(); ++i) out += warplab::format("<td{}>{}</td>", kind(i), escaped(row.cells[i]));
     }

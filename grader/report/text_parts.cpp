@@ -5,6 +5,20 @@
 #include "grader/report/text_pictures.hpp"
 
 namespace warplab::report {
+namespace {
+
+/// Where to break a line of code that is wider than `room`: after its condition or at its assignment, if that fits.
+size_t break_in(std::string_view code, size_t room) {
+  for (const std::string_view joint : {" = ", ") ", "; ", ", ", " "}) {
+    for (size_t at = code.rfind(joint); at != std::string_view::npos && at > 0; at = code.rfind(joint, at - 1)) {
+      const size_t end = at + joint.size() - 1;
+      if (columns(code.substr(0, end)) <= room && (joint == " " || columns(code.substr(end)) + 3 <= room)) return end;
+    }
+  }
+  return code.size();
+}
+
+}  // namespace
 
 std::string quote_text(const device::SourceLine& where, const Sources& sources, const Terminal& terminal) {
   const std::string place = sources.place(where), code = sources.quote(where);
@@ -12,7 +26,11 @@ std::string quote_text(const device::SourceLine& where, const Sources& sources, 
   const std::string lead = "    " + terminal.paint(Tone::accent, place);
   if (code.empty()) return lead + '\n';
   if (columns(lead) + 3 + columns(code) <= terminal.width) return lead + "   " + code + '\n';
-  return lead + '\n' + terminal.wrap(clipped(code, 2 * (terminal.width - 12)), 6);
+  const std::string gutter = "    " + terminal.paint(Tone::accent, "│") + " ";
+  const size_t room = terminal.width - columns(gutter),
+               end = columns(code) <= room ? code.size() : break_in(code, room);
+  const std::string out = lead + '\n' + gutter + clipped(code.substr(0, end), room) + '\n';
+  return end == code.size() ? out : out + gutter + clipped("   " + code.substr(end), room) + '\n';
 }
 
 std::string diagnosis_text(const diagnosis::Diagnosis& found, const runtime::Card& card, const Terminal& terminal) {

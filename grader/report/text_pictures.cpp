@@ -85,11 +85,16 @@ std::string banks_picture(const device::Site& site, const Terminal& terminal) {
 
 std::string request_picture(const device::Site& site, const Terminal& terminal) {
   if (site.worst.active == 0 || site.width == 0) return "";
-  return site.space == device::Space::shared ? banks_picture(site, terminal) : sectors_picture(site, terminal);
+  std::string out;
+  if (site.worst.active != UINT32_MAX) {
+    for (int lane = 0; lane < device::kWarpSize; ++lane) out += site.worst.active >> lane & 1 ? "█" : "·";
+    out = row(terminal, "warp", out + warplab::format(" {} active", std::popcount(site.worst.active)));
+  }
+  return out + (site.space == device::Space::shared ? banks_picture(site, terminal) : sectors_picture(site, terminal));
 }
 
 std::string waves_picture(const runtime::LaunchRecord& launch, const runtime::Card& card, const Terminal& terminal) {
-  const diagnosis::Waves waves = diagnosis::waves_of(launch, card);
+  const diagnosis::Waves waves = diagnosis::busy_waves_of(launch, card);
   const size_t width = std::min<size_t>(32, terminal.width - 30);
   const std::string last = warplab::format("wave {}", waves.count);
   const std::string full = waves.count > 2 ? warplab::format("waves 1-{}", waves.count - 1) : "wave 1";
@@ -104,7 +109,7 @@ std::string waves_picture(const runtime::LaunchRecord& launch, const runtime::Ca
   };
   std::string out = (waves.count > 1 ? wave(full, waves.capacity) : "") + wave(last, waves.last);
   const std::vector<float>& timeline = launch.report.fill.timeline;
-  if (launch.report.fill.duration > 0 && !timeline.empty()) {
+  if (launch.report.fill.duration > 0 && !launch.sampled && !timeline.empty()) {
     std::string heights;
     for (const double blocks : Series{"", {timeline.begin(), timeline.end()}}.thinned(width)) {
       heights += level(launch.occupancy.fraction * ratio(blocks, waves.capacity));
@@ -140,13 +145,15 @@ std::string traffic_picture(const diagnosis::Flows& flows, const Terminal& termi
            row(terminal, "", bar(far, flow.l2_least, flow.l2_most, l2_amount(flow)));
   };
   return direction("reads", flows.reads, "kernel ← L1", "L1 ← L2") +
-         direction("writes", flows.writes, "kernel → L1", "L1 → L2");
+         direction("writes", flows.writes, "kernel → L1", "L1 → L2") +
+         (flows.reads.measured ? "" : legend(terminal, "The L2 figures are bounds: only a GPU can measure them"));
 }
 
 std::string cell_meaning(const grading::WrongMap& map) {
   if (map.cell_rows * map.cell_cols == 1)
     return map.wrapped && map.rows > 1 ? warplab::format("A cell is an element, {} to a row.", map.cols)
                                        : "A cell is an element.";
+  if (map.wrapped && map.rows == 1) return warplab::format("A cell is {}.", counted(map.cell_cols, "element"));
   if (map.wrapped)
     return warplab::format("A cell is {}, and each row goes on from the last.", counted(map.cell_cols, "element"));
   return warplab::format("A cell is {} by {}.", counted(map.cell_rows, "row"), counted(map.cell_cols, "column"));
@@ -154,7 +161,8 @@ std::string cell_meaning(const grading::WrongMap& map) {
 
 std::string wrong_picture(const grading::WrongMap& map, const Terminal& terminal) {
   using Cell = grading::WrongMap::Cell;
-  if (map.cells.size() < 2) return "";
+  if (map.cells.size() < kFewestCells) return "";
+  if (map.cols == 1) return wrong_picture({1, map.rows, 1, map.cell_rows * map.cell_cols, true, map.cells}, terminal);
   const auto line = [&](size_t number) {
     constexpr std::string_view kCells[] = {"·", "█", "░", " "};
     std::string cells;

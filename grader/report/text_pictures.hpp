@@ -17,6 +17,9 @@ std::string traffic_picture(const diagnosis::Flows& flows, const Terminal& termi
 std::string wrong_picture(const grading::WrongMap& map, const Terminal& terminal);
 std::string series_picture(const Series& series, const Terminal& terminal);
 
+/// With fewer cells, a map adds nothing to the list of wrong elements.
+inline constexpr size_t kFewestCells = 4;
+
 /// "4.2 MB", "4.2 MB to 33.6 MB" or "33.6 MB, measured".
 std::string l2_amount(const diagnosis::Flow& flow);
 /// "A cell is 2 rows by 4 columns."

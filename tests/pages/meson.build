@@ -5,3 +5,5 @@ test('pages', python,
   suite: 'slow',
   timeout: 900,
 )
+
+test('patterns', python, args: files('test_patterns.py'), env: test_env, depends: warplab_all, timeout: 600)
