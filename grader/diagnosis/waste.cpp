@@ -246,18 +246,18 @@ std::vector<Diagnosis> explain(const Traffic& traffic, const Excess& excess) {
 }
 
 std::vector<Diagnosis> review(const Traffic& traffic) {
+  const double all_global = scope_of(traffic, "global_sectors").total();
   std::vector<Diagnosis> all;
   for (const std::string_view counter : {"global_load_sectors", "global_write_sectors", "shared_wavefronts"}) {
     const Scope scope = scope_of(traffic, counter);
     std::vector<Diagnosis> found = causes(traffic, scope);
     // Broadcasts, a reduction's last lanes and one result for each block are how good kernels look too.
-    std::erase_if(found, [&scope](const Diagnosis& d) {
-      const bool thin = d.pattern == Pattern::same_address || d.pattern == Pattern::narrow_access ||
-                        (d.pattern == Pattern::few_lanes && scope.unit == Unit::wavefronts);
-      return thin || d.waste < 2;
+    std::erase_if(found, [&](const Diagnosis& d) {
+      if (d.pattern == Pattern::few_lanes && scope.unit == Unit::wavefronts) return true;
+      if (d.pattern == Pattern::few_lanes || d.pattern == Pattern::many_atomics) return d.waste < 0.15 * all_global;
+      return d.pattern == Pattern::same_address || d.pattern == Pattern::narrow_access;
     });
-    const double all_global = scope_of(traffic, "global_sectors").total();
-    found = largest(std::move(found), std::max(0.05 * scope.total(), 0.02 * all_global), 3);
+    found = largest(std::move(found), std::max({2.0, 0.05 * scope.total(), 0.02 * all_global}), 3);
     add_partial_sectors(traffic, scope, found);
     std::move(found.begin(), found.end(), std::back_inserter(all));
   }

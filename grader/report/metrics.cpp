@@ -185,13 +185,13 @@ std::vector<Definition> definitions() {
        "sector",
        true,
        reading("l2_read_sectors"),
-       {"lts__t_sectors_srcunit_tex_op_read.sum"},
+       {"l1tex__m_xbar2l1tex_read_sectors.sum"},
        {"l2_tex_read_transactions"}});
   add({"l2_write_sectors",
        "sector",
        true,
        reading("l2_write_sectors"),
-       {"lts__t_sectors_srcunit_tex_op_write.sum"},
+       {"l1tex__m_l1tex2xbar_write_sectors.sum"},
        {"l2_tex_write_transactions"}});
   return all;
 }

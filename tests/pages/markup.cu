@@ -9,7 +9,7 @@ __global__ void turn(const int* in, int* out, int rows, int cols) {
   const int row = blockIdx.y * 32, col = blockIdx.x * 32, x = threadIdx.x, y = threadIdx.y;
   if (row + y < rows && col + x < cols) tile[x][y] = in[(row + y) * cols + col + x];  // <b>&amp;</b>
   __syncthreads();
-  if (row + y < rows - 1 && col + x < cols) out[(col + x) * rows + row + y] = tile[x][y];  // "><iframe>
+  if (row + y < rows && col + x < cols) out[(col + x) * rows + row + y] = tile[x][y];  // "><iframe>
 }
 
 template <class Tag>
@@ -17,9 +17,9 @@ __global__ void sweep(const int* in, int* out, int offset) {
   out[threadIdx.x] = in[threadIdx.x + offset];
 }
 
-// Wrong in its last column, with a bank conflict and strided stores.
+// The grid rounds down, so that ragged edges are never written. It also has a bank conflict and strided stores.
 void transpose(const int* in, int* out, int rows, int cols) {
-  turn<script><<<dim3((cols + 31) / 32, (rows + 31) / 32), dim3(32, 32)>>>(in, out, rows, cols);
+  turn<script><<<dim3(max(1, cols / 32), max(1, rows / 32)), dim3(32, 32)>>>(in, out, rows, cols);
 }
 
 int main() {
