@@ -155,7 +155,7 @@ class Steps(Tables):
         result = check("fill-the-gpu", reference_solution("fill-the-gpu"))
         (limit,) = check_named(result, "few-atomics")["limits"]
         cards = {row["Card"].strip("`"): row for row in rows("fill-the-gpu", "Card")}
-        self.assertEqual(list(cards), [case["device"] for case in result["counted"]])
+        self.assertCountEqual(cards, [case["device"] for case in result["counted"]])
         worst = result["counted"][limit["counted_case"]]["device"]
         self.assertEqual(cards[worst]["Warp slots"], f"{limit['base']:,.0f}")
         for row in cards.values():

@@ -181,7 +181,7 @@ class Watch(Student):
         self.assertIn("Watching labs/transpose/transpose.cu", self.until_prompt())
 
         self.file.write_text("")
-        self.assertRegex(self.until_prompt(), "100 → 0 points .* build now fails .* Watching labs/offset-copy/")
+        self.assertRegex(self.until_prompt(), "100 → 0 points .* build now fails Watching labs/offset-copy/")
         self.press("q")
         self.assertEqual(self.watch.wait(PATIENCE), 0)
         self.assertTrue(self.echoes())

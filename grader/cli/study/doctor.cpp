@@ -1,5 +1,6 @@
 #include "grader/cli/study/doctor.hpp"
 
+#include <algorithm>
 #include <functional>
 
 #include "common/error.hpp"
@@ -31,6 +32,7 @@ struct Observation {
 };
 
 Observation compiler() {
+  const report::Progress progress("Trying the compiler");
   const toolchain::Toolkit& toolkit = toolchain::toolkit();
   // A text that was never compiled before, or the cache would answer for a compiler that no longer works.
   const ScratchDirectory scratch;
@@ -44,11 +46,19 @@ Observation compiler() {
           "Set WARPLAB_NVCC to another nvcc, or reinstall the toolkit."};
 }
 
+/// Grades a stub, as nothing less tries the linker, the sandbox and the emulator's worker together.
 Observation emulator() {
-  layout::helper("libstandin.a");
-  runtime::Worker worker(runtime::Worker::Kind::emulator);
-  if (!worker.device().allocate({.size = 1})) throw Error("It starts, but cannot allocate memory.");
-  return {Health::good, "starts, and gives the same counts as a GPU"};
+  const course::Lab lab = course::Catalog(layout::data()).labs().at(0);
+  const ScratchDirectory scratch;
+  write_file(scratch / "stub.cu", read_file(lab.stub()));
+  const Arguments emulated{.fallbacks = {{"--backend", "emulator"}, {"--device", device_option().fallback}}};
+  const grading::Result result = check_file(lab, scratch / "stub.cu", emulated);
+  const bool ran = std::any_of(result.kernels.begin(), result.kernels.end(),
+                               [](const grading::KernelUse& use) { return use.launches > 0; });
+  if (ran) return {Health::good, "runs and grades the stub of " + lab.name};
+  const grading::CheckResult* failure = result.first_failure();
+  return {Health::broken, "cannot run the stub of " + lab.name + ": " + (failure ? failure->message : "no kernel ran"),
+          "Reinstall warplab. If that does not help, report this output as a bug."};
 }
 
 Observation labs(const Arguments& arguments) {
@@ -67,7 +77,8 @@ Observation driver(const device::Hello& gpu) {
 
 Observation counters(const device::Hello& gpu) {
   if (gpu.reads_counters()) return {Health::good, "readable, and right on a kernel whose counts are known"};
-  if (!gpu.runs_kernels()) return {Health::lacking, "no GPU to read them from; the labs need none, as the emulator counts"};
+  if (!gpu.runs_kernels())
+    return {Health::lacking, "no GPU to read them from; the labs need none, as the emulator counts"};
   return {Health::lacking, gpu.reason + ", so the emulator counts", gpu.fix};
 }
 
@@ -84,6 +95,7 @@ Observation confinement() {
 }
 
 device::Hello ask_gpu() {
+  const report::Progress progress("Trying the GPU");
   try {
     return runtime::Worker(runtime::Worker::Kind::gpu).hello();
   } catch (const Error& error) {
@@ -95,7 +107,6 @@ device::Hello ask_gpu() {
 bool examine(const std::string& part, const std::function<Observation()>& observe) {
   Observation seen;
   try {
-    const report::Progress progress("Trying the " + part);
     seen = observe();
   } catch (const Error& error) {
     seen = {Health::broken, error.what()};  // An Error's message says what to do.
@@ -116,7 +127,7 @@ int doctor(const Arguments& arguments) {
   terminal.print(warplab::format("warplab {}\n\n", layout::version()));
   device::Hello gpu;
   bool ready = examine("compiler", compiler);
-  ready &= examine("emulator", emulator);
+  ready = ready && examine("emulator", emulator);
   ready &= examine("labs", [&] { return labs(arguments); });
   ready &= examine("driver", [&] { return driver(gpu = ask_gpu()); });
   ready &= examine("counters", [&] { return counters(gpu); });
