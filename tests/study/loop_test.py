@@ -1,10 +1,12 @@
 """The self-study commands, used as a student would use them in a folder made by `init`."""
 
+import fcntl
 import os
 import pty
 import select
 import shutil
 import signal
+import struct
 import subprocess
 import termios
 import time
@@ -139,8 +141,9 @@ class Folder(Student):
 
 
 class Watch(Student):
-    def start(self, *words):
+    def start(self, *words, rows=200):
         self.screen, self.terminal = pty.openpty()
+        fcntl.ioctl(self.terminal, termios.TIOCSWINSZ, struct.pack("4H", rows, 80, 0, 0))
         self.addCleanup(os.close, self.screen)
         self.addCleanup(os.close, self.terminal)
         streams = dict.fromkeys(("stdin", "stdout", "stderr"), self.terminal)
@@ -185,6 +188,15 @@ class Watch(Student):
         self.press("q")
         self.assertEqual(self.watch.wait(PATIENCE), 0)
         self.assertTrue(self.echoes())
+
+    def test_a_short_window_gets_the_first_failure(self):
+        shutil.copy(PLAIN, self.file)
+        self.start(rows=24)
+        short = self.until_prompt()
+        self.assertRegex(short, "✗ aligned +0/40 .* Score 30/100 .* ✓ build .* ✗ wide")
+        self.assertNotIn("✗ wide 0/30", short)
+        self.press("r")
+        self.assertIn("✗ wide 0/30", self.until_prompt())
 
     def test_goes_on_without_a_grade_and_restores_the_terminal_on_ctrl_c(self):
         self.environment["WARPLAB_NVCC"] = str(self.folder / "no-nvcc")

@@ -22,7 +22,7 @@ std::string changed_checks(const Run& before, const Run& after, const Terminal& 
                                   [&](const Run::Check& candidate) { return candidate.id == check.id; });
     if (old == before.checks.end() || old->status == check.status) continue;
     const std::string id = report::printable(check.id);
-    if (check.status == "pass" && old->status == "fail") {
+    if (check.status == "pass") {
       text += terminal.wrap(terminal.paint(Tone::good, "✓ ") + id + " now passes", 2);
     } else if (check.status == "fail" && old->status == "pass") {
       text += terminal.wrap(terminal.paint(Tone::bad, "✗ ") + id + " now fails", 2);
@@ -44,6 +44,14 @@ std::string changed_figures(const Run& before, const Run& after, const Terminal&
 
 }  // namespace
 
+Run baseline_after(const Run& before, Run now) {
+  if (now.checks.empty() || now.checks.front().status != "fail" || before.checks.size() != now.checks.size())
+    return now;
+  std::copy(before.checks.begin() + 1, before.checks.end(), now.checks.begin() + 1);
+  now.figures = before.figures;
+  return now;
+}
+
 std::string describe_changes(const Run& before, const Run& after, const Terminal& terminal) {
   const std::string details = changed_checks(before, after, terminal) + changed_figures(before, after, terminal);
   const int gain = after.score - before.score;
@@ -52,7 +60,8 @@ std::string describe_changes(const Run& before, const Run& after, const Terminal
     headline = terminal.paint(gain > 0 ? Tone::good : Tone::bad,
                               warplab::format("{} → {} points ({:+})", before.score, after.score, gain));
   } else {
-    headline = warplab::format("still {} points{}", after.score, details.empty() ? ", and no count changed" : "");
+    const bool alike = details.empty() && !after.figures.empty() && after.figures == before.figures;
+    headline = warplab::format("still {} points{}", after.score, alike ? ", and no count changed" : "");
   }
   return terminal.wrap(terminal.paint(Tone::strong, "Since the last run: ") + headline) + details;
 }

@@ -97,6 +97,17 @@ TEST(Changes, NamesTheScoreTheChecksAndTheFigures) {
   EXPECT_EQ(describe_changes(after, after, {}), "Since the last run: still 75 points, and no count changed\n");
 }
 
+TEST(Changes, LooksPastARunThatDidNotBuild) {
+  const study::Run good{
+      .score = 30, .checks = {{"build", "pass", ""}, {"correct", "pass", ""}}, .figures = {{"sectors", 9}}};
+  const study::Run slip{.checks = {{"build", "fail", ""}, {"correct", "skipped", ""}}};
+  study::Run better = good;
+  better.figures["sectors"] = 8;
+  EXPECT_EQ(describe_changes(slip, slip, {}), "Since the last run: still 0 points\n");
+  EXPECT_EQ(describe_changes(baseline_after(good, slip), better, {}),
+            "Since the last run: 0 → 30 points (+30)\n  ✓ build now passes\n  sectors  9 → 8\n");
+}
+
 TEST(WatchedFile, SeesEachKindOfSaveOnce) {
   const ScratchDirectory folder;
   const fs::path file = folder / "a.cu";

@@ -9,6 +9,7 @@
 #include "grader/cli/study/hint.hpp"
 #include "grader/cli/study/keyboard.hpp"
 #include "grader/cli/study/list.hpp"
+#include "grader/cli/study/short_report.hpp"
 #include "grader/cli/study/watched_file.hpp"
 #include "grader/report/check.hpp"
 #include "grader/runtime/card.hpp"
@@ -22,12 +23,12 @@ using report::Tone;
 constexpr std::chrono::milliseconds kPollInterval(150);
 constexpr std::string_view kClearScreen = "\x1b[H\x1b[2J";
 
-/// A lab, the student's file for it, and how that file last fared.
+/// A lab, the student's file for it, and how that file has fared.
 struct Subject {
   course::Lab lab;
   fs::path file;
   WatchedFile watched;
-  std::optional<Run> last;
+  std::optional<Run> baseline;  ///< What the next run is compared with.
 };
 
 class Watch {
@@ -92,8 +93,11 @@ class Watch {
   void press(char key) {
     const Terminal terminal = Terminal::of(1);
     const Subject& subject = subjects_[current_];
-    if (key == 'h' && graded_ && subject.last) {
-      terminal.print("\n" + next_hint(workspace_, subject.lab, *subject.last, terminal) + prompt(terminal));
+    if (key == 'h' && result_) {
+      terminal.print("\n" + next_hint(workspace_, subject.lab, summarise(subject.file, *result_), terminal) +
+                     prompt(terminal));
+    } else if (key == 'r' && result_) {
+      terminal.print("\n" + report::check_text(*result_, terminal) + prompt(terminal));
     } else if (key == 'l') {
       terminal.print("\n" + lab_table(workspace_, terminal) + prompt(terminal));
     } else if (key == 'c') {
@@ -109,11 +113,10 @@ class Watch {
     Subject& subject = subjects_[current_];
     terminal.print(terminal.paint(Tone::faint, "\nChecking " + shown(subject.file) + " …") + "\n");
     subject.watched.settle();
-    graded_ = false;
+    result_.reset();
     std::string text;
     try {
       text = grade(subject, terminal);
-      graded_ = true;
     } catch (const Error& error) {
       text = terminal.wrap(terminal.paint(Tone::bad, "No grade: ") + report::printable(error.what()));
     }
@@ -126,12 +129,15 @@ class Watch {
     workspace_.record(subject.lab, subject.file, result);
     if (arguments_.has("--html")) write_file(arguments_.text("--html"), report::check_html(result));
 
-    std::string text = report::check_text(result, terminal);
+    result_ = result;
+
     const Run run = summarise(subject.file, result);
-    if (subject.last) text += "\n" + describe_changes(*subject.last, run, terminal);
-    subject.last = run;
-    if (result.full_marks() && subjects_.size() > 1) text += "\n" + terminal.wrap(after_full_marks());
-    return text;
+    std::string news = subject.baseline ? "\n" + describe_changes(*subject.baseline, run, terminal) : "";
+    subject.baseline = baseline_after(subject.baseline.value_or(Run()), run);
+    if (result.full_marks() && subjects_.size() > 1) news += "\n" + terminal.wrap(after_full_marks());
+    const std::string whole = report::check_text(result, terminal) + news;
+    const bool too_tall = keyboard_.available() && !fits_window(whole + prompt(terminal), terminal);
+    return too_tall ? short_report(result, terminal) + news : whole;
   }
 
   std::string after_full_marks() const {
@@ -148,8 +154,8 @@ class Watch {
       const auto key = [&](const char* letter, const char* meaning) {
         return terminal.paint(Tone::accent, letter) + " " + meaning;
       };
-      keys = key("h", "hint   ") + (next_subject() ? key("n", "next lab   ") : "") + key("l", "list   ") +
-             key("c", "check again   ") + key("q", "quit");
+      keys = key("h", "hint   ") + key("r", "whole report   ") + (next_subject() ? key("n", "next lab   ") : "") +
+             key("l", "list   ") + key("c", "check again   ") + key("q", "quit");
     }
     return "\n" + terminal.wrap("Watching " + shown(subjects_[current_].file) + " for a save.") + keys + "\n";
   }
@@ -159,7 +165,7 @@ class Watch {
   Keyboard keyboard_;
   std::vector<Subject> subjects_;
   size_t current_ = 0;
-  bool graded_ = false;  ///< Whether the last check ended in a grade.
+  std::optional<grading::Result> result_;  ///< Of the last check, if it ended in a grade.
 };
 
 int watch(const Arguments& arguments) {
@@ -180,7 +186,7 @@ Command watch_command() {
           .run = watch,
           .footer =
               "With no LAB, it starts on the lab that you are on and follows the file that you save.\n"
-              "Keys: h hint, n next lab, l list, c check again, q quit."};
+              "Keys: h hint, r whole report, n next lab, l list, c check again, q quit."};
 }
 
 }  // namespace warplab::cli::study

@@ -1,0 +1,50 @@
+#include "grader/cli/study/short_report.hpp"
+
+#include <sys/ioctl.h>
+
+#include <algorithm>
+
+#include "grader/report/check.hpp"
+
+namespace warplab::cli::study {
+namespace {
+
+using grading::Status;
+using report::Tone;
+
+std::string status_line(const grading::Result& result, const report::Terminal& terminal) {
+  std::string text;
+  size_t used = 0;
+  for (const grading::CheckResult& check : result.checks) {
+    const std::string id = report::printable(check.id);
+    const std::string item = check.status == Status::pass   ? terminal.paint(Tone::good, "✓ " + id)
+                             : check.status == Status::fail ? terminal.paint(Tone::bad, "✗ " + id)
+                                                            : terminal.paint(Tone::faint, "– " + id);
+    if (used + report::columns(item) > terminal.width) used = 0;
+    if (!text.empty()) text += used == 0 ? "\n" : "  ";
+    text += item;
+    used += report::columns(item) + 2;
+  }
+  return text + "\n";
+}
+
+}  // namespace
+
+bool fits_window(std::string_view text, const report::Terminal& terminal) {
+  winsize size{};
+  if (::ioctl(terminal.descriptor, TIOCGWINSZ, &size) != 0 || size.ws_row == 0) return true;
+  return std::count(text.begin(), text.end(), '\n') < size.ws_row;
+}
+
+std::string short_report(grading::Result result, const report::Terminal& terminal) {
+  if (!result.first_failure()) return report::check_text(result, terminal);
+  const std::string overview = status_line(result, terminal);
+  result.checks = {*result.first_failure()};
+  // A warning often explains a wrong result, and seldom anything else.
+  if (result.checks.front().id != course::kCorrect) {
+    std::erase_if(result.hazards, [](const grading::Hazard& hazard) { return hazard.check.empty(); });
+  }
+  return report::check_text(result, terminal) + "\n" + overview;
+}
+
+}  // namespace warplab::cli::study
