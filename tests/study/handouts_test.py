@@ -109,7 +109,7 @@ class Budgets(unittest.TestCase):
         for lab in LABS:
             with self.subTest(lab):
                 case = check(lab, reference_solution(lab))["counted"][0]
-                stated = re.search(r"S\s(?:=|is\sabout)\s([\d,]+)\sand\sL\s(?:=|about)\s([\d,]+\d)", handout(lab))
+                stated = re.search(r"S\s=\s([\d,]+)\sand\sL\s=\s([\d,]+\d)", handout(lab))
                 sectors, lines = (int(figure.replace(",", "")) for figure in stated.groups())
                 self.assertEqual((sectors, lines), (case["job_load_bytes"] // 32, case["job_load_bytes"] // 128))
 
