@@ -17,6 +17,7 @@ struct Context {
   bool graded = false;
   bool on_gpu = false;
   int arena = -1;
+  int cuda_major = 13;               ///< Of the toolkit that built the program.
   cudaError_t sticky = cudaSuccess;  ///< Left by a kernel that failed.
 };
 

@@ -62,7 +62,7 @@ std::optional<Launches> merge_hardware(const Launches& emulated, const Launches&
 struct InvalidLaunch {
   KernelInfo kernel;
   device::Dim3 grid, block;
-  std::string error;     ///< "cudaErrorInvalidConfiguration".
+  std::string error;     ///< "cudaErrorInvalidValue".
   std::string message;   ///< Whole sentences: the launch, the rule that it broke, and whether the code checked.
   bool checked = false;  ///< The program fetched the error.
   uint64_t count = 1;

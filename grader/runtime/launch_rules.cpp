@@ -51,8 +51,12 @@ uint32_t max_block_threads(const Card& card, const Launchable& kernel) {
   return std::min(threads, kernel.launch_bound);
 }
 
-std::optional<BrokenRule> broken_rule(const Card& card, const Launchable& kernel, const Configuration& launch) {
-  if (auto why = bad_shape(launch)) return BrokenRule{WARPLAB_NAMED(cudaErrorInvalidConfiguration), *why};
+std::optional<BrokenRule> broken_rule(const Card& card, const Launchable& kernel, const Configuration& launch,
+                                      int cuda_major) {
+  if (auto why = bad_shape(launch)) {
+    if (cuda_major < 13) return BrokenRule{WARPLAB_NAMED(cudaErrorInvalidConfiguration), *why};
+    return BrokenRule{WARPLAB_NAMED(cudaErrorInvalidValue), *why};
+  }
   const auto threads = static_cast<uint32_t>(launch.block.volume());
   if (threads > kernel.launch_bound) {
     return BrokenRule{WARPLAB_NAMED(cudaErrorInvalidValue),

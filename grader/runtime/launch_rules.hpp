@@ -34,7 +34,8 @@ struct BrokenRule {
 };
 
 /// The first of CUDA's rules that a launch breaks, if any.
-std::optional<BrokenRule> broken_rule(const Card& card, const Launchable& kernel, const Configuration& launch);
+std::optional<BrokenRule> broken_rule(const Card& card, const Launchable& kernel, const Configuration& launch,
+                                      int cuda_major);
 
 /// The largest block that its launch bound and its registers allow.
 uint32_t max_block_threads(const Card& card, const Launchable& kernel);

@@ -89,7 +89,7 @@ Answer<std::string> Launcher::launch(const Launchable& kernel, const Configurati
   Ledger& ledger = context_.ledger;
   if (arguments.size() != argument_bytes(kernel)) ledger.stop_forged();
   if (!ledger.spend_launch()) return {};
-  if (const auto rule = broken_rule(context_.card, kernel, configuration)) {
+  if (const auto rule = broken_rule(context_.card, kernel, configuration, context_.cuda_major)) {
     ledger.add(InvalidLaunch{
         kernel.info, configuration.grid, configuration.block, rule->error_name,
         warplab::format("{} did not run ({}). {}", spelling(kernel.info, configuration), rule->error_name, rule->why)});

@@ -94,8 +94,8 @@ Profile run_profile(const Program& program, Worker& worker, const Card& card, co
   const bool on_gpu = worker.kind() == Worker::Kind::gpu;
   device::Image image = program.image(on_gpu);
   image.threads = options.threads;
-  Server server({worker.device(), card, Ledger(kNoLimits), false, on_gpu, worker.arena()}, std::move(image),
-                program.compiled.kernels);
+  Server server({worker.device(), card, Ledger(kNoLimits), false, on_gpu, worker.arena(), toolchain::toolkit().major},
+                std::move(image), program.compiled.kernels);
   Profile profile{.arguments = options.arguments,
                   .sources = program.compiled.files,
                   .card = card,

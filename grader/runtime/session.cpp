@@ -33,8 +33,8 @@ struct Session::State {
   State(const Program& program, Worker& worker, const Card& card, const Limits& limits, bool on_gpu)
       : device(worker.device()),
         host(command_for(program, limits), true),
-        server({device, card, Ledger(limits), true, on_gpu}, image_of(program, on_gpu, limits),
-               program.compiled.kernels),
+        server({device, card, Ledger(limits), true, on_gpu, -1, toolchain::toolkit().major},
+               image_of(program, on_gpu, limits), program.compiled.kernels),
         kernels(server.launcher().kernels()) {}
 
   /// Runs the program until it waits for a call, or until it can go no further.

@@ -45,7 +45,7 @@ const Kernel* resolve(const void* function) {
 
 cudaError_t launch(const void* function, dim3 grid, dim3 block, void** arguments, size_t shared, bool cooperative) {
   const Kernel* kernel = resolve(function);
-  if (kernel == nullptr) return remember(cudaErrorInvalidDeviceFunction);
+  if (kernel == nullptr) return remember(cudaErrorInvalidResourceHandle);
   if (arguments == nullptr && kernel->parameter_count > 0) return remember(cudaErrorInvalidValue);
 
   char packed[32 << 10];

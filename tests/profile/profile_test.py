@@ -93,7 +93,10 @@ class ProgramTest(FolderTest):
 
     def test_runtime_calls_answer_as_nvidias_runtime_does(self):
         command = ["profile", HERE / "runtime_calls.cu", "--backend", "emulator", "--quiet"]
-        printed = warplab(*command).stdout + warplab(*command, "--", "trap").stdout
+        first = warplab(*command)
+        if "CUDA 12\n" in first.stderr:
+            self.skipTest("the recording is of CUDA 13, whose launch errors differ")
+        printed = first.stdout + warplab(*command, "--", "trap").stdout
         self.maxDiff = None
         self.assertEqual(printed, (HERE / "runtime_calls.txt").read_text())
 

@@ -1,5 +1,5 @@
 // Makes right and wrong runtime calls and prints what comes back. runtime_calls.txt is what it printed on an H100 with
-// NVIDIA's own runtime.
+// NVIDIA's own runtime, version 13.0: once with no argument and once with one.
 #include <cuda_profiler_api.h>
 
 #include <cassert>
@@ -255,6 +255,7 @@ void failures(int* data) {
 }
 
 int main(int argc, char**) {
+  std::fprintf(stderr, "CUDA %d\n", CUDART_VERSION / 1000);
   if (argc > 1) {
     trap<<<1, 1>>>();
     SHOW(cudaDeviceSynchronize());
