@@ -19,6 +19,19 @@ inline constexpr Mask kAllLanes = ~Mask{0};
 constexpr bool has_lane(Mask mask, int lane) { return (mask >> lane) & 1; }
 constexpr int first_lane(Mask mask) { return std::countr_zero(mask); }
 
+template <class T>
+inline constexpr auto kLaneBitsAs = [] {
+  std::array<T, kWarpSize> bits{};
+  for (int lane = 0; lane < kWarpSize; ++lane) bits[lane] = T{1} << lane;
+  return bits;
+}();
+
+/// In a loop over lanes, this form vectorises where a shift would not.
+template <class T>
+constexpr T all_ones_if_active(Mask mask, int lane) {
+  return -static_cast<T>((mask & kLaneBitsAs<T>[lane]) != 0);
+}
+
 /// The lanes of a mask, lowest first: `for (int lane : Lanes(mask))`.
 class Lanes {
  public:

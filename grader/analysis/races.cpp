@@ -61,7 +61,7 @@ class Checker {
   }
   bool foreign(Tag tag, int lane) const { return foreign(static_cast<int32_t>(tag), lane, floor_, own_); }
 
-  uint64_t first_cell(int lane) const { return (touch_.base + touch_.shape.offsets[lane]) >> shadow_.shift(); }
+  uint64_t first_cell(int lane) const { return (touch_.base + touch_.shape.offset_of(lane)) >> shadow_.shift(); }
 
   bool check_run(Run run) {
     if (run.lanes == kWarpSize && lane_shift_ == 0) return check_cells(first_cell(0), kWarpSize, 0, 0);
@@ -177,6 +177,25 @@ class Checker {
 };
 
 }  // namespace
+
+bool all_written(const Shadow& shadow, uint64_t offset, uint64_t size, Tag since) {
+  const Tag* tags = shadow.find(Shadow::writer);
+  if (!tags) return false;
+  const uint64_t first = offset >> shadow.shift(), end = (offset + size + shadow.cell_bytes() - 1) >> shadow.shift();
+  Tag oldest = since;
+  for (uint64_t cell = first; cell < end; ++cell) oldest = std::min(oldest, tags[cell]);
+  return oldest == since;
+}
+
+bool all_written(const Shadow& shadow, const Shape& shape, uint64_t base, Tag since) {
+  if (shape.width != shadow.cell_bytes() || !shadow.find(Shadow::writer)) return false;
+  const auto* tags = reinterpret_cast<const std::byte*>(shadow.find(Shadow::writer) + (base >> shadow.shift()));
+  const int64_t scale = sizeof(Tag) >> shadow.shift();
+  Tag oldest = since;
+  for (const int64_t offset : shape.offsets)
+    oldest = std::min(oldest, *reinterpret_cast<const Tag*>(tags + offset * scale));
+  return oldest == since;
+}
 
 void find_conflicts(const Touch& touch, Shadow& shadow, const History& history, const Ordering& ordering,
                     std::vector<Conflict>& found) {

@@ -33,6 +33,10 @@ struct Conflict {
   int earlier_lane = 0;
 };
 
+/// Quick tests that a range, or all that a request reads, has had a plain write since a tag. False if in doubt.
+bool all_written(const Shadow& shadow, uint64_t offset, uint64_t size, Tag since);
+bool all_written(const Shadow& shadow, const Shape& shape, uint64_t base, Tag since);
+
 /// Notes the request in the shadow, and appends its first conflict of each kind with each earlier instruction.
 void find_conflicts(const Touch& touch, Shadow& shadow, const History& history, const Ordering& ordering,
                     std::vector<Conflict>& found);

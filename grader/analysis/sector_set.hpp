@@ -16,7 +16,7 @@ class SectorSet {
   void add(const Shape& shape, uint64_t base) {
     uint64_t* words = words_.data<uint64_t>();
     for (const Run run : shape.runs()) {
-      const uint64_t start = base + shape.offsets[run.lane];
+      const uint64_t start = base + shape.offset_of(run.lane);
       const uint64_t first = start / device::kSectorBytes;
       const uint64_t last = (start + (run.repeated ? 1 : run.lanes) * shape.width - 1) / device::kSectorBytes;
       const uint64_t bits = (uint64_t{2} << (last - first)) - 1;

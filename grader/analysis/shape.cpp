@@ -5,15 +5,12 @@
 namespace warplab::analysis {
 
 void Shape::assign(const Address* addresses, Mask mask, uint32_t bytes_a_lane) {
-  if (mask != active) {
-    for (int lane = 0; lane < kWarpSize; ++lane) keep[lane] = -static_cast<int64_t>((uint64_t{mask} >> lane) & 1);
-  }
   active = mask;
   width = bytes_a_lane;
   const Address base = addresses[first_lane(mask)];
   int64_t least = 0, greatest = 0, bits = 0;
   for (int lane = 0; lane < kWarpSize; ++lane) {
-    const int64_t offset = static_cast<int64_t>(addresses[lane] - base) & keep[lane];
+    const int64_t offset = static_cast<int64_t>(addresses[lane] - base) & all_ones_if_active<int64_t>(mask, lane);
     offsets[lane] = offset;
     least = std::min(least, offset);
     greatest = std::max(greatest, offset);
@@ -33,6 +30,9 @@ void Shape::assign(const Address* addresses, Mask mask, uint32_t bytes_a_lane) {
   const bool repeated = std::popcount(repeats & neighbours) > std::popcount(follows & neighbours);
   const uint64_t continues = (repeated ? repeats : follows) & neighbours;
   run_count = 0;
+  stride = static_cast<int32_t>(offsets[1]);
+  linear = mask == kAllLanes;
+  linear = linear && matches(addresses, mask);
   for (const int lane : Lanes(mask & ~continues)) {
     const int lanes = 1 + std::countr_one(continues >> (lane + 1));
     run_list[run_count++] = {static_cast<uint8_t>(lane), static_cast<uint8_t>(lanes), repeated && lanes > 1};

@@ -19,26 +19,37 @@ struct Run {
 /// An instruction nearly always makes the same shape as it did last time, somewhere else. So a shape is worked out
 /// once, and then bounds, counts, races and the copy itself take a step for each run rather than for each lane.
 struct Shape {
-  alignas(32) std::array<int64_t, kWarpSize> offsets{};  ///< 0 for inactive lanes.
-  alignas(32) std::array<int64_t, kWarpSize> keep{};     ///< All ones for active lanes.
   Mask active = 0;
   uint32_t width = 0;
   int64_t low = 0, high = 0;  ///< The least and greatest offset.
   uint64_t offset_bits = 0;   ///< The offsets or-ed together, for testing alignment.
-  uint32_t run_count = 0;
+  int32_t stride = 0;
+  bool linear = false;  ///< A whole warp, each lane `stride` bytes after the last.
+  uint8_t run_count = 0;
   std::array<Run, kWarpSize> run_list{};
+  alignas(32) std::array<int64_t, kWarpSize> offsets{};  ///< 0 for inactive lanes.
 
   std::span<const Run> runs() const { return {run_list.data(), run_count}; }
   /// Past this many runs it is quicker to go lane by lane.
   bool scattered() const { return run_count > 8; }
+  /// The same as `offsets`, but for the common shapes it reads nothing beyond the first cache line.
+  int64_t offset_of(int lane) const { return linear ? int64_t{stride} * lane : offsets[lane]; }
 
   template <class A>
   bool matches(const A* addresses, Mask mask) const {
     if (mask != active) return false;
-    if ((mask & (mask - 1)) == 0) return true;
-    const uint64_t base = addresses[first_lane(mask)];
-    uint64_t difference = 0;
-    for (int lane = 0; lane < kWarpSize; ++lane) difference |= ((addresses[lane] - base) ^ offsets[lane]) & keep[lane];
+    if (std::has_single_bit(mask)) return true;
+    const A base = addresses[first_lane(mask)];
+    A difference = 0;
+    if (linear) {
+      A expected = base;
+      const auto step = static_cast<A>(stride);
+      for (int lane = 0; lane < kWarpSize; ++lane, expected += step) difference |= addresses[lane] ^ expected;
+      return difference == 0;
+    }
+    for (int lane = 0; lane < kWarpSize; ++lane) {
+      difference |= ((addresses[lane] - base) ^ static_cast<A>(offsets[lane])) & all_ones_if_active<A>(mask, lane);
+    }
     return difference == 0;
   }
 

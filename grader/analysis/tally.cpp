@@ -1,28 +1,49 @@
 #include "grader/analysis/tally.hpp"
 
+#include <algorithm>
 #include <tuple>
+#include <utility>
 
 namespace warplab::analysis {
 
 Tally::Tally(device::Space space, AccessKind kind, uint32_t width)
     : site_{.space = space, .kind = kind, .width = width} {}
 
-bool Tally::measure(const Shape& shape, Address base, Mask counted, size_t phase) {
+bool Tally::add_other(const Shape& shape, Address base, Mask counted) {
+  settle();
+  // Moving a request by whole lines, or in shared memory by whole words, changes none of its counts.
+  const bool global = site_.space == device::Space::global;
+  phase_mask_ = shape.low == shape.high ? 0 : global ? device::kLineBytes - 1 : 3;
+  last_phase_ = base & phase_mask_;
+  repeats_ = 1;
+  if (known_[last_phase_]) return false;
+
   WarpAccess access{site_.kind, site_.width, counted};
   for (int lane = 0; lane < kWarpSize; ++lane) {
     access.addresses[lane] = (base + shape.offsets[lane]) & ~Address{site_.width - 1};
   }
-  const Cost cost = site_.space == device::Space::global ? global_cost(access) : shared_cost(access);
-  costs_[phase] = cost;
-  known_[phase] = true;
+  const Cost cost = global ? global_cost(access) : shared_cost(access);
+  costs_[last_phase_] = cost;
+  known_[last_phase_] = true;
   const int rank = cost.excess() * (kWarpSize + 1) + cost.lanes;
-  if (rank <= worst_rank_) return false;
-  worst_rank_ = rank;
-  return true;
+  return std::exchange(worst_rank_, std::max(worst_rank_, rank)) < rank;
 }
 
-void Tally::merge(const Tally& other) {
-  const device::Site& more = other.site_;
+void Tally::settle() {
+  const uint64_t times = std::exchange(repeats_, 0);
+  if (times == 0) return;
+  const Cost cost = costs_[last_phase_];
+  site_.requests += times;
+  site_.active_lanes += times * cost.lanes;
+  site_.bytes += times * cost.bytes;
+  site_.sectors += times * cost.sectors;
+  site_.lines += times * cost.lines;
+  site_.wavefronts += times * cost.wavefronts;
+  site_.ideal += times * cost.ideal;
+}
+
+void Tally::merge(Tally& other) {
+  const device::Site& more = other.site();
   site_.requests += more.requests;
   site_.active_lanes += more.active_lanes;
   site_.bytes += more.bytes;

@@ -16,37 +16,41 @@ class Tally {
   Tally(device::Space space, AccessKind kind, uint32_t width);
 
   /// Call when the instruction's Shape is a new one.
-  void forget_costs() { known_.reset(); }
+  void forget_costs() {
+    settle();
+    known_.reset();
+    last_phase_ = kNoPhase;
+  }
 
   /// Counts a request whose first active lane is at `base`. True if it is the worst so far: the caller then describes
-  /// it in `site().worst`.
+  /// it in `worst()`.
   bool add(const Shape& shape, Address base, Mask counted) {
-    // Moving a request by whole lines, or in shared memory by whole words, changes none of its counts.
-    const size_t phase = base % (site_.space == device::Space::global ? device::kLineBytes : 4);
-    const bool worst = !known_[phase] && measure(shape, base, counted, phase);
-    const Cost cost = costs_[phase];
-    site_.requests += 1;
-    site_.active_lanes += cost.lanes;
-    site_.bytes += cost.bytes;
-    site_.sectors += cost.sectors;
-    site_.lines += cost.lines;
-    site_.wavefronts += cost.wavefronts;
-    site_.ideal += cost.ideal;
-    return worst;
+    if ((base & phase_mask_) != last_phase_) return add_other(shape, base, counted);
+    ++repeats_;
+    return false;
   }
 
   /// Adds the counts from other blocks of the same launch.
-  void merge(const Tally& other);
+  void merge(Tally& other);
 
-  device::Site& site() { return site_; }
-  const device::Site& site() const { return site_; }
+  device::Sample& worst() { return site_.worst; }
+  const device::Site& site() {
+    settle();
+    return site_;
+  }
 
  private:
-  bool measure(const Shape& shape, Address base, Mask counted, size_t phase);
+  static constexpr uint32_t kNoPhase = ~uint32_t{0};
 
-  device::Site site_;
+  bool add_other(const Shape& shape, Address base, Mask counted);
+  void settle();
+
+  // Requests that cost the same as the last are only counted up, and multiplied out later.
+  uint32_t phase_mask_ = 0, last_phase_ = kNoPhase;
+  uint64_t repeats_ = 0;
   std::bitset<device::kLineBytes> known_;
   int worst_rank_ = -1;
+  device::Site site_;
   std::array<Cost, device::kLineBytes> costs_;
 };
 

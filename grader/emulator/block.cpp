@@ -35,9 +35,17 @@ void Block::start(uint64_t turn) {
   std::fill_n(barriers_.begin(), barriers_used_, Barrier{});
   live_warps_ = kAllLanes >> (kWarpSize - warps_.size());
   exited_ = 0;
+  only_reads_shared_ = false;
+  written_.assign(job.program.shared.size(), Written::unknown);
   clock_origin_ = core_.work_left;
   core_.work_left -= static_cast<int64_t>(8 + 4 * warps_.size() + shared_.size() / 256);
   for (Warp& warp : warps_) warp.start();
+}
+
+Block::Written Block::find_whether_written(uint32_t variable) {
+  const SharedVariable& shared = core_.job().program.shared[variable];
+  const bool all = analysis::all_written(shadow, shared.offset, core_.job().shared_size(shared), first_tag());
+  return written_[variable] = all ? Written::all : Written::part;
 }
 
 uint64_t Block::clock() const { return clock_origin_ - core_.work_left; }
@@ -72,13 +80,15 @@ bool Block::run() {
   }
 }
 
-void Block::approach_barrier(uint32_t barrier, uint32_t threads, Mask lanes, Mask votes, ptx::Location where) {
+void Block::approach_barrier(uint32_t barrier, uint32_t threads, Mask lanes, Mask votes, ptx::Location where,
+                             bool only_reads_after) {
   barriers_used_ = std::max(barriers_used_, barrier + 1);
   Barrier& state = barriers_[barrier];
   state.threads = threads;
   state.voters += std::popcount(lanes);
   state.votes += std::popcount(lanes & votes);
   state.where = where;
+  state.only_reads_after &= only_reads_after;
 }
 
 void Block::arrive(uint32_t barrier, uint32_t warp, bool waits) {
@@ -98,6 +108,8 @@ void Block::open_if_complete(Barrier& barrier) {
   if (everyone) {
     core_.ordering.sync_block();
     history.settle();
+    only_reads_shared_ = barrier.only_reads_after;
+    std::replace(written_.begin(), written_.end(), Written::part, Written::unknown);
   } else {
     core_.ordering.sync_warps(barrier.arrived, barrier.waiting);
   }

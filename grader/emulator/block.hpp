@@ -37,13 +37,22 @@ class Block {
 
   void note_exit(int threads) { exited_ += threads; }
   /// Lanes come to a barrier that is for `threads` threads, or for all if that is 0.
-  void approach_barrier(uint32_t barrier, uint32_t threads, Mask lanes, Mask votes, ptx::Location where);
+  void approach_barrier(uint32_t barrier, uint32_t threads, Mask lanes, Mask votes, ptx::Location where,
+                        bool only_reads_after);
   /// A whole warp has reached it.
   void arrive(uint32_t barrier, uint32_t warp, bool waits);
 
   std::byte* shared() { return shared_.data(); }
   /// Shared memory is written in this block if its tag is at least this; 0 if that is no longer known.
   analysis::Tag first_tag() const { return history.generation() == first_generation_ ? first_tag_ : 0; }
+
+  /// No thread can write shared memory before the next barrier.
+  bool only_reads_shared() const { return only_reads_shared_; }
+  /// Whether every byte of a shared variable has been written. Ask only while the above holds.
+  bool all_written(uint32_t variable) {
+    return (written_[variable] == Written::unknown ? find_whether_written(variable) : written_[variable]) ==
+           Written::all;
+  }
 
   analysis::Shadow shadow;
   analysis::History history;
@@ -53,15 +62,21 @@ class Block {
     uint32_t arrived = 0, waiting = 0;  ///< A bit for each warp.
     uint32_t threads = 0, votes = 0, voters = 0;
     ptx::Location where;
+    bool only_reads_after = true;
   };
+
+  enum class Written : uint8_t { unknown, part, all };
 
   void open_if_complete(Barrier& barrier);
   void stop_deadlocked();
+  Written find_whether_written(uint32_t variable);
 
   Core& core_;
   const Code& kernel_;
   std::vector<Warp> warps_;
   std::vector<std::byte> shared_;
+  std::vector<Written> written_;
+  bool only_reads_shared_ = false;
   analysis::BlockOrder order_;
   std::array<Barrier, kBarriers> barriers_{};
   uint32_t barriers_used_ = 0;

@@ -8,7 +8,7 @@
 #include "grader/emulator/address_map.hpp"
 #include "grader/emulator/grid.hpp"
 #include "grader/emulator/linker.hpp"
-#include "grader/emulator/written_pointers.hpp"
+#include "grader/emulator/possible_writes.hpp"
 #include "grader/ptx/parser.hpp"
 
 namespace warplab::emulator {

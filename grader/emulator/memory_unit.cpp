@@ -13,56 +13,110 @@ using analysis::Shape;
 using device::Hazard;
 using device::Space;
 
-// In the units of Launch::work_limit.
-constexpr int kWorkOfRequest = 6, kWorkOfRun = 2, kWorkOfNewShape = 12, kWorkOfLoneLane = 8;
+// In the units of Launch::work_limit. Nothing is charged that depends on what a core has cached.
+constexpr int kWorkOfRequest = 6, kWorkOfRun = 3, kWorkOfNewShape = 12, kWorkOfLoneLane = 8;
 
 Address generic_address(ptx::Space space, Address address) {
   if (space == ptx::Space::shared) return kSharedWindow + address % kWindowBytes;
   return space == ptx::Space::local ? kLocalWindow + address % kWindowBytes : address;
 }
 
+[[gnu::noinline]] device::Sample sample_of(const Warp& warp, const Place& place, const Shape& shape, Address base,
+                                           Mask lanes) {
+  device::Sample sample{.buffer = std::string(place.name), .active = lanes, .block = warp.block().index()};
+  sample.warp = warp.index();
+  sample.phase = (base - place.offset) % device::kLineBytes;
+  for (const int lane : Lanes(lanes)) sample.offsets[lane] = place.offset + shape.offsets[lane];
+  return sample;
+}
+
 }  // namespace
 
 MemoryUnit::MemoryUnit(Core& core, const Job& job) : core_(core), job_(job), states_(job.program.sites.size()) {}
 
-template <class A>
-Target MemoryUnit::resolve(Warp& warp, uint32_t index, const A* addresses, int64_t offset, Mask lanes,
-                           const std::byte* incoming) {
-  const AccessSite& site = job_.program.sites[index];
-  SiteState& state = states_[index] ? *states_[index] : state_of(index);
-  Shape& shape = state.shape;
-  std::array<Address, kWarpSize> wide;
-  if (!shape.matches(addresses, lanes)) {
-    std::copy_n(addresses, kWarpSize, wide.begin());
-    shape.assign(wide.data(), lanes, site.width);
-    if (state.global) state.global->tally.forget_costs();
-    if (state.shared) state.shared->tally.forget_costs();
-    core_.work_left -= kWorkOfNewShape + std::popcount(lanes);
-  }
-  core_.work_left -= kWorkOfRequest + kWorkOfRun * static_cast<int>(shape.run_count);
-
-  const Address base = generic_address(site.space, addresses[first_lane(lanes)] + offset);
-  const uint64_t reach = static_cast<uint64_t>(shape.high) - shape.low;
-  const auto fits = [&](const Window& w) { return reach < w.size && w.holds(base + shape.low, reach + site.width); };
-  bool whole = fits(state.window);
-  if (!whole) {
-    std::optional<Window> window = locate(site, base);
-    whole = window && fits(*window) && usable(site, *window) && !beyond_snapshot(site, *window);
-    if (whole) {
-      open(*window);
-      state.window = *window;
-    }
-  }
-  if (!whole || ((base | shape.offset_bits) & (site.width - 1))) {
-    for (int lane = 0; lane < kWarpSize; ++lane) wide[lane] = generic_address(site.space, addresses[lane] + offset);
-    return resolve_each(warp, index, wide.data(), lanes, incoming);
-  }
-  count(warp, site, state, state.window, shape, base);
-  return {shape, observe(warp, index, state, state.window, shape, base, incoming)};
+[[gnu::always_inline]] inline void MemoryUnit::count(Warp& warp, const AccessSite& site, analysis::Tally& tally,
+                                                     const Window& window, const Shape& shape, Address base) {
+  if (site.rewrite.uncounted) return;
+  if (site.kind == AccessKind::load && window.region) warp.watched_loads += window.region->watched || !job_.any_watched;
+  const Mask lanes = site.rewrite.aggregated ? shape.active & -shape.active : shape.active;
+  base += site.rewrite.merged_offset;
+  if (tally.add(shape, base, lanes)) tally.worst() = sample_of(warp, window.place(base), shape, base, lanes);
 }
 
-template Target MemoryUnit::resolve(Warp&, uint32_t, const uint32_t*, int64_t, Mask, const std::byte*);
-template Target MemoryUnit::resolve(Warp&, uint32_t, const uint64_t*, int64_t, Mask, const std::byte*);
+[[gnu::always_inline]] inline std::byte* MemoryUnit::observe(Warp& warp, uint32_t index, SiteState& state,
+                                                             const Window& window, const Shape& shape, Address base,
+                                                             const std::byte* incoming) {
+  const uint64_t at = base - window.begin + window.origin;
+  const bool load = state.site.kind == AccessKind::load;
+  std::byte* bytes = nullptr;
+  if (window.space == Space::shared) {
+    Block& block = warp.block();
+    bytes = block.shared() + at;
+    // Until the next barrier nothing is written, so all that can be wrong with a read is that nothing ever was.
+    if (block.only_reads_shared() &&
+        (block.all_written(window.shared_index) || analysis::all_written(block.shadow, shape, at, block.first_tag()))) {
+      return bytes;
+    }
+  } else {
+    bytes = window.region->data + (base - window.begin);
+    if (window.space == Space::constant) return bytes;
+    Trace& trace = *window.trace;
+    (load ? trace.read : trace.written).add(shape, at);
+    if (!trace.shadowed && load) return bytes;
+    trace.shadowed = true;
+  }
+  analysis::Touch touch{shape, at, state.site.role, 0, bytes, incoming};
+  find_races(warp, index, state, window, touch);
+  return bytes;
+}
+
+template <class A>
+[[gnu::always_inline]] inline Target MemoryUnit::resolve(Warp& warp, uint32_t index, SiteState& state,
+                                                         const A* addresses, int64_t offset, Mask lanes,
+                                                         const std::byte* incoming) {
+  const AccessSite& site = state.site;
+  const Shape& shape = state.shape;
+  if (!shape.matches(addresses, lanes)) reshape(state, addresses, lanes);
+  core_.work_left -= kWorkOfRequest + kWorkOfRun * shape.run_count;
+
+  const Address base = generic_address(site.space, addresses[first_lane(lanes)] + offset);
+  const bool aligned = ((base | shape.offset_bits) & (site.width - 1)) == 0;
+  if (!aligned || !(state.window.holds(shape, base) || retarget(state, base))) [[unlikely]] {
+    std::array<Address, kWarpSize> each;
+    for (int lane = 0; lane < kWarpSize; ++lane) each[lane] = generic_address(site.space, addresses[lane] + offset);
+    return resolve_each(warp, index, each.data(), lanes, incoming);
+  }
+  if (state.latest) count(warp, site, state.latest->tally, state.window, shape, base);
+  return {site, shape, observe(warp, index, state, state.window, shape, base, incoming)};
+}
+
+Target MemoryUnit::resolve(Warp& warp, uint32_t index, const std::byte* addresses, int64_t offset, Mask lanes,
+                           const std::byte* incoming) {
+  SiteState& state = states_[index] ? *states_[index] : state_of(index);
+  if (state.site.wide_address) {
+    return resolve(warp, index, state, reinterpret_cast<const uint64_t*>(addresses), offset, lanes, incoming);
+  }
+  return resolve(warp, index, state, reinterpret_cast<const uint32_t*>(addresses), offset, lanes, incoming);
+}
+
+template <class A>
+[[gnu::noinline]] void MemoryUnit::reshape(SiteState& state, const A* addresses, Mask lanes) {
+  std::array<Address, kWarpSize> wide;
+  std::copy_n(addresses, kWarpSize, wide.begin());
+  state.shape.assign(wide.data(), lanes, state.site.width);
+  if (state.global) state.global->tally.forget_costs();
+  if (state.shared) state.shared->tally.forget_costs();
+}
+
+bool MemoryUnit::retarget(SiteState& state, Address base) {
+  std::optional<Window> window = locate(state.site, base);
+  if (!window || !window->holds(state.shape, base) || !usable(state.site, *window)) return false;
+  if (beyond_snapshot(state.site, *window)) return false;
+  open(*window);
+  state.window = *window;
+  state.latest = window->space == Space::constant ? nullptr : &counted(state, window->space);
+  return true;
+}
 
 /// The slow path: local memory, lanes in different buffers, and mistakes.
 Target MemoryUnit::resolve_each(Warp& warp, uint32_t index, const Address* addresses, Mask lanes,
@@ -117,19 +171,19 @@ Target MemoryUnit::resolve_each(Warp& warp, uint32_t index, const Address* addre
 
   for (size_t space = 0; space < to_count.size(); ++space) {
     if (to_count[space] == 0) continue;
-    analysis::Tally& tally = counted(state, site, first_window[space].space).tally;
+    analysis::Tally& tally = counted(state, first_window[space].space).tally;
     scratch_.assign(addresses, to_count[space], site.width);
     tally.forget_costs();
-    count(warp, site, state, first_window[space], scratch_, addresses[first_lane(to_count[space])]);
+    count(warp, site, tally, first_window[space], scratch_, addresses[first_lane(to_count[space])]);
     tally.forget_costs();
     core_.work_left -= kWorkOfNewShape + std::popcount(lanes);
   }
   if (allowed == 0) {
     scratch_ = {};
-    return {scratch_, nullptr};
+    return {state.site, scratch_, nullptr};
   }
   scratch_.assign(pointers.data(), allowed, site.width);
-  return {scratch_, reinterpret_cast<std::byte*>(pointers[first_lane(allowed)])};
+  return {state.site, scratch_, reinterpret_cast<std::byte*>(pointers[first_lane(allowed)])};
 }
 
 std::byte* MemoryUnit::resolve_local(Warp& warp, int lane, const AccessSite& site, Address address) {
@@ -153,54 +207,27 @@ std::byte* MemoryUnit::resolve_local(Warp& warp, int lane, const AccessSite& sit
   return nullptr;
 }
 
-void MemoryUnit::count(Warp& warp, const AccessSite& site, SiteState& state, const Window& window, const Shape& shape,
-                       Address base) {
-  if (window.space == Space::constant || site.rewrite.uncounted) return;
-  if (site.kind == AccessKind::load && window.region) warp.watched_loads += window.region->watched || !job_.any_watched;
-  const Mask lanes = site.rewrite.aggregated ? shape.active & -shape.active : shape.active;
-  base += site.rewrite.merged_offset;
-  analysis::Tally& tally = counted(state, site, window.space).tally;
-  if (!tally.add(shape, base, lanes)) return;
-
-  const Place place = window.place(base);
-  device::Sample& sample = tally.site().worst;
-  sample = {.buffer = std::string(place.name), .active = lanes, .block = warp.block().index(), .warp = warp.index()};
-  sample.phase = (base - place.offset) % device::kLineBytes;
-  for (const int lane : Lanes(lanes)) sample.offsets[lane] = place.offset + shape.offsets[lane];
-}
-
-std::byte* MemoryUnit::observe(Warp& warp, uint32_t index, SiteState& state, const Window& window, const Shape& shape,
-                               Address base, const std::byte* incoming) {
-  if (window.space == Space::constant) return window.region->data + (base - window.begin);
-  const AccessSite& site = job_.program.sites[index];
-  const bool shared = window.space == Space::shared;
-  const uint64_t at = base - window.begin + window.origin;
+void MemoryUnit::find_races(Warp& warp, uint32_t index, SiteState& state, const Window& window,
+                            analysis::Touch& touch) {
   Block& block = warp.block();
-  std::byte* bytes = shared ? block.shared() + at : window.region->data + (base - window.begin);
-  if (!shared) {
-    Trace& trace = *window.trace;
-    (site.kind == AccessKind::load ? trace.read : trace.written).add(shape, at);
-    trace.shadowed |= site.kind != AccessKind::load;
-    if (!trace.shadowed) return bytes;
-  }
-
-  analysis::History& history = shared ? block.history : core_.history;
-  Counted& record = counted(state, site, window.space);
-  const Role role = site.is_volatile ? volatile_role(site) : site.role;
+  touch.shared = window.space == Space::shared;
+  if (state.site.is_volatile) touch.role = volatile_role(state.site);
+  analysis::History& history = touch.shared ? block.history : core_.history;
+  Counted& record = &window == &state.window ? *state.latest : counted(state, window.space);
   if (record.time != core_.ordering.now() || record.tag < history.floor() || record.tag >= history.next()) {
     record.time = core_.ordering.now();
     record.tag = history.add(
-        {record.time, static_cast<uint32_t>(block.turn()), index, warp.index(), static_cast<uint32_t>(role)});
+        {record.time, static_cast<uint32_t>(block.turn()), index, warp.index(), static_cast<uint32_t>(touch.role)});
   }
-  const analysis::Tag first_tag = shared && role == Role::read ? block.first_tag() : 0;
-  analysis::find_conflicts({shape, at, role, record.tag, bytes, incoming, first_tag, shared},
-                           shared ? block.shadow : window.trace->shadow, history, core_.ordering, conflicts_);
+  touch.tag = record.tag;
+  if (touch.shared && touch.role == Role::read) touch.initialised_from = block.first_tag();
+  analysis::find_conflicts(touch, touch.shared ? block.shadow : window.trace->shadow, history, core_.ordering,
+                           conflicts_);
   for (const analysis::Conflict& conflict : conflicts_) {
-    core_.findings.conflict(conflict, warp, site, window.place(window.begin + conflict.offset - window.origin));
-    core_.work_left -= 2 * std::popcount(shape.active);
+    core_.findings.conflict(conflict, warp, state.site, window.place(window.begin + conflict.offset - window.origin));
+    core_.work_left -= 2 * std::popcount(touch.shape.active);
   }
   conflicts_.clear();
-  return bytes;
 }
 
 // `volatile` alone orders nothing, as in a reduction that trusts a warp to run in step. After a fence, though, a
@@ -239,13 +266,15 @@ std::byte* MemoryUnit::peek(Warp& warp, int lane, Address address) {
 }
 
 MemoryUnit::SiteState& MemoryUnit::state_of(uint32_t site) {
-  if (!states_[site]) states_[site] = std::make_unique<SiteState>();
+  if (!states_[site]) states_[site] = std::make_unique<SiteState>(SiteState{job_.program.sites[site]});
   return *states_[site];
 }
 
-MemoryUnit::Counted& MemoryUnit::counted(SiteState& state, const AccessSite& site, Space space) {
+MemoryUnit::Counted& MemoryUnit::counted(SiteState& state, Space space) {
+  const AccessSite& site = state.site;
   std::optional<Counted>& counted = space == Space::shared ? state.shared : state.global;
-  if (!counted) counted = {{space, site.kind, site.rewrite.merged_width ? site.rewrite.merged_width : site.width}};
+  if (!counted)
+    counted = {.tally = {space, site.kind, site.rewrite.merged_width ? site.rewrite.merged_width : site.width}};
   return *counted;
 }
 
@@ -266,7 +295,8 @@ std::optional<MemoryUnit::Window> MemoryUnit::locate(const AccessSite& site, Add
                   .size = job_.shared_size(variable),
                   .space = Space::shared,
                   .origin = variable.offset,
-                  .shared = &variable};
+                  .shared = &variable,
+                  .shared_index = static_cast<uint32_t>(slot - 1)};
   }
   Region* region = job_.memory.nearest(address);
   if (!region) return {};

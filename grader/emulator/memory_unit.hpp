@@ -19,6 +19,7 @@ class Core;
 /// Where a request's bytes are: each lane of `shape.active` has its own at `base + shape.offsets[lane]`. Lanes whose
 /// access is not allowed have been reported and left out.
 struct Target {
+  const AccessSite& site;
   const analysis::Shape& shape;
   std::byte* base;
 };
@@ -29,9 +30,9 @@ class MemoryUnit {
   MemoryUnit(Core& core, const Job& job);
   ~MemoryUnit();
 
-  /// `addresses` has 32 lanes of 32 or 64 bits. A store passes the bytes that it is about to write, lane after lane.
-  template <class A>
-  Target resolve(Warp& warp, uint32_t site, const A* addresses, int64_t offset, Mask lanes, const std::byte* incoming);
+  /// `addresses` has 32 lanes of the site's size. A store passes the bytes that it is about to write, lane after lane.
+  Target resolve(Warp& warp, uint32_t site, const std::byte* addresses, int64_t offset, Mask lanes,
+                 const std::byte* incoming);
 
   /// Tells the Ordering of the atomic or volatile access just resolved. True if the site's last was at the same place.
   bool synchronise(uint32_t site, const Target& target);
@@ -59,26 +60,41 @@ class MemoryUnit {
     Region* region = nullptr;
     Trace* trace = nullptr;
     const SharedVariable* shared = nullptr;
+    uint32_t shared_index = 0;
 
     bool holds(Address first, uint64_t bytes) const { return bytes <= size && first - begin <= size - bytes; }
+    bool holds(const analysis::Shape& shape, Address base) const {
+      const uint64_t reach = static_cast<uint64_t>(shape.high) - shape.low;
+      return reach < size && holds(base + shape.low, reach + shape.width);
+    }
     Place place(Address address) const;
   };
 
   struct Counted {
-    analysis::Tally tally;
     analysis::Time time = 0;  ///< When `tag` was made.
     analysis::Tag tag = 0;
+    analysis::Tally tally;
   };
 
+  /// What the usual request needs comes first, to lie in few cache lines.
   struct SiteState {
+    AccessSite site;
+    Window window;              ///< Where the last request went.
+    Counted* latest = nullptr;  ///< For that window's space.
     analysis::Shape shape;
-    Window window;  ///< Where the last request went.
     std::optional<Counted> global, shared;
     std::byte* last_polled = nullptr;
   };
 
   SiteState& state_of(uint32_t site);
-  Counted& counted(SiteState& state, const AccessSite& site, device::Space space);
+  static Counted& counted(SiteState& state, device::Space space);
+  template <class A>
+  Target resolve(Warp& warp, uint32_t site, SiteState& state, const A* addresses, int64_t offset, Mask lanes,
+                 const std::byte* incoming);
+  template <class A>
+  void reshape(SiteState& state, const A* addresses, Mask lanes);
+  /// Points the site at the buffer that holds the whole request, if there is one.
+  bool retarget(SiteState& state, Address base);
   /// The buffer that the address is in or near, if the site may use its space.
   std::optional<Window> locate(const AccessSite& site, Address address);
   void open(Window& window);
@@ -87,11 +103,12 @@ class MemoryUnit {
   bool beyond_snapshot(const AccessSite& site, const Window& window) const;
   Target resolve_each(Warp& warp, uint32_t site, const Address* addresses, Mask lanes, const std::byte* incoming);
   std::byte* resolve_local(Warp& warp, int lane, const AccessSite& site, Address address);
-  void count(Warp& warp, const AccessSite& site, SiteState& state, const Window& window, const analysis::Shape& shape,
-             Address base);
-  /// Looks for races, and returns where the byte at `base` is.
+  void count(Warp& warp, const AccessSite& site, analysis::Tally& tally, const Window& window,
+             const analysis::Shape& shape, Address base);
+  /// Notes the footprint and looks for races. Returns where the byte at `base` is.
   std::byte* observe(Warp& warp, uint32_t site, SiteState& state, const Window& window, const analysis::Shape& shape,
                      Address base, const std::byte* incoming);
+  void find_races(Warp& warp, uint32_t site, SiteState& state, const Window& window, analysis::Touch& touch);
   analysis::Role volatile_role(const AccessSite& site) const;
 
   Core& core_;

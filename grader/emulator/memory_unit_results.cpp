@@ -21,10 +21,10 @@ MemoryUnit::~MemoryUnit() {
 void MemoryUnit::merge(MemoryUnit& other) {
   for (uint32_t i = 0; i < states_.size(); ++i) {
     if (!other.states_[i]) continue;
-    for (const auto* theirs : {&other.states_[i]->global, &other.states_[i]->shared}) {
+    for (auto* theirs : {&other.states_[i]->global, &other.states_[i]->shared}) {
       if (!theirs->has_value()) continue;
-      const analysis::Tally& tally = theirs->value().tally;
-      counted(state_of(i), job_.program.sites[i], tally.site().space).tally.merge(tally);
+      analysis::Tally& tally = theirs->value().tally;
+      counted(state_of(i), tally.site().space).tally.merge(tally);
     }
   }
   for (Region* region : other.regions_) {
@@ -62,7 +62,7 @@ void MemoryUnit::report(device::LaunchReport& report) {
   device::Counters counters;
   for (size_t i = 0; i < states_.size(); ++i) {
     if (!states_[i]) continue;
-    for (const auto* counted : {&states_[i]->global, &states_[i]->shared}) {
+    for (auto* counted : {&states_[i]->global, &states_[i]->shared}) {
       if (!counted->has_value() || counted->value().tally.site().requests == 0) continue;
       device::Site& site = report.sites.emplace_back(counted->value().tally.site());
       site.where = job_.line_of(job_.program.sites[i].where);

@@ -42,17 +42,8 @@ Op& emit_access(Builder& b, Handler handler, const AccessSite& site, const std::
 inline const AccessSite& site_of(const Warp& warp, const Op& op) { return warp.core().job().program.sites[op.index]; }
 
 inline Target resolve(Warp& warp, const Op& op, size_t address_slot, Mask lanes, const std::byte* incoming = nullptr) {
-  MemoryUnit& memory = warp.core().memory;
-  const Slot slot = op.slots[address_slot];
-  if (site_of(warp, op).wide_address) {
-    return memory.resolve(warp, op.index, warp.lanes_of<const uint64_t>(slot), op.immediate, lanes, incoming);
-  }
-  return memory.resolve(warp, op.index, warp.lanes_of<const uint32_t>(slot), op.immediate, lanes, incoming);
+  return warp.core().memory.resolve(warp, op.index, warp.at(op.slots[address_slot]), op.immediate, lanes, incoming);
 }
-
-/// Reads each of `lanes` into its place in `to`. Those that the target left out get the value of undefined memory.
-void gather(const Warp& warp, const Target& target, Mask lanes, uint32_t width, std::byte* to);
-void scatter(const Target& target, const std::byte* from);
 
 /// Finishes an atomic or volatile access, and returns the op to run next.
 const Op* after_strong_access(Warp& warp, const Op& op, const Target& target, bool changed_memory);

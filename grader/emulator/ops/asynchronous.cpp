@@ -7,6 +7,7 @@
 
 #include "grader/emulator/ops/addressing.hpp"
 #include "grader/emulator/ops/lanewise.hpp"
+#include "grader/emulator/ops/transfer.hpp"
 #include "grader/emulator/ops/translations.hpp"
 
 namespace warplab::emulator::ops {
@@ -19,8 +20,9 @@ constexpr size_t kMostPendingCopies = 1024;
 
 void complete(Warp& warp, PendingCopy& copy, Mask lanes) {
   if (lanes == 0) return;
-  scatter(warp.core().memory.resolve(warp, copy.site, copy.addresses.data(), 0, lanes, copy.data.data()),
-          copy.data.data());
+  const auto* addresses = reinterpret_cast<const std::byte*>(copy.addresses.data());
+  const Target target = warp.core().memory.resolve(warp, copy.site, addresses, 0, lanes, copy.data.data());
+  (target.site.width == 4 ? scatter<4> : target.site.width == 8 ? scatter<8> : scatter<16>)(target, copy.data.data());
   copy.lanes &= ~lanes;
   ++warp.core().progress;
 }
@@ -36,7 +38,8 @@ const Op* start_copy(Warp& warp, const Op& op, Mask lanes) {
   std::memcpy(copy.addresses.data(), warp.at(op.slots[0]), sizeof copy.addresses);
   const Source<uint32_t> sizes(warp.at(op.slots[1]));
   const Mask whole = lanes & mask_of([&](int lane) { return sizes[lane] >= width; });
-  if (whole) gather(warp, resolve(warp, op, 2, whole), whole, width, copy.data.data());
+  const auto read = width == 4 ? gather<4> : width == 8 ? gather<8> : gather<16>;
+  if (whole) read(warp, resolve(warp, op, 2, whole), whole, copy.data.data());
   for (const int lane : Lanes(lanes & ~whole)) {
     const Address from = warp.lanes_of<Address>(op.slots[2])[lane] + op.immediate;
     for (uint32_t i = 0; i < width; ++i) {
@@ -91,6 +94,7 @@ void copy(Builder& b) {
               .kind = AccessKind::store,
               .width = width,
               .role = Role::write,
+              .wide_address = false,
               .rewrite = {.uncounted = true}});
 }
 

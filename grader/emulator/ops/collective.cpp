@@ -6,6 +6,7 @@
 #include "grader/emulator/ops/addressing.hpp"
 #include "grader/emulator/ops/lanewise.hpp"
 #include "grader/emulator/ops/translations.hpp"
+#include "grader/emulator/possible_writes.hpp"
 
 namespace warplab::emulator::ops {
 namespace {
@@ -138,12 +139,14 @@ const Op* read_active_mask(Warp& warp, const Op& op, Mask lanes) {
   return &op + 1;
 }
 
-/// Slots: the barrier's number, the threads that it is for, each lane's vote.
+/// Slots: the barrier's number, the threads that it is for, each lane's vote. `immediate` is 1 if shared memory is
+/// only read from here to the next barrier.
 template <bool kWaits>
 const Op* reach_barrier(Warp& warp, const Op& op, Mask lanes) {
   const auto uniform = [&](size_t slot) { return warp.lanes_of<uint32_t>(op.slots[slot])[first_lane(lanes)]; };
   const uint32_t barrier = uniform(0) % Block::kBarriers;
-  warp.block().approach_barrier(barrier, uniform(1), lanes, warp.predicate(op.slots[2]), warp.location(op));
+  warp.block().approach_barrier(barrier, uniform(1), lanes, warp.predicate(op.slots[2]), warp.location(op),
+                                op.immediate != 0);
   if (kWaits) return warp.wait_at_barrier(op, lanes, barrier);
   warp.block().arrive(barrier, warp.index(), false);
   return &op + 1;
@@ -246,7 +249,9 @@ void barrier(Builder& b) {
   const Slot number = b.source(first, Type::u32),
              threads = count > (reduces ? 3 : 1) ? b.source(first + 1, Type::u32) : zero;
   const Slot votes = reduces ? b.source(count - 1, Type::pred) : no;
-  b.emit(waits ? reach_barrier<true> : reach_barrier<false>, {}, {number, threads, votes}).work = 8;
+  Op& op = b.emit(waits ? reach_barrier<true> : reach_barrier<false>, {}, {number, threads, votes});
+  op.work = 8;
+  op.immediate = only_reads_shared_after(b.function(), b.position());
   if (!reduces) return;
   const uint32_t mode = choice(b.take_one_of({"or", "and", "popc"}));
   b.take_type();

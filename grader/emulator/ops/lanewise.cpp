@@ -10,7 +10,7 @@ void blend_lanes(Bits* __restrict to, const Bits* __restrict from, Mask lanes) {
     return;
   }
   for (int lane = 0; lane < kWarpSize; ++lane) {
-    const Bits chosen = -static_cast<Bits>((lanes & kLaneBits[lane]) != 0);
+    const Bits chosen = analysis::all_ones_if_active<Bits>(lanes, lane);
     to[lane] = (from[lane] & chosen) | (to[lane] & ~chosen);
   }
 }

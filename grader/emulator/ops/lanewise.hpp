@@ -18,11 +18,7 @@ namespace warplab::emulator::ops {
 template <class T>
 using Held = std::conditional_t<(sizeof(T) < 4), std::conditional_t<std::is_signed_v<T>, int32_t, uint32_t>, T>;
 
-inline constexpr auto kLaneBits = [] {
-  std::array<Mask, kWarpSize> bits{};
-  for (int lane = 0; lane < kWarpSize; ++lane) bits[lane] = Mask{1} << lane;
-  return bits;
-}();
+inline constexpr const std::array<Mask, kWarpSize>& kLaneBits = analysis::kLaneBitsAs<Mask>;
 
 /// One operand's lanes.
 template <class T>

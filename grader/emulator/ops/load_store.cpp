@@ -1,5 +1,6 @@
 #include "grader/emulator/ops/addressing.hpp"
 #include "grader/emulator/ops/lanewise.hpp"
+#include "grader/emulator/ops/transfer.hpp"
 #include "grader/emulator/ops/translations.hpp"
 
 namespace warplab::emulator::ops {
@@ -13,10 +14,10 @@ template <class T, int kLength>
 const Op* run_load(Warp& warp, const Op& op, Mask lanes) {
   const Target target = resolve(warp, op, kLength, lanes);
   if (kLength == 1 && sizeof(T) >= 4 && lanes == kAllLanes) {
-    gather(warp, target, lanes, sizeof(T), warp.at(op.slots[0]));
+    gather<sizeof(T)>(warp, target, lanes, warp.at(op.slots[0]));
   } else {
     Staging staging;
-    gather(warp, target, lanes, sizeof(T) * kLength, staging.bytes.data());
+    gather<sizeof(T) * kLength>(warp, target, lanes, staging.bytes.data());
     const T* values = reinterpret_cast<const T*>(staging.bytes.data());
     for (int i = 0; i < kLength; ++i) {
       if (std::has_single_bit(lanes)) {
@@ -27,7 +28,7 @@ const Op* run_load(Warp& warp, const Op& op, Mask lanes) {
       }
     }
   }
-  return site_of(warp, op).observes ? after_strong_access(warp, op, target, false) : &op + 1;
+  return target.site.observes ? after_strong_access(warp, op, target, false) : &op + 1;
 }
 
 template <class T, int kLength>
@@ -44,8 +45,8 @@ const Op* run_store(Warp& warp, const Op& op, Mask lanes) {
     bytes = staging.bytes.data();
   }
   const Target target = resolve(warp, op, kLength, lanes, bytes);
-  scatter(target, bytes);
-  const AccessSite& site = site_of(warp, op);
+  scatter<sizeof(T) * kLength>(target, bytes);
+  const AccessSite& site = target.site;
   if (site.is_volatile || site.role == Role::atomic) return after_strong_access(warp, op, target, true);
   if (site.space != Space::local) {
     ++warp.core().progress;

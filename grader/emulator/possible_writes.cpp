@@ -1,4 +1,4 @@
-#include "grader/emulator/written_pointers.hpp"
+#include "grader/emulator/possible_writes.hpp"
 
 #include <bit>
 
@@ -12,10 +12,10 @@ using ptx::Space;
 using Origins = uint64_t;
 constexpr Origins kUnknown = Origins{1} << 63;
 
-bool writes_memory(const ptx::Instruction& instruction) {
+bool writes_to(Space space, const ptx::Instruction& instruction) {
   const std::string& opcode = instruction.opcode;
-  const bool may_be_global = instruction.space() == Space::global || instruction.space() == Space::generic;
-  return may_be_global && (opcode == "st" || opcode == "atom" || opcode == "red");
+  const bool may_be_there = instruction.space() == space || instruction.space() == Space::generic;
+  return may_be_there && (opcode == "st" || opcode == "atom" || opcode == "red");
 }
 
 Origins origins_of_load(const ptx::Instruction& load, const ptx::Function& kernel) {
@@ -31,7 +31,31 @@ Origins origins_of_load(const ptx::Instruction& load, const ptx::Function& kerne
   return word < 55 ? ((Origins{1} << bytes / 8) - 1) << word : kUnknown;
 }
 
+bool is_barrier_for_all(const ptx::Instruction& instruction) {
+  return (instruction.opcode == "bar" || instruction.opcode == "barrier") && instruction.has("sync") &&
+         !instruction.has("warp") && !instruction.guard && instruction.operands.size() == 1;
+}
+
 }  // namespace
+
+bool only_reads_shared_after(const ptx::Function& function, size_t instruction) {
+  std::vector<bool> seen(function.body.size());
+  std::vector<size_t> starts{instruction + 1};
+  while (!starts.empty()) {
+    size_t at = starts.back();
+    starts.pop_back();
+    for (; at < seen.size() && !seen[at] && !is_barrier_for_all(function.body[at]); ++at) {
+      seen[at] = true;
+      const ptx::Instruction& next = function.body[at];
+      const std::string& opcode = next.opcode;
+      const bool unknown = opcode == "call" || opcode == "brx" || (opcode == "ret" && !function.is_kernel);
+      if (unknown || opcode == "cp" || opcode == "mbarrier" || writes_to(Space::shared, next)) return false;
+      if (opcode == "bra" && !next.operands.empty()) starts.push_back(next.operands[0].index);
+      if (!next.guard && (opcode == "bra" || opcode == "ret" || opcode == "exit")) break;
+    }
+  }
+  return true;
+}
 
 std::optional<std::vector<uint32_t>> written_pointers(const ptx::Module& module, const ptx::Function& kernel) {
   std::vector<Origins> origins(kernel.registers.size());
@@ -56,7 +80,8 @@ std::optional<std::vector<uint32_t>> written_pointers(const ptx::Module& module,
   Origins written = 0;
   for (const ptx::Instruction& instruction : kernel.body) {
     for (const ptx::Operand& operand : instruction.operands) {
-      if (operand.kind == Kind::address && operand.items[0].kind == Kind::reg && writes_memory(instruction)) {
+      if (operand.kind == Kind::address && operand.items[0].kind == Kind::reg &&
+          writes_to(Space::global, instruction)) {
         written |= origins[operand.items[0].index];
       }
       const bool calls_code =
