@@ -1,5 +1,5 @@
 // score: 0
-// fails: race-free
+// fails: race-free, correct
 // says: tile
 //
 // Each block turns a whole row of tiles, and refills its tile while others may still be reading it.
