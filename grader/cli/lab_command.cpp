@@ -32,7 +32,7 @@ int new_lab(const Arguments& arguments) {
   }
   const std::string where = arguments.has("--labs") ? " --labs " + printable_line(shell_quoted(arguments.text("--labs"))) : "";
   report::Terminal::of(1).print(
-      text + warplab::format("\nIt works as it is. Make it your own, and prove it with: warplab lab verify {}{}\n", name, where));
+      text + warplab::format("\nIt works as it is. Make it your own, and prove it with: {} lab verify {}{}\n", layout::command_name(), name, where));
   return kSuccess;
 }
 

@@ -178,7 +178,7 @@ int verify(const Arguments& arguments) {
     if (!verify_lab(lab, machine, arguments)) unsound.push_back(lab.name);
   }
   const report::Terminal terminal = report::Terminal::of(1);
-  if (!choice.reason.empty()) terminal.print(terminal.wrap(choice.reason));
+  if (!choice.reason.empty()) terminal.print(terminal.wrap("The GPU's counters were skipped: " + choice.reason));
   terminal.print(terminal.wrap(unsound.empty() ? warplab::format("Verified {} on the emulator{}.", counted(labs.size(), "lab"),
                                                                  choice.gpu ? " and on " + choice.gpu->name : "")
                                                : "Not verified: " + listed(unsound) + "."));

@@ -19,7 +19,7 @@ constexpr int64_t kLargestCase = int64_t{2} << 30;
 
 /// Random 64-bit words, each passed through `shape`.
 template <class Shape>
-void fill(std::vector<std::byte>& bytes, uint64_t& state, Shape shape) {
+void fill(Bytes& bytes, uint64_t& state, Shape shape) {
   uint64_t local_state = state;
   std::byte* at = bytes.data();
   for (size_t words = bytes.size() / 8; words > 0; --words, at += 8) {
@@ -86,7 +86,7 @@ struct Builder {
     }
     Buffer buffer{name, spec.element, spec.element_size, spec.rows, spec.cols, spec.halo, spec.start};
     try {
-      buffer.before.resize(static_cast<size_t>(elements) * spec.element_size);
+      buffer.before = Bytes(static_cast<size_t>(elements) * spec.element_size);
     } catch (const std::bad_alloc&) {
       return fail("there is not enough memory for '" + name + "'");
     }
@@ -96,7 +96,7 @@ struct Builder {
 
   void* expect(Buffer& buffer) {
     try {
-      if (buffer.after.empty()) buffer.after = buffer.before;
+      if (buffer.after.empty()) buffer.after = Bytes(buffer.expected());
     } catch (const std::bad_alloc&) {
       return fail("there is not enough memory for '" + buffer.name + "'");
     }

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "common/warplab/abi.hpp"
+#include "grader/course/bytes.hpp"
 #include "grader/course/lab.hpp"
 
 namespace warplab::course {
@@ -24,12 +25,12 @@ struct Buffer {
   int64_t rows = 1, cols = 0;
   int64_t halo = 0;  ///< Elements before element 0, and again after the last. `before` and `after` include them.
   abi::Start start = abi::Start::random;
-  std::vector<std::byte> before;
-  std::vector<std::byte> after;  ///< Empty if the buffer must not change.
+  Bytes before;
+  Bytes after;  ///< Empty if the buffer must not change.
   Tolerance tolerance;
 
   bool is_input() const { return start == abi::Start::random; }
-  const std::vector<std::byte>& expected() const { return after.empty() ? before : after; }
+  std::span<const std::byte> expected() const { return after.empty() ? before : after; }
   uint64_t elements() const { return before.size() / element_size; }
 };
 

@@ -165,14 +165,15 @@ TEST_F(Course, CasesAreSeededAndMisuseIsReported) {
   const CaseMaker maker(lab);
   const auto make = [&](int64_t n, uint64_t seed) { return maker.make({{{"n", n}}}, seed); };
   const Case task = make(5000, 1);
-  EXPECT_EQ(task.buffers[0].before, make(5000, 1).buffers[0].before);
-  EXPECT_NE(task.buffers[0].before, make(5000, 2).buffers[0].before);
+  const Bytes& inputs = task.buffers[0].before;
+  EXPECT_EQ(std::memcmp(inputs.data(), make(5000, 1).buffers[0].before.data(), inputs.size()), 0);
+  EXPECT_NE(std::memcmp(inputs.data(), make(5000, 2).buffers[0].before.data(), inputs.size()), 0);
   EXPECT_EQ(task.buffers[0].elements(), 5004U);
   EXPECT_EQ(task.arguments[2].bits, 5000U);
   for (size_t i = 0; i < 5000; ++i) {
     float input = 0, poison = 0;
-    std::memcpy(&input, &task.buffers[0].before[4 * i], 4);
-    std::memcpy(&poison, &task.buffers[1].before[4 * i], 4);
+    std::memcpy(&input, inputs.data() + 4 * i, 4);
+    std::memcpy(&poison, task.buffers[1].before.data() + 4 * i, 4);
     ASSERT_TRUE(std::isfinite(input) && std::isnan(poison)) << i;
   }
   EXPECT_THAT(refusal([&] { make(0, 1); }), HasSubstr("has no elements"));

@@ -6,8 +6,8 @@ toml_lib = static_library('toml', 'toml_table.cpp',
 )
 
 course_lib = static_library('course',
-  'case.cpp', 'catalog.cpp', 'common_checks.cpp', 'expectation.cpp', 'lab.cpp', 'manifest.cpp', 'quantity.cpp',
-  'scaffold.cpp',
+  'bytes.cpp', 'case.cpp', 'catalog.cpp', 'common_checks.cpp', 'expectation.cpp', 'lab.cpp', 'manifest.cpp',
+  'quantity.cpp', 'scaffold.cpp',
   link_with: toml_lib,
   dependencies: [runtime_dep, toolchain_dep, dl_dep],
 )

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <chrono>
-#include <future>
 
 #include "common/error.hpp"
 #include "common/format.hpp"
@@ -21,17 +20,6 @@ using Clock = std::chrono::steady_clock;
 
 Timing since(Clock::time_point start, const char* phase) {
   return {phase, std::chrono::duration<double>(Clock::now() - start).count()};
-}
-
-/// The source's hash goes into every input, so that knowing the seed is no help in writing a file that knows them.
-std::vector<course::Case> make_cases(const course::Lab& lab, uint64_t seed, const std::string& source_hash) {
-  const course::CaseMaker maker(lab);
-  std::vector<course::Case> cases;
-  cases.reserve(lab.cases.size());
-  for (const course::CaseSpec& spec : lab.cases) {
-    cases.push_back(maker.make(spec, hash64(warplab::format("{} {} {}", seed, source_hash, cases.size()))));
-  }
-  return cases;
 }
 
 Result start_result(const course::Lab& lab, const toolchain::Source& source, const GradeOptions& options) {
@@ -115,7 +103,7 @@ Result grade(const course::Lab& lab, const toolchain::Source& source, runtime::B
   const Clock::time_point start = Clock::now();
   const runtime::Card& card = runtime::find_card(options.device);
   Result result = start_result(lab, source, options);
-  auto pending_cases = std::async(std::launch::async, make_cases, std::cref(lab), result.seed, source.hash);
+  const CaseQueue cases(lab, result.seed, source.hash);
   result.nvcc_version = toolchain::toolkit().version;
   record_confinement(result, options);
 
@@ -123,7 +111,6 @@ Result grade(const course::Lab& lab, const toolchain::Source& source, runtime::B
   const Build built = build(lab, source, card);
   result.compiler_output = built.messages;
   result.timings.push_back(since(start, "compile"));
-  const std::vector<course::Case> cases = pending_cases.get();
 
   if (built.problem) {
     const int line = built.problem->line;
@@ -145,6 +132,7 @@ Result grade(const course::Lab& lab, const toolchain::Source& source, runtime::B
     take_evidence(std::move(evidence), result);
   }
 
+  cases.require_all();
   if (!backend.choice().reason.empty()) result.notes.insert(result.notes.begin(), backend.choice().reason);
   for (const CheckResult& check : result.checks) result.score += check.points;
   result.timings.push_back(since(start, "total"));

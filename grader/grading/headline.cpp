@@ -112,7 +112,7 @@ std::string global_message(const Measure& measure, const Subject& subject, const
                                      subject.kinds.front() == AccessKind::load ? "load" : "write", repeats);
   }
   if (subject.unit == Unit::requests) {
-    return message + warplab::format(", {} that takes {} requests and the limit is {}", looks_ideal ? "but" : "and",
+    return message + warplab::format("{} {} requests in all, where the limit is {}", looks_ideal ? ", but" : ":",
                                      grouped(static_cast<uint64_t>(measure.value)),
                                      grouped(static_cast<uint64_t>(*measure.limit.max * measure.base)));
   }

@@ -40,7 +40,7 @@ std::string describe(const Measure& measure, const CountedCase& call) {
   const course::Quantity& counter = *course::find_quantity(limit.counter);
   const std::string bound = !limit.min   ? warplab::format("the limit is {}", *limit.max)
                             : !limit.max ? warplab::format("the least allowed is {}", *limit.min)
-                                         : warplab::format("from {} to {} is allowed", *limit.min, *limit.max);
+                                         : warplab::format("the allowed range is {} to {}", *limit.min, *limit.max);
   if (counter.source == Source::fill && limit.per.empty()) {
     return warplab::format("fill {} on {} (a model); 1 is ideal, and {}", ratio_text(measure), call.card.id, bound);
   }
@@ -52,7 +52,7 @@ std::string describe(const Measure& measure, const CountedCase& call) {
   const std::string base = per == nullptr ? limit.per
                                           : warplab::format("the {} {}{}", amount(measure.base), per->noun,
                                                             of_card ? " of " + call.card.id : "");
-  return warplab::format("{}, {} times {}; {}", count, ratio_text(measure), base, bound);
+  return warplab::format("{}, {} times {}; {} times", count, ratio_text(measure), base, bound);
 }
 
 }  // namespace

@@ -1,6 +1,6 @@
 grading_lib = static_library('grading',
-  'build.cpp', 'elements.cpp', 'evidence.cpp', 'grade.cpp', 'headline.cpp', 'measure.cpp', 'mismatch.cpp',
-  'ptx_hash.cpp', 'result.cpp', 'run_case.cpp', 'trial.cpp', 'verdict.cpp', 'verify.cpp',
+  'build.cpp', 'case_queue.cpp', 'elements.cpp', 'evidence.cpp', 'grade.cpp', 'headline.cpp', 'measure.cpp',
+  'mismatch.cpp', 'ptx_hash.cpp', 'result.cpp', 'run_case.cpp', 'trial.cpp', 'verdict.cpp', 'verify.cpp',
   dependencies: course_dep,
 )
 grading_dep = declare_dependency(link_with: grading_lib, dependencies: course_dep)

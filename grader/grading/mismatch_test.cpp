@@ -3,7 +3,6 @@
 #include <gmock/gmock.h>
 
 #include <cmath>
-#include <cstring>
 #include <limits>
 
 namespace warplab::grading {
@@ -12,10 +11,8 @@ namespace {
 using testing::HasSubstr;
 
 template <class T>
-std::vector<std::byte> bytes_of(const std::vector<T>& values) {
-  std::vector<std::byte> bytes(values.size() * sizeof(T));
-  std::memcpy(bytes.data(), values.data(), bytes.size());
-  return bytes;
+course::Bytes bytes_of(const std::vector<T>& values) {
+  return course::Bytes(std::as_bytes(std::span(values)));
 }
 
 std::vector<int> noise(size_t count, uint64_t seed) {

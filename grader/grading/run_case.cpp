@@ -9,7 +9,7 @@ namespace warplab::grading {
 namespace {
 
 /// Nearly every buffer is right, and that is quickest to find out a piece at a time, in memory that stays in the cache.
-bool holds_exactly(device::Device& device, device::Address first_byte, const std::vector<std::byte>& expected) {
+bool holds_exactly(device::Device& device, device::Address first_byte, std::span<const std::byte> expected) {
   std::vector<std::byte> piece(std::min<size_t>(expected.size(), 1 << 20));
   for (size_t done = 0; done < expected.size(); done += piece.size()) {
     piece.resize(std::min(piece.size(), expected.size() - done));
@@ -23,8 +23,8 @@ std::optional<Mismatch> inspect(device::Device& device, device::Address first_by
                                 bool explain) {
   if (!device.take_written(first_byte) && buffer.after.empty()) return std::nullopt;
   if (holds_exactly(device, first_byte, buffer.expected())) return std::nullopt;
-  std::vector<std::byte> actual(buffer.before.size());
-  device.download(actual, first_byte);
+  course::Bytes actual(buffer.before.size());
+  device.download(actual.writable(), first_byte);
   if (explain) return compare(buffer, actual);
   return is_right(buffer, actual) ? std::nullopt : std::optional(Mismatch{.buffer = buffer.name});
 }

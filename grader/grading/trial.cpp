@@ -43,9 +43,9 @@ void Trial::run(const runtime::Program& program, runtime::Worker& worker, Eviden
     runtime::Session session(program, worker, *modelled);
     if (!on_gpu && modelled == &card) evidence.kernels = session.kernels();
 
-    for (size_t index = 0; index < cases.size(); ++index) {
+    for (size_t index = 0; index < lab.cases.size(); ++index) {
+      if (lab.cases[index].counted ? !counts_here : modelled != &card) continue;
       const course::Case& task = cases[index];
-      if (task.spec.counted ? !counts_here : modelled != &card) continue;
       const std::string name = task.spec.name() + (task.spec.counted && !lab.cards.empty() ? " on " + modelled->id : "");
       if (on_progress) on_progress(warplab::format("Running {}{}", name, on_gpu ? " on the GPU" : ""));
 

@@ -2,9 +2,8 @@
 
 #include <functional>
 #include <string>
-#include <vector>
 
-#include "grader/course/case.hpp"
+#include "grader/grading/case_queue.hpp"
 #include "grader/grading/evidence.hpp"
 #include "grader/runtime/program.hpp"
 #include "grader/runtime/worker.hpp"
@@ -14,7 +13,7 @@ namespace warplab::grading {
 /// The calls to make of a submission. docs/limits.md gives their budgets.
 struct Trial {
   const course::Lab& lab;
-  const std::vector<course::Case>& cases;
+  const CaseQueue& cases;
   const runtime::Card& card;  ///< Every case runs on this card, and the counted ones also on the lab's own.
   std::function<void(const std::string&)> on_progress;
 

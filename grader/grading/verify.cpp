@@ -60,7 +60,7 @@ bool says(const Result& result, const std::string& words) {
 
 bool zeros_pass(const course::Buffer& buffer) {
   if (buffer.after.empty()) return true;
-  std::vector<std::byte> zeroed = buffer.before;
+  std::vector<std::byte> zeroed(buffer.before.data(), buffer.before.data() + buffer.before.size());
   const Elements elements(buffer, zeroed);
   for (size_t i = 0; i < elements.size(); ++i) {
     if (elements.protected_element(i)) continue;

@@ -2,11 +2,11 @@
 // fails: correct
 // says: limit
 //
-// A loop that forgets to advance.
+// A loop whose end is never reached.
 
 __global__ void add(const volatile unsigned* in, int n, unsigned* total) {
   unsigned mine = 0;
-  for (int i = 0; i < n; i += n < 0) mine += in[i];
+  for (int i = 0; i != n; i += 2) mine += in[i % n];
   atomicAdd(total, mine);
 }
 
