@@ -81,7 +81,9 @@ def against(value: float, target: float, digits: int = 2) -> str:
 
 
 def without_gpu(warplab: Path, nvcc: str, labs: Sequence[str], rounds: int) -> None:
-    print("| Lab | `nvcc -c`, s | `check` after an edit | `check`, unchanged | Peak memory, MB |\n|---|---|---|---|---|")
+    print(
+        "| Lab | `nvcc -c`, s | `check` after an edit | `check`, unchanged | Peak memory, MB |\n|---|---|---|---|---|"
+    )
     for lab in labs:
         check: Command = [warplab, "check", lab, edited(lab), "--backend", "emulator"]
         seconds(check)  # The lab's own parts are compiled once, on first use.

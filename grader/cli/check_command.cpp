@@ -73,7 +73,8 @@ int check(const Arguments& arguments) {
   const grading::Result result = check_file(lab, file, arguments);
   write_reports(arguments, result);
   // A lab named by its path, or with other points, is being graded for somebody else.
-  if (arguments.text("LAB") == lab.name && !arguments.has("--points")) study::Workspace(catalog).record(lab, file, result);
+  if (arguments.text("LAB") == lab.name && !arguments.has("--points"))
+    study::Workspace(catalog).record(lab, file, result);
   return result.full_marks() ? kSuccess : kFailure;
 }
 
@@ -91,7 +92,9 @@ Command check_command() {
                   html_option(),
                   {"--junit", "Write the result as JUnit XML; - is standard output", Takes::file},
                   {"--seed", "Seeds the inputs; by default it comes from the file's text", Takes::number},
-                  {.name = "--points", .help = "CHECK=N makes a check worth N points; may be repeated", .repeats = true},
+                  {.name = "--points",
+                   .help = "CHECK=N makes a check worth N points; may be repeated",
+                   .repeats = true},
                   {"--require-confinement", "Give no grade unless the file can be confined", Takes::nothing},
                   labs_option()},
       .run = check,

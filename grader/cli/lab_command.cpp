@@ -15,7 +15,8 @@ namespace {
 
 /// Unlike for other commands, the folder that is named may hold no labs yet.
 fs::path labs_folder(const Arguments& arguments) {
-  const std::string named = arguments.has("--labs") ? arguments.text("--labs") : environment_value("WARPLAB_LABS").value_or("");
+  const std::string named =
+      arguments.has("--labs") ? arguments.text("--labs") : environment_value("WARPLAB_LABS").value_or("");
   if (named.empty()) return course::Catalog().own_folder().value_or(fs::current_path() / "labs");
   const fs::path folder = (fs::weakly_canonical(fs::absolute(named)) / "").parent_path();
   return folder.filename() == "labs" ? folder : folder / "labs";
@@ -30,9 +31,11 @@ int new_lab(const Arguments& arguments) {
   for (const fs::path& file : course::scaffold(labs_folder(arguments), name)) {
     text += "Wrote " + printable_line(from_here(file).string()) + "\n";
   }
-  const std::string where = arguments.has("--labs") ? " --labs " + printable_line(shell_quoted(arguments.text("--labs"))) : "";
+  const std::string where =
+      arguments.has("--labs") ? " --labs " + printable_line(shell_quoted(arguments.text("--labs"))) : "";
   report::Terminal::of(1).print(
-      text + warplab::format("\nIt works as it is. Make it your own, and prove it with: {} lab verify {}{}\n", layout::command_name(), name, where));
+      text + warplab::format("\nIt works as it is. Make it your own, and prove it with: {} lab verify {}{}\n",
+                             layout::command_name(), name, where));
   return kSuccess;
 }
 

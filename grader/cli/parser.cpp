@@ -85,7 +85,8 @@ Arguments collect(const Command& command, const CLI::App& app) {
     if (option.takes == Takes::number) arguments.number(option.name);
     for (const std::string& value : parsed->results()) {
       if (option.choices.empty() || std::count(option.choices.begin(), option.choices.end(), value) > 0) continue;
-      throw Error(warplab::format("{} cannot be '{}'. Choose from {}.", option.name, printable_line(value), listed(option.choices, "or")));
+      throw Error(warplab::format("{} cannot be '{}'. Choose from {}.", option.name, printable_line(value),
+                                  listed(option.choices, "or")));
     }
   }
   return arguments;

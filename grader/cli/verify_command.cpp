@@ -126,23 +126,29 @@ std::vector<std::string> advice(const course::Lab& lab, const std::vector<Outcom
   std::vector<std::string> lines;
   for (const course::Check& check : lab.checks) {
     if (check.limits.empty()) continue;
-    if (!failed.contains(check.id)) lines.push_back("No attempt fails " + check.id + ", so nothing shows that it can fail.");
+    if (!failed.contains(check.id))
+      lines.push_back("No attempt fails " + check.id + ", so nothing shows that it can fail.");
     if (check.hints.empty()) lines.push_back(check.id + " has no hints.");
   }
   if (read_file(lab.stub()) != read_file_if_present(lab.source())) {
-    lines.push_back(warplab::format("The stub is .stub, which {} no longer matches. If that is the new stub, copy it there.",
-                                    lab.source().filename().string()));
+    lines.push_back(
+        warplab::format("The stub is .stub, which {} no longer matches. If that is the new stub, copy it there.",
+                        lab.source().filename().string()));
   }
   return lines;
 }
 
-bool verify_lab(const course::Lab& lab, runtime::Backend& machine, const Arguments& arguments) {
+std::vector<Specimen> chosen_specimens(const course::Lab& lab, const Arguments& arguments) {
+  if (!arguments.has("FILE")) return grading::specimens_of(lab);
   std::vector<Specimen> specimens;
   for (const std::string& file : arguments.all("FILE")) {
     specimens.push_back(grading::read_attempt(lab, file, printable_line(file)));
   }
-  const bool whole_lab = specimens.empty();
-  if (whole_lab) specimens = grading::specimens_of(lab);
+  return specimens;
+}
+
+bool verify_lab(const course::Lab& lab, const std::vector<Specimen>& specimens, runtime::Backend& machine,
+                const Arguments& arguments) {
   // First, so that a fault in cases.cpp is reported once rather than for every file.
   const bool too_loose = grading::accepts_all_zeros(lab);
   const std::vector<Outcome> outcomes = try_all(lab, specimens, machine, arguments);
@@ -154,15 +160,17 @@ bool verify_lab(const course::Lab& lab, runtime::Backend& machine, const Argumen
     if (specimens[i].role == Specimen::Role::solution) margins = describe_margins(outcomes[i], terminal);
   }
   if (too_loose) {
-    text += terminal.wrap("  " + terminal.paint(Tone::bad, "✗") + " ",
-                          "Outputs of all zeros would be taken for right. Tighten the tolerance, or use larger inputs.", 4);
+    text +=
+        terminal.wrap("  " + terminal.paint(Tone::bad, "✗") + " ",
+                      "Outputs of all zeros would be taken for right. Tighten the tolerance, or use larger inputs.", 4);
   }
   text += margins;
-  if (whole_lab) {
+  if (!arguments.has("FILE")) {
     for (const std::string& line : advice(lab, outcomes)) text += terminal.wrap("  Note: ", line, 8);
   }
   terminal.print(text + "\n");
-  return !too_loose && std::all_of(outcomes.begin(), outcomes.end(), [](const Outcome& o) { return o.problems.empty(); });
+  return !too_loose &&
+         std::all_of(outcomes.begin(), outcomes.end(), [](const Outcome& o) { return o.problems.empty(); });
 }
 
 int verify(const Arguments& arguments) {
@@ -170,18 +178,23 @@ int verify(const Arguments& arguments) {
   const course::Catalog catalog = catalog_for(arguments);
   const std::vector<course::Lab> labs =
       arguments.has("LAB") ? std::vector{catalog.find(arguments.text("LAB"))} : catalog.labs();
+  // All are read first, so that a slip in the last lab does not come to light after minutes of work.
+  std::vector<std::vector<Specimen>> specimens;
+  specimens.reserve(labs.size());
+  for (const course::Lab& lab : labs) specimens.push_back(chosen_specimens(lab, arguments));
   runtime::Backend machine(runtime::parse_backend(arguments.text("--backend")));
   const runtime::BackendChoice& choice = machine.choice();
 
   std::vector<std::string> unsound;
-  for (const course::Lab& lab : labs) {
-    if (!verify_lab(lab, machine, arguments)) unsound.push_back(lab.name);
+  for (size_t i = 0; i < labs.size(); ++i) {
+    if (!verify_lab(labs[i], specimens[i], machine, arguments)) unsound.push_back(labs[i].name);
   }
   const report::Terminal terminal = report::Terminal::of(1);
   if (!choice.reason.empty()) terminal.print(terminal.wrap("The GPU's counters were skipped: " + choice.reason));
-  terminal.print(terminal.wrap(unsound.empty() ? warplab::format("Verified {} on the emulator{}.", counted(labs.size(), "lab"),
-                                                                 choice.gpu ? " and on " + choice.gpu->name : "")
-                                               : "Not verified: " + listed(unsound) + "."));
+  terminal.print(terminal.wrap(unsound.empty()
+                                   ? warplab::format("Verified {} on the emulator{}.", counted(labs.size(), "lab"),
+                                                     choice.gpu ? " and on " + choice.gpu->name : "")
+                                   : "Not verified: " + listed(unsound) + "."));
   return unsound.empty() ? kSuccess : kFailure;
 }
 

@@ -104,7 +104,8 @@ struct Builder {
   }
 
   void tolerate(Buffer& buffer, Tolerance tolerance) {
-    if (!(tolerance.relative >= 0 && tolerance.absolute >= 0 && std::isfinite(tolerance.relative + tolerance.absolute))) {
+    if (!(tolerance.relative >= 0 && tolerance.absolute >= 0 &&
+          std::isfinite(tolerance.relative + tolerance.absolute))) {
       fail("a tolerance must be finite and not negative");
     }
     buffer.tolerance = tolerance;
@@ -124,8 +125,10 @@ struct Builder {
         .parameter = [](void* self, const char* name, int64_t* value) { return of(self).parameter(name, *value); },
         .add_buffer = [](void* self, const abi::BufferSpec* spec) { return of(self).add_buffer(*spec); },
         .expect = [](void* self, int32_t buffer) { return of(self).expect(of(self).made.buffers[buffer]); },
-        .tolerate = [](void* self, int32_t buffer, double relative,
-                       double absolute) { of(self).tolerate(of(self).made.buffers[buffer], {relative, absolute}); },
+        .tolerate =
+            [](void* self, int32_t buffer, double relative, double absolute) {
+              of(self).tolerate(of(self).made.buffers[buffer], {relative, absolute});
+            },
         .job = [](void* self, int64_t loads, int64_t writes) { of(self).job(loads, writes); },
         .argument =
             [](void* self, int32_t buffer, uint64_t bits) {

@@ -93,7 +93,8 @@ Lab Catalog::find(const std::string& name) const {
   const std::string shown = printable_line(name);
   if (fs::path(name).extension() == ".cu") {
     const std::string lab = closest(fs::path(name).stem().string(), names()).value_or("LAB");
-    throw Error(warplab::format("'{}' is a file, not a lab. Name the lab first: {} {}", shown, lab, shell_quoted(shown)));
+    throw Error(
+        warplab::format("'{}' is a file, not a lab. Name the lab first: {} {}", shown, lab, shell_quoted(shown)));
   }
   const std::string guess = did_you_mean(name, names());
   throw Error(warplab::format("There is no lab '{}'.{}", shown,

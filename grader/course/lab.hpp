@@ -29,10 +29,10 @@ struct Limit {
 struct Check {
   std::string id;
   int points = 0;
-  std::string summary;                ///< What it asks for, in one sentence.
-  std::vector<Limit> limits;          ///< Empty for the common checks.
-  std::vector<std::string> needs;     ///< Earlier checks that must pass for this one to earn its points.
-  std::vector<std::string> hints;     ///< From the gentlest to the most direct. Never empty for the common checks.
+  std::string summary;             ///< What it asks for, in one sentence.
+  std::vector<Limit> limits;       ///< Empty for the common checks.
+  std::vector<std::string> needs;  ///< Earlier checks that must pass for this one to earn its points.
+  std::vector<std::string> hints;  ///< From the gentlest to the most direct. Never empty for the common checks.
 };
 
 struct Parameter {

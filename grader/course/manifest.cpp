@@ -167,8 +167,9 @@ Lab load_lab(const fs::path& folder) {
   // Before the keys, since a later format may have others.
   if (!root.find("format")) root.refuse(warplab::format("a lab.toml starts with `format = {}`.", kFormat));
   if (root["format"].integer() != kFormat) {
-    root["format"].refuse(warplab::format("this lab is in format {}, and this warplab reads format {}. Upgrade warplab.",
-                                          root["format"].integer(), kFormat));
+    root["format"].refuse(
+        warplab::format("this lab is in format {}, and this warplab reads format {}. Upgrade warplab.",
+                        root["format"].integer(), kFormat));
   }
   root.allow_only({"format", "title", "summary", "order", "function", "cards", "cases", "check"});
   if (!is_lab_name(lab.name)) {

@@ -19,7 +19,10 @@ std::vector<Quantity> make_quantities() {
   all.insert(
       all.end(),
       {
-          {"global_write_requests", "write requests", S::counters, {C::global_store_requests, C::global_atomic_requests}},
+          {"global_write_requests",
+           "write requests",
+           S::counters,
+           {C::global_store_requests, C::global_atomic_requests}},
           {"global_write_sectors", "write sectors", S::counters, {C::global_store_sectors, C::global_atomic_sectors}},
           // With atomics, or atomicExch would be a way round every bank conflict.
           {"shared_wavefronts",

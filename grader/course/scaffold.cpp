@@ -13,9 +13,10 @@ namespace warplab::course {
 
 std::vector<fs::path> scaffold(const fs::path& labs, const std::string& name) {
   if (!is_lab_name(name)) {
-    throw Error(warplab::format("'{}' will not do: name a lab with lower-case letters, digits and dashes, as in "
-                                "'aos-to-soa'.",
-                                printable_line(name)));
+    throw Error(
+        warplab::format("'{}' will not do: name a lab with lower-case letters, digits and dashes, as in "
+                        "'aos-to-soa'.",
+                        printable_line(name)));
   }
   // With the prefix, no lab's name can make a keyword, a number or one of CUDA's own functions.
   const std::string function = "run_" + replace_all(name, "-", "_");

@@ -19,6 +19,13 @@ std::string check_failed_by(device::Hazard kind) {
   return std::string(device::is_memory_error(kind) ? course::kMemorySafe : course::kRaceFree);
 }
 
+bool skipped_an_access(const runtime::CallResult& call) {
+  return std::any_of(call.launches.begin(), call.launches.end(), [](const auto& launch) {
+    const std::vector<device::Finding>& findings = launch->report.findings;
+    return std::any_of(findings.begin(), findings.end(), [](const auto& f) { return device::is_memory_error(f.kind); });
+  });
+}
+
 /// The rule that a call broke comes before the wrong result that follows from it.
 std::optional<Failure> failure_of(const CaseRun& run) {
   const runtime::CallResult& call = run.call;
@@ -29,12 +36,17 @@ std::optional<Failure> failure_of(const CaseRun& run) {
   if (call.ending != runtime::Ending::returned) return Failure{call.message, call.where};
   if (!run.mismatch) return std::nullopt;
   const Mismatch& mismatch = *run.mismatch;
-  const std::string extent = mismatch.elements == 1
-                                 ? mismatch.buffer + " is wrong."
-                                 : warplab::format("{} of the {} elements of {} {} wrong.", grouped(mismatch.wrong),
-                                                   grouped(mismatch.elements), mismatch.buffer,
-                                                   mismatch.wrong == 1 ? "is" : "are");
-  return Failure{call.launches.empty() ? extent + " No kernel was launched." : extent};
+  const std::string subject = mismatch.elements == 1
+                                  ? mismatch.buffer
+                                  : warplab::format("{} of the {} elements of {}", grouped(mismatch.wrong),
+                                                    grouped(mismatch.elements), mismatch.buffer);
+  const char* fault = mismatch.kind == Wrongness::must_not_change ? "changed"
+                      : mismatch.wrong == 1                       ? "is wrong"
+                                                                  : "are wrong";
+  const char* cause = call.launches.empty()     ? " No kernel was launched."
+                      : skipped_an_access(call) ? " A bad access was not carried out, so mend memory-safe first."
+                                                : "";
+  return Failure{warplab::format("{} {}.{}", subject, fault, cause)};
 }
 
 /// The line that stores most to the buffer.
@@ -80,9 +92,10 @@ void Evidence::add(const Call& call, const CaseRun& run) {
   const bool hidden = call.task.spec.hidden;
   if (run.call.ending == runtime::Ending::unsupported) {
     const device::SourceLine& where = run.call.where;
-    throw Error(warplab::format("{}{} There is no grade: this is a gap in warplab, not a mistake of yours.",
-                                where.line == 0 ? "" : warplab::format("{}:{}: ", printable_line(where.file), where.line),
-                                printable(run.call.message)));
+    throw Error(
+        warplab::format("{}{} There is no grade: this is a gap in warplab, not a mistake of yours.",
+                        where.line == 0 ? "" : warplab::format("{}:{}: ", printable_line(where.file), where.line),
+                        printable(run.call.message)));
   }
   cases_run.insert(call.index);
   if (!call.on_gpu) add_hazards(call, run);
@@ -93,7 +106,8 @@ void Evidence::add(const Call& call, const CaseRun& run) {
 
   std::optional<Failure> failure = failure_of(run);
   if (run.call.ending != runtime::Ending::returned) {
-    stop = {warplab::format("With {}: {}", call.name, hidden ? "it did not finish." : run.call.message), run.call.where};
+    stop = {warplab::format("With {}: {}", call.name, hidden ? "it did not finish." : run.call.message),
+            run.call.where};
   } else if (call.counted) {
     add_counts(call, run);
     const std::optional<std::string> missing = call.on_gpu || failure ? std::nullopt : shortfall(counted.back());
@@ -166,11 +180,13 @@ void Evidence::add_failure(const Call& call, const CaseRun& run, Failure failure
   shown_size_ = {hidden, call.task.bytes()};
   if (only_wrong) failure.where = writer_of(run.mismatch->buffer, run.call.launches);
   if (hidden) {
-    failure.message = warplab::format("{} {}", only_wrong ? run.mismatch->buffer + " is wrong." : "It failed.", kUndisclosed);
+    failure.message =
+        warplab::format("{} {}", only_wrong ? run.mismatch->buffer + " is wrong." : "It failed.", kUndisclosed);
   } else if (call.on_gpu) {
     failure.message += " That was on the GPU; on the emulator it was right.";
   } else if (right_before_.contains(call.name)) {
-    failure.message += " An earlier call of the same size was right: look for something kept from one call to the next.";
+    failure.message +=
+        " An earlier call of the same size was right: look for something kept from one call to the next.";
   }
   wrong = {warplab::format("With {}: {}", call.name, failure.message), failure.where};
 }

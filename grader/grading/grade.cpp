@@ -63,9 +63,10 @@ void run_on_gpu(const Trial& trial, const toolchain::Source& source, const Build
   std::optional<Build> rebuilt;
   if (choice.gpu->architecture() != trial.card.architecture()) rebuilt = build(trial.lab, source, *choice.gpu);
   if (rebuilt && rebuilt->problem) {
-    throw Error(warplab::format(
-        "The file compiles for {} but not for this machine's {}: {}\nUse --backend emulator to grade it without the GPU.",
-        trial.card.architecture(), choice.gpu->name, rebuilt->problem->message));
+    throw Error(
+        warplab::format("The file compiles for {} but not for this machine's {}: {}\nUse --backend emulator to grade "
+                        "it without the GPU.",
+                        trial.card.architecture(), choice.gpu->name, rebuilt->problem->message));
   }
   trial.run(rebuilt ? rebuilt->program : emulated.program, backend.gpu(), evidence);
   result.gpu = choice.gpu->name;

@@ -61,7 +61,8 @@ std::vector<Site> lines_of(const Subject& subject, const CountedCase& call) {
   std::map<std::tuple<std::string, int, uint32_t>, Site> lines;
   for (const auto& launch : call.launches) {
     for (const Site& site : launch->report.sites) {
-      if (site.space != subject.space || std::count(subject.kinds.begin(), subject.kinds.end(), site.kind) == 0) continue;
+      if (site.space != subject.space || std::count(subject.kinds.begin(), subject.kinds.end(), site.kind) == 0)
+        continue;
       const Site empty{.where = site.where, .width = site.width};
       add(lines.try_emplace({site.where.file, site.where.line, site.width}, empty).first->second, site);
     }
@@ -102,8 +103,9 @@ std::string global_message(const Measure& measure, const Subject& subject, const
   const double sectors = per(line.sectors, line.requests), lanes = per(line.active_lanes, line.requests);
   const bool sparse = lanes < 0.9 * device::kWarpSize;
   const double repeats = per(total.bytes, job_bytes);
-  std::string message = sparse ? warplab::format("{:.1f} sectors per request, from only {:.1f} of 32 lanes", sectors, lanes)
-                               : against_ideal(sectors, "sectors", line.width, line.width);
+  std::string message =
+      sparse ? warplab::format("{:.1f} sectors per request, from only {:.1f} of 32 lanes", sectors, lanes)
+             : against_ideal(sectors, "sectors", line.width, line.width);
   if (measure.met) return message;
   const bool looks_ideal = !sparse && sectors < line.width + 0.05;
   if (repeats >= 1.1) {
@@ -112,12 +114,14 @@ std::string global_message(const Measure& measure, const Subject& subject, const
                                      subject.kinds.front() == AccessKind::load ? "load" : "write", repeats);
   }
   if (subject.unit == Unit::requests) {
-    return message + warplab::format("{} {} requests in all, where the limit is {}", looks_ideal ? ", but" : ":",
+    return message + warplab::format("{} {} requests, where the limit is {}",
+                                     looks_ideal ? ", but there are" : ". In all there are",
                                      grouped(static_cast<uint64_t>(measure.value)),
                                      grouped(static_cast<uint64_t>(*measure.limit.max * measure.base)));
   }
-  return looks_ideal ? message + warplab::format(", but in all {:.2f} times the sectors that the job needs", measure.ratio)
-                     : message;
+  return looks_ideal
+             ? message + warplab::format(", but in all {:.2f} times the sectors that the job needs", measure.ratio)
+             : message;
 }
 
 std::string shared_message(const Measure& measure, const Site& line, const Site& total) {

@@ -52,7 +52,9 @@ std::string describe(const Measure& measure, const CountedCase& call) {
   const std::string base = per == nullptr ? limit.per
                                           : warplab::format("the {} {}{}", amount(measure.base), per->noun,
                                                             of_card ? " of " + call.card.id : "");
-  return warplab::format("{}, {} times {}; {} times", count, ratio_text(measure), base, bound);
+  const std::string as_count =
+      limit.min ? "" : ", or " + amount(std::floor(*limit.max * measure.base * (1 + kRounding)));
+  return warplab::format("{}, {} times {}; {} times{}", count, ratio_text(measure), base, bound, as_count);
 }
 
 }  // namespace

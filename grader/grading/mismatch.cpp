@@ -124,7 +124,11 @@ Diagnosis diagnose(const Elements& elements, const Indices& wrong) {
   Indices written;
   std::copy_if(wrong.begin(), wrong.end(), std::back_inserter(written),
                [&](size_t i) { return !elements.untouched(i); });
-  if (written.empty()) return {Wrongness::never_written, warplab::format("Never written: {}.", where)};
+  if (written.empty()) {
+    // Nobody writes poison back by chance, but adding 0 to a total is easily done.
+    const bool certain = elements.buffer().start == abi::Start::poison;
+    return {Wrongness::never_written, warplab::format("{}: {}.", certain ? "Never written" : "Unchanged", where)};
+  }
 
   if (all(written, [&](size_t i) { return is_poison(elements.actual(i)); })) {
     return {Wrongness::uninitialised,
@@ -145,9 +149,8 @@ Diagnosis diagnose(const Elements& elements, const Indices& wrong) {
                             where)};
   }
   if (const std::optional<int64_t> shift = common_shift(elements, written)) {
-    return {Wrongness::shifted,
-            warplab::format("In {}, the right values are there, but {} too {}.", where,
-                            counted(std::abs(*shift), "element"), *shift > 0 ? "far on" : "early")};
+    return {Wrongness::shifted, warplab::format("In {}, the right values are there, but {} too {}.", where,
+                                                counted(std::abs(*shift), "element"), *shift > 0 ? "far on" : "early")};
   }
   if (misplaced(elements, written)) {
     return {Wrongness::misplaced, warplab::format("In {}, the values belong elsewhere in the buffer.", where)};
@@ -209,9 +212,10 @@ std::optional<Mismatch> compare(const course::Buffer& buffer, std::span<const st
   for (size_t i = 0; i < std::min(kExamples, wrong.size()); ++i) {
     const size_t index = wrong[i];
     const bool keeps_poison = elements.protected_element(index) && !buffer.is_input();
-    mismatch.examples.push_back({elements.place(index),
-                                 keeps_poison ? "left alone" : elements.text(elements.expected(index)),
-                                 elements.untouched(index) ? "never written" : elements.text(elements.actual(index))});
+    mismatch.examples.push_back(
+        {elements.place(index), keeps_poison ? "left alone" : elements.text(elements.expected(index)),
+         elements.untouched(index) && buffer.start == abi::Start::poison ? "never written"
+                                                                         : elements.text(elements.actual(index))});
   }
   mismatch.map = draw(elements, wrong);
   return mismatch;

@@ -25,7 +25,8 @@ std::vector<int> noise(size_t count, uint64_t seed) {
 class Matrix : public testing::Test {
  protected:
   Mismatch found() const {
-    const course::Buffer buffer{"out", abi::Element::signed_integer, 4, 96, 64, 0, abi::Start::poison, bytes_of(poison), bytes_of(expected)};
+    const course::Buffer buffer{
+        "out", abi::Element::signed_integer, 4, 96, 64, 0, abi::Start::poison, bytes_of(poison), bytes_of(expected)};
     return compare(buffer, bytes_of(actual)).value();
   }
 
@@ -79,7 +80,16 @@ TEST_F(Matrix, SeesAWriteToWhatMustBeLeftAlone) {
 TEST(Floats, AToleranceIsRelativePlusAbsoluteAndNeverTakesANaN) {
   const float nan = std::numeric_limits<float>::quiet_NaN(), infinity = std::numeric_limits<float>::infinity();
   const auto passes = [&](float expected, float actual, course::Tolerance tolerance) {
-    const course::Buffer buffer{"out", abi::Element::floating, 4, 1, 1, 0, abi::Start::poison, bytes_of<float>({nan}), bytes_of<float>({expected}), tolerance};
+    const course::Buffer buffer{"out",
+                                abi::Element::floating,
+                                4,
+                                1,
+                                1,
+                                0,
+                                abi::Start::poison,
+                                bytes_of<float>({nan}),
+                                bytes_of<float>({expected}),
+                                tolerance};
     EXPECT_EQ(is_right(buffer, bytes_of<float>({actual})), !compare(buffer, bytes_of<float>({actual})));
     return is_right(buffer, bytes_of<float>({actual}));
   };

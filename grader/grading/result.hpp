@@ -54,14 +54,14 @@ struct Hazard {
 
 /// What kind of wrong a buffer is.
 enum class Wrongness : uint8_t {
-  never_written,   ///< Every wrong element still holds what it held before the call.
-  edges_only,      ///< Only at the ends, or along the borders of a matrix.
-  shifted,         ///< The right values, a fixed distance from their places.
-  misplaced,       ///< The right values, in other places.
-  low_bits_lost,   ///< Close, as after a trip through a narrower type.
-  uninitialised,   ///< Poison: the values came from memory that nothing had written.
-  not_a_number,    ///< NaN where a number is due.
-  must_not_change, ///< An input, or a part of an output that the task leaves alone, was changed.
+  never_written,    ///< Every wrong element still holds what it held before the call.
+  edges_only,       ///< Only at the ends, or along the borders of a matrix.
+  shifted,          ///< The right values, a fixed distance from their places.
+  misplaced,        ///< The right values, in other places.
+  low_bits_lost,    ///< Close, as after a trip through a narrower type.
+  uninitialised,    ///< Poison: the values came from memory that nothing had written.
+  not_a_number,     ///< NaN where a number is due.
+  must_not_change,  ///< An input, or a part of an output that the task leaves alone, was changed.
   other,
 };
 
@@ -98,7 +98,7 @@ struct Mismatch {
 struct FailedCase {
   std::string name;  ///< "rows = 33, cols = 65", or "a hidden case".
   bool hidden = false;
-  bool on_gpu = false;  ///< It was right on the emulator.
+  bool on_gpu = false;               ///< It was right on the emulator.
   std::optional<Mismatch> mismatch;  ///< Empty if it failed in another way, which the check's message gives.
 };
 

@@ -11,7 +11,8 @@ namespace warplab::grading {
 
 struct RunOptions {
   runtime::CallOptions call;
-  /// Whether to find out how a wrong buffer is wrong, which is slow for a large one. If not, Mismatch has only its name.
+  /// Whether to find out how a wrong buffer is wrong, which is slow for a large one. If not, Mismatch has only its
+  /// name.
   bool explain = true;
   std::function<void()> before_call;  ///< Once the buffers are filled.
   std::function<void()> after_call;   ///< If the function returned, before the buffers are read back and freed.

@@ -46,7 +46,8 @@ void Trial::run(const runtime::Program& program, runtime::Worker& worker, Eviden
     for (size_t index = 0; index < lab.cases.size(); ++index) {
       if (lab.cases[index].counted ? !counts_here : modelled != &card) continue;
       const course::Case& task = cases[index];
-      const std::string name = task.spec.name() + (task.spec.counted && !lab.cards.empty() ? " on " + modelled->id : "");
+      const std::string name =
+          task.spec.name() + (task.spec.counted && !lab.cards.empty() ? " on " + modelled->id : "");
       if (on_progress) on_progress(warplab::format("Running {}{}", name, on_gpu ? " on the GPU" : ""));
 
       const uint64_t job_work = kWorkPerJobByte * (task.job_load_bytes + task.job_write_bytes);

@@ -82,7 +82,8 @@ void award(const course::Lab& lab, std::vector<CheckResult>& checks) {
     if (lacking.empty()) {
       check.points = check.max_points;
     } else if (check.max_points > 0) {
-      check.withheld = warplab::format("no points until {} {}", listed(lacking), lacking.size() == 1 ? "passes" : "pass");
+      check.withheld =
+          warplab::format("no points until {} {}", listed(lacking), lacking.size() == 1 ? "passes" : "pass");
     }
   }
 }

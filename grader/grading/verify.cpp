@@ -52,8 +52,8 @@ std::string or_none(const std::vector<std::string>& ids) { return ids.empty() ? 
 bool says(const Result& result, const std::string& words) {
   const auto in_check = [&](const CheckResult& check) { return contains(check.message, words); };
   const auto in_hazard = [&](const Hazard& hazard) { return contains(hazard.finding.message, words); };
-  const bool in_mismatch = result.failed_case && result.failed_case->mismatch &&
-                           contains(result.failed_case->mismatch->explanation, words);
+  const bool in_mismatch =
+      result.failed_case && result.failed_case->mismatch && contains(result.failed_case->mismatch->explanation, words);
   return in_mismatch || std::any_of(result.checks.begin(), result.checks.end(), in_check) ||
          std::any_of(result.hazards.begin(), result.hazards.end(), in_hazard);
 }
@@ -89,7 +89,10 @@ std::vector<Specimen> specimens_of(const course::Lab& lab) {
   std::vector<Specimen> all = {
       {Role::stub, "stub", stub_of(lab), {.score = 0}},
       {Role::do_nothing, "do-nothing file", do_nothing(lab), {.score = 0}},
-      {Role::solution, "solution", toolchain::read_source(lab.solution()), {lab.max_score(), std::vector<std::string>{}}},
+      {Role::solution,
+       "solution",
+       toolchain::read_source(lab.solution()),
+       {lab.max_score(), std::vector<std::string>{}}},
   };
   for (const fs::path& file : attempt_files(lab)) {
     all.push_back(read_attempt(lab, file, "attempts/" + printable_line(file.filename().string())));
@@ -106,7 +109,8 @@ std::vector<std::string> departures(const Specimen& specimen, const Result& resu
   if (expected.score && result.score != *expected.score) {
     found.push_back(warplab::format("It scores {}, not {}.", result.score, *expected.score));
   }
-  if (expected.fails && !std::is_permutation(failed.begin(), failed.end(), expected.fails->begin(), expected.fails->end())) {
+  if (expected.fails &&
+      !std::is_permutation(failed.begin(), failed.end(), expected.fails->begin(), expected.fails->end())) {
     found.push_back(warplab::format("It fails {}, where {} should fail.", or_none(failed), or_none(*expected.fails)));
   }
   // A file that has rotted scores 0 too, and proves nothing.

@@ -45,7 +45,9 @@ class NewLab(FolderTest):
         self.assertIn("silent.cu must start with the score", self.verify(2))
 
     def test_a_hidden_case_counts_but_is_not_shown(self) -> None:
-        code = self.solution.read_text().replace("if (i < n)", 'if (i == 0) printf("n is %d\\n", n);\n  if (i < n % 4096 || n > 5000)')
+        code = self.solution.read_text().replace(
+            "if (i < n)", 'if (i == 0) printf("n is %d\\n", n);\n  if (i < n % 4096 || n > 5000)'
+        )
         result = check(str(self.lab), self.save("nosy.cu", "#include <cstdio>\n" + code), "--seed", "1")
         self.assertEqual((result["score"], check_named(result, "correct")["status"]), (0, "fail"))
         self.assertIn("n is 1000", result["program_output"])
@@ -55,7 +57,12 @@ class NewLab(FolderTest):
 class Guide(unittest.TestCase):
     def test_its_code_is_the_example_labs(self) -> None:
         course = CHECKOUT / "examples/course"
-        lines = {line for file in course.rglob("*.*") if file.is_file() and ".warplab" not in file.parts for line in file.read_text().splitlines()}
+        lines = {
+            line
+            for file in course.rglob("*.*")
+            if file.is_file() and ".warplab" not in file.parts
+            for line in file.read_text().splitlines()
+        }
         blocks = re.findall(r"```(?:cpp|toml)\n(.*?)```", (CHECKOUT / "docs/authoring.md").read_text(), re.DOTALL)
         shown = {line for block in blocks for line in block.splitlines() if not line.startswith("hints")}
         self.assertGreater(len(shown), 20)

@@ -53,7 +53,9 @@ class Interface(FolderTest):
         self.save("labs/transpose/transpose.cu", NAIVE.read_text())
         done = warplab("check", "transpose", "--json", "-", "--points", "correct=10", cwd=self.folder)
         result = json.loads(done.stdout)
-        self.assertEqual((result["file"], result["score"], result["max_score"]), ("labs/transpose/transpose.cu", 25, 80))
+        self.assertEqual(
+            (result["file"], result["score"], result["max_score"]), ("labs/transpose/transpose.cu", 25, 80)
+        )
 
     def test_the_same_seed_gives_the_same_json_on_any_number_of_cores(self) -> None:
         def untimed(seed: str) -> dict:

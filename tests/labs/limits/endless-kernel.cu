@@ -1,12 +1,12 @@
 // score: 0
 // fails: correct
-// says: limit
+// says: instruction limit
 //
 // A loop whose end is never reached.
 
-__global__ void add(const volatile unsigned* in, int n, unsigned* total) {
+__global__ void add(const unsigned* in, int n, unsigned* total) {
   unsigned mine = 0;
-  for (int i = 0; i != n; i += 2) mine += in[i % n];
+  for (unsigned i = 0; i != n; i += 2 * blockDim.x) mine += in[i % n];
   atomicAdd(total, mine);
 }
 

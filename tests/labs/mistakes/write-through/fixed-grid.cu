@@ -1,7 +1,7 @@
 // score: 0
 // fails: correct
 // says: count = 66001
-// says: Never written
+// says: Unchanged: rows 65536 to 66000
 //
 // The grid is just large enough for the counted case.
 
