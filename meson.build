@@ -9,11 +9,16 @@ cpp = meson.get_compiler('cpp')
 root = include_directories('.')
 # Designated initialisers that leave members at their defaults are our idiom.
 add_project_arguments('-Wno-missing-field-initializers', language: 'cpp')
+if meson.version().version_compare('>=1.4') and get_option('b_sanitize') == 'none'
+  # Newer Meson turns on libstdc++'s bounds checks, which keep the emulator's loops from being vectorised.
+  add_project_arguments('-U_GLIBCXX_ASSERTIONS', language: 'cpp')
+endif
 
 # Libraries are static or header-only, so that a build can be copied to a GPU node that lacks them.
 portable_link_args = get_option('b_sanitize') == 'none' ? ['-static-libstdc++', '-static-libgcc'] : []
 if get_option('wheel')
-  portable_link_args += '-Wl,--undefined=arc4random'  # See common/old_glibc.cpp.
+  # For older systems: see common/old_glibc.cpp. A static libgcc would need glibc 2.35, and comes with g++ anyway.
+  portable_link_args = ['-static-libstdc++', '-Wl,--undefined=arc4random', '-s']
 endif
 threads_dep = dependency('threads')
 dl_dep = cpp.find_library('dl', required: false)

@@ -20,8 +20,13 @@ namespace {
   throw_system_error(warplab::format("cannot {} {}", verb, printable_line(file.string())), code);
 }
 
-void write_in_place(const fs::path& file, std::string_view content) {
-  const Descriptor out(::open(file.c_str(), O_WRONLY | O_CLOEXEC));
+/// It may stand for a file that the shell has opened to append to.
+bool names_a_stream(const fs::path& file) {
+  return file == "/dev/stdout" || file == "/dev/stderr" || file.parent_path() == "/dev/fd";
+}
+
+void write_in_place(const fs::path& file, std::string_view content, int how) {
+  const Descriptor out(::open(file.c_str(), O_WRONLY | O_CLOEXEC | how));
   if (!out || !write_all(out.get(), content)) fail("write", file, errno);
 }
 
@@ -64,7 +69,7 @@ std::optional<std::string> read_file_if_present(const fs::path& file) {
 void write_file(const fs::path& file, std::string_view content) {
   struct stat existing {};
   const bool exists = ::stat(file.c_str(), &existing) == 0;
-  if (exists && !S_ISREG(existing.st_mode)) return write_in_place(file, content);
+  if (exists && (!S_ISREG(existing.st_mode) || names_a_stream(file))) return write_in_place(file, content, O_APPEND);
 
   std::error_code error;
   const fs::path target = exists ? fs::canonical(file, error) : fs::absolute(file, error);
@@ -78,11 +83,14 @@ void write_file(const fs::path& file, std::string_view content) {
     draft = target.parent_path() / warplab::format(".warplab-{}-{}.tmp", ::getpid(), serial++);
     out.reset(::open(draft.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666));
   } while (!out && errno == EEXIST);
+  if (!out && exists && (errno == EACCES || errno == EROFS)) return write_in_place(file, content, O_TRUNC);
   if (!out) fail("write", file, errno);
   if (exists) ::fchmod(out.get(), existing.st_mode & 0777);
   if (!write_all(out.get(), content) || ::close(out.release()) != 0 || ::rename(draft.c_str(), target.c_str()) != 0) {
     const int code = errno;
     ::unlink(draft.c_str());
+    // A file that is mounted into a container by itself cannot be replaced.
+    if (code == EBUSY) return write_in_place(file, content, O_TRUNC);
     fail("write", file, code);
   }
 }

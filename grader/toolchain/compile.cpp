@@ -42,6 +42,16 @@ std::vector<SourceFile> own_files(const Source& source, const CompileOptions& op
   return files;
 }
 
+/// PTX writes each byte outside ASCII as three octal digits.
+std::string without_octal_escapes(std::string text) {
+  for (size_t at = text.find('\\'); at != std::string::npos; at = text.find('\\', at + 1)) {
+    const std::string digits = text.substr(at + 1, 3);
+    if (digits.size() != 3 || digits.find_first_not_of("01234567") != std::string::npos) continue;
+    text.replace(at, 4, 1, static_cast<char>(std::stoi(digits, nullptr, 8)));
+  }
+  return text;
+}
+
 /// Gives each of the user's files one spelling, its `name`, however it was included.
 std::string with_file_names(const std::string& ptx, const Source& source, const std::vector<SourceFile>& files) {
   constexpr std::string_view directive = "\n\t.file\t";
@@ -51,8 +61,9 @@ std::string with_file_names(const std::string& ptx, const Source& source, const 
     const size_t start = ptx.find('"', at) + 1;
     const size_t end = ptx.find('"', start);
     if (start <= done || end == std::string::npos) break;
-    const fs::path name =
-        (source.directory / ptx.substr(start, end - start)).lexically_normal().lexically_relative(source.directory);
+    const fs::path name = (source.directory / without_octal_escapes(ptx.substr(start, end - start)))
+                              .lexically_normal()
+                              .lexically_relative(source.directory);
     if (std::none_of(files.begin(), files.end(), [&](const SourceFile& file) { return file.name == name; })) continue;
     result.append(ptx, done, start - done).append(name);
     done = end;

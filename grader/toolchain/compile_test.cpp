@@ -39,7 +39,7 @@ class Toolchain : public testing::Test {
 };
 
 TEST_F(Toolchain, CompilesASubmissionOnceWhereverItIs) {
-  const std::string text = R"(#include "util/tile.cuh"
+  const std::string text = R"(#include "util/tuile é.cuh"
 __global__ void sum(int* out) {
   __shared__ int tile[width];
   int unused;
@@ -50,13 +50,13 @@ __global__ void sum(int* out) {
 void launch(int* out) { sum<<<1, width>>>(out); }
 )";
   const std::string header = "constexpr int width = 64;\ninline __device__ int lane() { return threadIdx.x % 32; }\n";
-  save("it's \"mine\" $(x)/util/tile.cuh", header);
+  save("it's \"mine\" $(x)/util/tuile é.cuh", header);
   const fs::path file = save("it's \"mine\" $(x)/-転置 (1).cu", text);
   const Compiled first = compile(read_source(file));
   ASSERT_FALSE(first.problem) << first.messages;
   EXPECT_FALSE(first.from_cache);
   EXPECT_THAT(first.ptx, HasSubstr(" \"source.cu\""));
-  EXPECT_THAT(first.ptx, HasSubstr(" \"util/tile.cuh\""));
+  EXPECT_THAT(first.ptx, HasSubstr(" \"util/tuile é.cuh\""));
   EXPECT_THAT(first.messages, HasSubstr(file.string() + "(4): warning"));
   EXPECT_THAT(first.messages, Not(HasSubstr("ptxas")));
   EXPECT_THAT(first.functions, Contains("launch(int*)"));
@@ -66,15 +66,15 @@ void launch(int* out) { sum<<<1, width>>>(out); }
   EXPECT_EQ(first.kernels[0].shared_bytes, 256);
   EXPECT_GT(first.kernels[0].registers, 0);
 
-  save("other/util/tile.cuh", header);
+  save("other/util/tuile é.cuh", header);
   const Compiled second = compile(read_source(save("other/my copy.cu", "\xef\xbb\xbf" + text)));
   EXPECT_TRUE(second.from_cache);
   EXPECT_THAT(second.messages, HasSubstr("other/my copy.cu(4): warning"));
 
-  save("other/util/tile.cuh", "constexpr int width = 64;\n\n#error changed\n");
+  save("other/util/tuile é.cuh", "constexpr int width = 64;\n\n#error changed\n");
   const Compiled third = compile(read_source(folder_ / "other/my copy.cu"));
   ASSERT_TRUE(third.problem);
-  EXPECT_THAT(third.problem->message, HasSubstr("other/util/tile.cuh:3: #error changed"));
+  EXPECT_THAT(third.problem->message, HasSubstr("other/util/tuile é.cuh:3: #error changed"));
 }
 
 TEST_F(Toolchain, AProgramOfOnesOwnFollowsItsHeadersAndFlags) {

@@ -82,7 +82,11 @@ std::optional<Problem> limit_reached(const sandbox::Outcome& outcome, const Comp
                         "macro that expands without end, or a huge unrolled loop.",
                         limits.time.count())};
   }
-  const std::string said = lower_case(outcome.output);
+  std::string said;
+  for (const std::string& line : split_lines(outcome.output)) {
+    // Indented lines quote the source, which may well print "out of memory" itself.
+    if (!line.starts_with(' ')) said += lower_case(line) + '\n';
+  }
   for (const char* sign :
        {"out of memory", "memory exhausted", "bad_alloc", "cannot allocate memory", "memory allocation failure"}) {
     if (!contains(said, sign)) continue;
