@@ -1,5 +1,6 @@
 #include "grader/sandbox/process.hpp"
 
+#include <fcntl.h>
 #include <poll.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
@@ -35,6 +36,15 @@ int thread_count(pid_t process) {
   struct stat tasks {};
   if (::stat(warplab::format("/proc/{}/task", process).c_str(), &tasks) != 0) return 0;
   return static_cast<int>(tasks.st_nlink) - 2;
+}
+
+/// Whether a thread is on a processor or in the queue for one.
+bool is_runnable(pid_t thread) {
+  const Descriptor file(::open(warplab::format("/proc/{0}/task/{0}/stat", thread).c_str(), O_RDONLY | O_CLOEXEC));
+  char text[128] = {};
+  if (!file || ::read(file.get(), text, sizeof text - 1) <= 0) return false;
+  const char* end_of_name = std::strrchr(text, ')');
+  return end_of_name != nullptr && std::string_view(end_of_name).starts_with(") R");
 }
 
 Duration to_duration(timeval time) { return Duration(time.tv_sec * 1000 + time.tv_usec / 1000); }
@@ -76,7 +86,7 @@ class Process::Monitor {
   void restart_clocks() {
     const std::lock_guard lock(mutex_);
     advance_wall_clock();
-    wall_time_ = {};
+    wall_time_ = uncharged_ = {};
     if (!reaped_) processor_time_before_ = processor_time(child_.id);
   }
 
@@ -84,6 +94,8 @@ class Process::Monitor {
     const std::lock_guard lock(mutex_);
     advance_wall_clock();
     pauses_ += count;
+    thread_local const pid_t this_thread = ::gettid();
+    serving_thread_ = this_thread;
   }
 
  private:
@@ -128,12 +140,20 @@ class Process::Monitor {
   void advance_wall_clock() {
     const Clock::time_point now = Clock::now();
     // A gap this long between ticks means that we were stopped too (Ctrl-Z), which is not the child's doing.
-    if (pauses_ == 0) wall_time_ += std::min<Clock::duration>(now - last_tick_, 500ms);
+    if (pauses_ == 0) uncharged_ += std::min<Clock::duration>(now - last_tick_, 500ms);
     last_tick_ = now;
+  }
+
+  /// On a busy machine a child and the thread that serves it spend most of their time queueing for a processor, which
+  /// must not cost a right program its marks. A child that is working is left to the limit on processor time.
+  bool is_working() const {
+    return limits_.cpu_time > 0ms && (is_runnable(child_.id) || (serving_thread_ != 0 && is_runnable(serving_thread_)));
   }
 
   void enforce_limits() {
     advance_wall_clock();
+    const Clock::duration tick = std::exchange(uncharged_, {});
+    if (limits_.wall_time > 0ms && tick > 0ms && !is_working()) wall_time_ += tick;
     if (limits_.cpu_time > 0ms && processor_time(child_.id) - processor_time_before_ > limits_.cpu_time) {
       stop(End::cpu_time_limit);
     }
@@ -176,6 +196,8 @@ class Process::Monitor {
   bool reaped_ = false;
   int pauses_ = 0;
   Clock::time_point last_tick_ = Clock::now();
+  pid_t serving_thread_ = 0;
+  Clock::duration uncharged_{};
   Clock::duration wall_time_{};
   Clock::duration processor_time_before_{};
 

@@ -20,7 +20,7 @@ inline constexpr int max_threads = 256;
 
 /// Zero means no limit.
 struct Limits {
-  /// By the clock, less the time spent in a Process::Pause. This is what stops a sleeper.
+  /// By the clock, less any Process::Pause. With a `cpu_time` too, only time asleep counts: it stops a sleeper.
   Duration wall_time{};
   /// Of the process, all threads together, and of each of a compiler's steps. Unlike `wall_time`, it does not depend on
   /// how busy the machine is.

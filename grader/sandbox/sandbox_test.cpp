@@ -65,6 +65,12 @@ TEST(Process, NamesTheLimitThatEndedIt) {
   EXPECT_EQ(attempt(Profile::program, "threads", std::to_string(max_threads + 1)).end, End::thread_limit);
 }
 
+TEST(Process, WithALimitOnProcessorTimeTheWallClockCountsOnlySleep) {
+  EXPECT_EQ(run(shell("while :; do :; done", {.wall_time = 100ms, .cpu_time = 300ms})).end, End::cpu_time_limit);
+  EXPECT_EQ(run(shell("while :; do sleep 0.01; done", {.wall_time = 100ms, .cpu_time = 60s})).end,
+            End::wall_time_limit);
+}
+
 TEST(Process, APauseStopsTheWallClock) {
   Process process(shell("sleep 600", {.wall_time = 1s}));
   {

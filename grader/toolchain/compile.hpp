@@ -14,7 +14,7 @@
 namespace warplab::toolchain {
 
 struct CompileLimits {
-  /// Processor time of each of nvcc's steps. The clock allows four times as much, for a busy machine.
+  /// Processor time of each of nvcc's steps. A machine too busy to give that in ten times as long is an Error.
   std::chrono::seconds time{30};
   uint64_t memory_bytes = 4ULL << 30;
 };

@@ -56,7 +56,7 @@ sandbox::Outcome run_tool(std::vector<std::string> arguments, const fs::path& fo
     command.environment.push_back("LD_LIBRARY_PATH=" + *libraries);
   }
   if (limits) {
-    command.limits = {.wall_time = 4 * limits->time,
+    command.limits = {.wall_time = std::max<sandbox::Duration>(10 * limits->time, std::chrono::minutes(2)),
                       .cpu_time = limits->time,
                       .memory_bytes = limits->memory_bytes,
                       .file_bytes = max_file_bytes,
@@ -75,8 +75,11 @@ sandbox::Outcome run_tool(std::vector<std::string> arguments, const fs::path& fo
 std::optional<Problem> limit_reached(const sandbox::Outcome& outcome, const CompileLimits& limits) {
   using End = sandbox::Outcome::End;
   if (outcome.succeeded()) return std::nullopt;
+  if (outcome.end == End::wall_time_limit) {
+    throw Error("the compiler got too little of this machine's time to finish. Try again when it is less busy.");
+  }
   // The kernel's account of a step that it stopped can fall a few ticks short of the limit.
-  if (outcome.end == End::wall_time_limit || outcome.cpu_time >= limits.time - sandbox::Duration(200)) {
+  if (outcome.cpu_time >= limits.time - sandbox::Duration(200)) {
     return Problem{
         warplab::format("Compiling took longer than the compile time limit of {} s. Look for a template or "
                         "macro that expands without end, or a huge unrolled loop.",
