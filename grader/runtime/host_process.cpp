@@ -13,6 +13,11 @@
 namespace warplab::runtime {
 namespace {
 
+// On a busy machine each runtime call waits its turn for a core, and over many thousand launches that adds up to more
+// than the limit. So the program's wall clock starts only once a wait has lasted this long, or all of them that long.
+constexpr timeval kBriefWait{0, 50'000};
+constexpr std::chrono::seconds kBriefWaitsInAll{60};
+
 /// A file and not a pipe: it needs no thread to drain it, and the limit on a file's size bounds it.
 Descriptor make_output() {
   Descriptor output(memfd_create("warplab-output", MFD_CLOEXEC));
@@ -36,6 +41,11 @@ HostProcess::HostProcess(sandbox::Command command, bool keep_output)
 sandbox::Process HostProcess::start(sandbox::Command command) {
   auto [ours, theirs] = make_socket_pair();
   socket_ = std::move(ours);
+  for (const int direction : {SO_RCVTIMEO, SO_SNDTIMEO}) {
+    if (setsockopt(socket_.get(), SOL_SOCKET, direction, &kBriefWait, sizeof(kBriefWait)) != 0) {
+      throw_system_error("Cannot set up the channel to the program");
+    }
+  }
   command.descriptors.push_back({theirs.get(), wire::kChannel});
   if (output_) {
     command.output = command.error = sandbox::Stream::null;
@@ -43,6 +53,20 @@ sandbox::Process HostProcess::start(sandbox::Command command) {
     command.descriptors.push_back({output_.get(), STDERR_FILENO});
   }
   return sandbox::Process(command);
+}
+
+template <class Transfer>
+ssize_t HostProcess::wait_on(Transfer transfer) {
+  const auto start = std::chrono::steady_clock::now();
+  if (waited_ > kBriefWaitsInAll) pause_.reset();
+  ssize_t moved = transfer();
+  while (moved < 0 && (errno == EAGAIN || errno == EINTR)) {
+    pause_.reset();
+    moved = transfer();
+  }
+  if (!pause_) pause_.emplace(process_);
+  waited_ += std::chrono::steady_clock::now() - start;
+  return moved;
 }
 
 bool HostProcess::read(std::span<std::byte> bytes) {
@@ -56,11 +80,7 @@ bool HostProcess::read(std::span<std::byte> bytes) {
     // A request and its payload come in one read; a large upload goes straight to where it is wanted.
     const bool direct = bytes.size() >= received_.size();
     const std::span<std::byte> target = direct ? bytes : std::span(received_);
-    pause_.reset();
-    const ssize_t got = recv(socket_.get(), target.data(), target.size(), 0);
-    const bool interrupted = got < 0 && errno == EINTR;
-    pause_.emplace(process_);
-    if (interrupted) continue;
+    const ssize_t got = wait_on([&] { return recv(socket_.get(), target.data(), target.size(), 0); });
     if (got <= 0) return false;
     if (direct) {
       bytes = bytes.subspan(got);
@@ -71,14 +91,12 @@ bool HostProcess::read(std::span<std::byte> bytes) {
 }
 
 bool HostProcess::write(std::span<const std::byte> bytes) {
-  pause_.reset();
   while (!bytes.empty()) {
-    const ssize_t sent = send(socket_.get(), bytes.data(), bytes.size(), MSG_NOSIGNAL);
-    if (sent < 0 && errno != EINTR) break;
-    bytes = bytes.subspan(std::max<ssize_t>(sent, 0));
+    const ssize_t sent = wait_on([&] { return send(socket_.get(), bytes.data(), bytes.size(), MSG_NOSIGNAL); });
+    if (sent <= 0) return false;
+    bytes = bytes.subspan(sent);
   }
-  pause_.emplace(process_);
-  return bytes.empty();
+  return true;
 }
 
 // Not written to the file: the program can read that, and can tell how long it is.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <optional>
 #include <string>
 #include <vector>
@@ -10,7 +11,7 @@
 
 namespace warplab::runtime {
 
-/// The running program, and the wire to it. Its wall clock runs only while we wait for it.
+/// The running program, and the wire to it. Its wall clock runs only while it keeps us waiting.
 class HostProcess final : public Peer {
  public:
   /// With `keep_output`, both of its output streams go to take_output().
@@ -34,11 +35,15 @@ class HostProcess final : public Peer {
   };
 
   sandbox::Process start(sandbox::Command command);
+  /// Repeats a send or a recv until it moves something or fails.
+  template <class Transfer>
+  ssize_t wait_on(Transfer transfer);
 
   Descriptor socket_, output_;
   std::vector<Insertion> insertions_;
   sandbox::Process process_;
   std::optional<sandbox::Process::Pause> pause_;
+  std::chrono::steady_clock::duration waited_{};
   std::vector<std::byte> received_ = std::vector<std::byte>(4096);
   std::span<std::byte> unread_;
 };

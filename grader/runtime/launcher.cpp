@@ -1,6 +1,7 @@
 #include "grader/runtime/launcher.hpp"
 
 #include <algorithm>
+#include <charconv>
 #include <utility>
 
 #include "common/format.hpp"
@@ -15,6 +16,16 @@ Resources resources_of(const std::string& mangled, const std::vector<toolchain::
   if (found == all.end()) return {};
   return {static_cast<uint32_t>(found->registers), static_cast<uint32_t>(found->shared_bytes),
           static_cast<uint32_t>(found->stack_bytes), static_cast<uint32_t>(found->spill_store_bytes)};
+}
+
+/// 90 for code compiled for sm_90, whichever card it is run on. CUB picks among its compiled kernels by this.
+uint32_t target_of(std::string_view ptx) {
+  constexpr std::string_view kDirective = "\n.target sm_";
+  uint32_t architecture = 0;
+  if (const size_t at = ptx.find(kDirective); at != std::string_view::npos) {
+    std::from_chars(ptx.data() + at + kDirective.size(), ptx.data() + ptx.size(), architecture);
+  }
+  return architecture;
 }
 
 size_t argument_bytes(const Launchable& kernel) {
@@ -36,7 +47,8 @@ cudaError_t error_of(const device::LaunchReport& report) {
 }  // namespace
 
 void Launcher::start(const std::vector<device::Kernel>& kernels,
-                     const std::vector<toolchain::KernelResources>& resources) {
+                     const std::vector<toolchain::KernelResources>& resources, std::string_view ptx) {
+  architecture_ = target_of(ptx);
   kernels_.clear();
   for (const device::Kernel& kernel : kernels) {
     const KernelInfo info{kernel_name(kernel.name), kernel.name, kernel.where, resources_of(kernel.name, resources)};
@@ -63,12 +75,8 @@ Launchable* Launcher::kernel(uint64_t number) { return number < kernels_.size() 
 
 wire::KernelFacts Launcher::describe(const Launchable& kernel) const {
   const Resources& resources = kernel.info.resources;
-  return {resources.static_shared_bytes,
-          resources.local_bytes,
-          max_block_threads(context_.card, kernel),
-          resources.registers,
-          static_cast<uint32_t>(context_.card.compute_capability()),
-          kernel.max_dynamic_shared_bytes};
+  return {resources.static_shared_bytes, resources.local_bytes, max_block_threads(context_.card, kernel),
+          resources.registers,           architecture_,         kernel.max_dynamic_shared_bytes};
 }
 
 cudaError_t Launcher::allow_shared(Launchable& kernel, uint64_t bytes) const {

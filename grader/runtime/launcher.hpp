@@ -3,6 +3,7 @@
 #include <functional>
 #include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "common/wire/messages.hpp"
@@ -30,7 +31,8 @@ class Launcher {
  public:
   Launcher(Context& context, Memory& memory) : context_(context), memory_(memory) {}
 
-  void start(const std::vector<device::Kernel>& kernels, const std::vector<toolchain::KernelResources>& resources);
+  void start(const std::vector<device::Kernel>& kernels, const std::vector<toolchain::KernelResources>& resources,
+             std::string_view ptx);
   std::vector<KernelInfo> kernels() const;
 
   Answer<uint64_t> find(const std::string& mangled) const;
@@ -53,6 +55,7 @@ class Launcher {
   Context& context_;
   Memory& memory_;
   std::vector<Launchable> kernels_;
+  uint32_t architecture_ = 0;
 };
 
 }  // namespace warplab::runtime

@@ -36,7 +36,7 @@ void Server::load() {
   uint64_t variables = 0;
   if (module) {
     memory_.start(module->symbols);
-    launcher_.start(module->kernels, resources_);
+    launcher_.start(module->kernels, resources_, image_.ptx);
     for (const device::Symbol& symbol : module->symbols) variables += symbol.size;
   }
   const uint64_t most = std::min(ledger().limits().device_memory, context_.card.memory);

@@ -73,6 +73,13 @@ TEST_F(GradedServer, NeitherCopiesNorPrintingRevealDeviceMemory) {
   EXPECT_THAT(result.violations[0].message, HasSubstr("copied 64 bytes from 'in' to the host"));
 }
 
+TEST_F(GradedServer, ASwappedCopyIsCalledThat) {
+  peer.say(copy_of(kInput, kHost, 64, cudaMemcpyDeviceToHost));
+  const CallResult result = run();
+  ASSERT_EQ(result.violations.size(), 1U);
+  EXPECT_THAT(result.violations[0].message, HasSubstr("says cudaMemcpyDeviceToHost and its pointers go the other way"));
+}
+
 TEST_F(GradedServer, RowsThatWrapAroundAreOutOfBounds) {
   peer.say(wire::Set{{}, kInput, uint64_t{1} << 63, {16, 3}, 0});
   const CallResult result = run();

@@ -72,6 +72,12 @@ TEST(Session, ReportsTheModelledCard) {
   EXPECT_EQ(player.first(), 5 + 40);
 }
 
+TEST(Session, AKernelsArchitectureIsTheOneItWasCompiledFor) {
+  Player player({}, "t4");
+  player.play(Scenario::ask_architecture);
+  EXPECT_EQ(player.first(), 5 + 90);
+}
+
 TEST(Session, AllowsConstantsFromPinnedMemory) {
   Player player;
   EXPECT_TRUE(player.play(Scenario::pinned_upload).violations.empty());
@@ -101,6 +107,11 @@ TEST(Session, ForbiddenCallsAreNotCarriedOut) {
 
 TEST(Session, HostCodeCannotReadWhatKernelsPrint) {
   EXPECT_EQ(Player().play(Scenario::read_own_output).output, "before\nkernel saw 5\nhost saw nothing\n");
+}
+
+TEST(Session, BriefDelaysAsOnABusyMachineAreNotHostTime) {
+  const CallResult result = Player({.host_time = 500ms}).play(Scenario::dawdle);
+  EXPECT_EQ(result.ending, Ending::returned) << result.message;
 }
 
 struct Failure {

@@ -61,6 +61,15 @@ Answer<wire::Route> Transfers::plan(const wire::Copy& copy) {
   const bool told = copy.kind != cudaMemcpyDefault;
   const bool to_device = copy.kind == cudaMemcpyHostToDevice || copy.kind == cudaMemcpyDeviceToDevice;
   const bool from_device = copy.kind == cudaMemcpyDeviceToHost || copy.kind == cudaMemcpyDeviceToDevice;
+  if (to_device != from_device && copy.to != 0 && copy.from != 0 && (memory_.find(copy.to) != nullptr) != to_device &&
+      (memory_.find(copy.from) != nullptr) != from_device) {
+    context_.ledger.add(
+        Violation::Kind::out_of_bounds,
+        warplab::format("A cudaMemcpy failed with cudaErrorInvalidValue and did nothing, because it says "
+                        "{} and its pointers go the other way. The destination comes first.",
+                        to_device ? "cudaMemcpyHostToDevice" : "cudaMemcpyDeviceToHost"));
+    return {cudaErrorInvalidValue};
+  }
   const auto to =
       on_device("cudaMemcpy", {"destination", copy.to, copy.to_pitch, to_device, told && !to_device}, copy.rows);
   if (!to) return {cudaErrorInvalidValue};

@@ -11,11 +11,11 @@ class LibrariesTest(unittest.TestCase):
     def test_their_results_are_right_and_no_hazard_is_found(self):
         done = warplab("profile", Path(__file__).with_name("libraries.cu"), "--backend", "emulator", "--json", "-")
         self.assertEqual(done.returncode, 0, done.stderr)
-        launches = json.loads(done.stdout)["launches"]
-        kernels = [launch["kernel"] for launch in launches]
+        result = json.loads(done.stdout)
+        kernels = [launch["kernel"] for launch in result["launches"]]
         self.assertTrue(any("DeviceScanKernel" in kernel for kernel in kernels), kernels)
         self.assertEqual(kernels[-1], "rotate(int*)")
-        self.assertEqual([hazard for launch in launches for hazard in launch["hazards"]], [])
+        self.assertEqual(result["hazards"], [])
 
 
 if __name__ == "__main__":

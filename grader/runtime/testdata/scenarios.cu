@@ -65,6 +65,9 @@ void play(Scenario scenario, int* data, float amount) {
       for (;;) zero = 0;
     case Scenario::sleep:
       for (;;) sleep(1);
+    case Scenario::dawdle:
+      for (int i = 0; i < 1000; ++i) usleep(1500), cudaMemset(data, 0, 4);
+      return;
     case Scenario::hoard_host_memory:
       for (;;) other = new int[64 << 20];
     case Scenario::hoard_device_memory: return (void)cudaMalloc(&scratch, size_t{2} << 30);
@@ -91,6 +94,10 @@ void play(Scenario scenario, int* data, float amount) {
     case Scenario::pinned_upload: return upload_pinned(data);
     case Scenario::free_input: return (void)cudaFree(data);
     case Scenario::texture: return (void)cudaDestroyTextureObject(0);
+    case Scenario::ask_architecture:
+      cudaFuncAttributes attributes;
+      cudaFuncGetAttributes(&attributes, add);
+      return add<<<1, 32>>>(data, attributes.ptxVersion);
     case Scenario::count_multiprocessors:
       cudaDeviceProp properties;
       cudaGetDeviceProperties(&properties, 0);

@@ -13,6 +13,7 @@ enum class Scenario {
   exception,
   spin,
   sleep,
+  dawdle,
   hoard_host_memory,
   hoard_device_memory,
   flood_from_host,
@@ -30,6 +31,7 @@ enum class Scenario {
   free_input,
   texture,
   count_multiprocessors,
+  ask_architecture,
 };
 
 void play(Scenario scenario, int* data, float amount);
