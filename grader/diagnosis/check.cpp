@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "common/format.hpp"
 #include "common/text.hpp"
 #include "grader/diagnosis/waste.hpp"
 #include "grader/diagnosis/waves.hpp"
@@ -9,10 +10,33 @@
 namespace warplab::diagnosis {
 namespace {
 
+/// A lab counts only the loads that the job needs towards fill, so a card can be busy and still not filled.
+std::vector<Diagnosis> explain_graded_fill(const grading::CountedCase& counted,
+                                           const std::vector<runtime::FoldedLaunch>& launches) {
+  std::vector<Diagnosis> found = explain_fill(launches, counted.card);
+  double requests = 0, slots = 0;
+  for (const runtime::FoldedLaunch& launch : launches) {
+    requests += static_cast<double>(launch.record->report.fill.requests) * launch.times;
+    slots += static_cast<double>(launch.record->report.fill.duration) * launch.times * counted.card.warp_slots();
+  }
+  const double needless = 1 - ratio(counted.fill * slots, requests);
+  if (found.empty() || needless < 0.1) return found;
+  const device::SourceLine kernel = found.front().where;
+  std::erase_if(found, [](const Diagnosis& cause) { return cause.waste < 0.15; });
+  found.insert(
+      found.begin(),
+      {Pattern::extra_traffic, kernel,
+       warplab::format(
+           "{:.0f}% of what the lanes load is beyond what the job needs, and does not count as filling the card.",
+           100 * needless),
+       needless});
+  return found;
+}
+
 std::vector<Diagnosis> explain_measure(const grading::CountedCase& counted, const grading::Measure& measure) {
   const std::string& counter = measure.limit.counter;
   const std::vector<runtime::FoldedLaunch> launches = runtime::fold(counted.launches);
-  if (counter == "fill") return explain_fill(launches, counted.card);
+  if (counter == "fill") return explain_graded_fill(counted, launches);
   if (!measure.limit.max || !(counter.starts_with("global_") || counter.starts_with("shared_"))) return {};
 
   const bool loads = contains(counter, "load");

@@ -4,6 +4,7 @@
 #include <bit>
 #include <random>
 
+#include "grader/diagnosis/check.hpp"
 #include "grader/diagnosis/examples.hpp"
 #include "grader/diagnosis/request.hpp"
 #include "grader/diagnosis/waste.hpp"
@@ -143,6 +144,14 @@ TEST(Diagnosis, NamesWhyTheCardIsNotFull) {
               ElementsAre(Says(Pattern::low_occupancy, "32 of its 64 warp slots")));
   EXPECT_THAT(fill(launch_of({}, {}, {256}, 1056), {1056 * 10, 10}),
               ElementsAre(Says(Pattern::uneven_work, "busiest warp")));
+}
+
+TEST(Diagnosis, BlamesNeedlessLoadsWhenTheyAreWhatKeepsTheCardBusy) {
+  const Launch launch = launch_of({});
+  launch->report.fill = {8448 * 10, 10};
+  const grading::Result result{.counted = {{.card = runtime::find_card("h100"), .launches = {launch}, .fill = 0.25}}};
+  EXPECT_THAT(diagnose(result, {.measures = {{.limit = {"fill", "", 0.8}}}}),
+              ElementsAre(Says(Pattern::extra_traffic, "75% of what")));
 }
 
 TEST(Request, PicturesAgreeWithTheObviousCountOnRandomAddresses) {

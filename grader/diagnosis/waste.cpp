@@ -215,10 +215,12 @@ Diagnosis remainder(const Traffic& traffic, const Scope& scope, const Excess& ex
   const auto whole = [](double count) { return grouped(static_cast<uint64_t>(count)); };
   std::string message =
       traffic.launches > 1 ? warplab::format("The {} launches move", grouped(traffic.launches)) : "The kernel moves";
-  message += warplab::format(" {} bytes {} memory", whole(bytes),
+  message += warplab::format(" {} bytes {} memory", whole(once),
                              busiest->site.space == device::Space::shared ? "into and out of shared" : "of global");
   message += excess.needed_bytes > 0 ? warplab::format(", for a job of {}.", whole(excess.needed_bytes)) : ".";
-  if (scope.accesses.size() > 1) message += warplab::format(" This line's share is {}.", grouped(busiest->site.bytes));
+  if (once < 0.99 * bytes) message += " That is without the repeats.";
+  if (scope.accesses.size() > 1 && once == bytes)
+    message += warplab::format(" This line's share is {}.", grouped(busiest->site.bytes));
   return {Pattern::extra_traffic, busiest->site.where, message};
 }
 

@@ -135,7 +135,9 @@ class CheckText {
   std::string over_limit(const CheckResult& check) {
     std::string out;
     for (const grading::Measure& measure : check.measures) {
-      if (!measure.met && measure.text != check.message) out += detail(measure.text);
+      if (measure.met || measure.text == check.message) continue;
+      const bool elsewhere = measure.counted_case != check.measures.front().counted_case;
+      out += detail(measure.text + (elsewhere ? " (with " + case_label(result_, measure.counted_case) + ")" : ""));
     }
     if (check.measures.empty()) return out + quote(check.where);
     const size_t worst = check.measures.front().counted_case;

@@ -135,14 +135,14 @@ std::string quote_html(const device::SourceLine& where, const Sources& sources) 
 std::string diagnoses_html(const std::vector<diagnosis::Diagnosis>& diagnoses, const runtime::Card& card,
                            const Sources& sources) {
   std::string out;
-  bool waves_drawn = false;
+  const runtime::LaunchRecord* drawn = nullptr;
   for (size_t i = 0; i < diagnoses.size(); ++i) {
     const diagnosis::Diagnosis& found = diagnoses[i];
     if (i == 0 || diagnoses[i - 1].where != found.where)
       out += R"(<div class="card">)" + quote_html(found.where, sources);
     out += warplab::format("<p><strong>{}.</strong> {}</p>\n", diagnosis::title(found.pattern), prose(found.message));
     if (found.site) out += request_figure(*found.site);
-    if (found.launch && !std::exchange(waves_drawn, true)) out += waves_figure(*found.launch, card);
+    if (found.launch && std::exchange(drawn, found.launch) != found.launch) out += waves_figure(*found.launch, card);
     if (i + 1 == diagnoses.size() || diagnoses[i + 1].where != found.where) out += "</div>\n";
   }
   return out;

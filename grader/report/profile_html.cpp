@@ -31,7 +31,7 @@ std::string kernel_html(const KernelSummary& kernel, const runtime::Profile& pro
   out += launches_table(kernel, profile.card, kMostLaunches).html();
   for (size_t i = 0; !metrics.empty() && i < kernel.launches.size() && i < kMostLaunches; ++i) {
     out += warplab::format("<details{}><summary>Metrics of {}</summary>{}</details>\n", i == 0 ? " open" : "",
-                           escaped(launch_label(kernel.launches[i])),
+                           escaped(launch_label(kernel, i)),
                            metrics_table(*kernel.launches[i].record, profile.card, metrics).html());
   }
   for (const Series& series : kernel.sweeps) out += series_figure(series);

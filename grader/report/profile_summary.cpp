@@ -22,7 +22,8 @@ using runtime::LaunchRecord;
 /// A difference in fill between launches that is worth a column and a picture.
 constexpr double kFillMatters = 0.15;
 
-uint64_t requests_of(const device::Counters& counters) {
+uint64_t requests_of(const LaunchRecord& launch) {
+  const device::Counters counters = launch.counters().value_or(device::Counters{});
   return counters[Counter::global_load_requests] + counters[Counter::global_store_requests] +
          counters[Counter::global_atomic_requests];
 }
@@ -59,6 +60,26 @@ std::vector<Series> sweeps_of(const std::vector<const LaunchRecord*>& launches, 
   return found;
 }
 
+std::string label_of(const std::vector<int>& numbers, bool sampled) {
+  std::vector<std::string> runs = runs_of(numbers);
+  const bool cut = runs.size() > 3;
+  if (cut) runs = {runs[0], runs[1], "…"};
+  return join(runs, ",") + (sampled ? "*" : "") + (cut ? warplab::format(" (×{})", grouped(numbers.size())) : "");
+}
+
+/// One diagnosis for each way in which the kernel's grids leave the card empty.
+void review_grids(KernelSummary& kernel, const runtime::Card& card) {
+  for (const runtime::FoldedLaunch& launch : kernel.launches) {
+    // A small problem cannot fill a card, and is no fault of its grid. It takes a few requests for every warp slot.
+    if (requests_of(*launch.record) < uint64_t{4} * card.warp_slots()) continue;
+    std::optional<diagnosis::Diagnosis> found = diagnosis::review_fill(*launch.record, card);
+    const auto same = [&found](const diagnosis::Diagnosis& earlier) { return earlier.pattern == found->pattern; };
+    if (!found || std::any_of(kernel.diagnoses.begin(), kernel.diagnoses.end(), same)) continue;
+    if (kernel.launches.size() > 1) found->message += warplab::format(" That is launch {}.", launch.first + 1);
+    kernel.diagnoses.push_back(std::move(*found));
+  }
+}
+
 void add_heads(Table& table) {
   table.heads.insert(table.heads.end(), {"load\nrequests", "load\nsectors", "load\nlines", "write\nrequests",
                                          "write\nsectors", "shared\nwavefronts"});
@@ -86,26 +107,24 @@ std::vector<KernelSummary> summarise(const runtime::Profile& profile, const std:
     kernels[place.first->second].launches.push_back(launch);
   }
   std::vector<std::vector<const LaunchRecord*>> in_order(kernels.size());
-  for (const auto& launch : profile.launches) in_order[places.at(launch->kernel.mangled)].push_back(launch.get());
+  std::map<const LaunchRecord*, std::vector<int>> numbers;
+  for (size_t i = 0; i < profile.launches.size(); ++i) {
+    const LaunchRecord* launch = profile.launches[i].get();
+    in_order[places.at(launch->kernel.mangled)].push_back(launch);
+    numbers[launch].push_back(static_cast<int>(i + 1));
+  }
 
   for (size_t i = 0; i < kernels.size(); ++i) {
     KernelSummary& kernel = kernels[i];
     kernel.traffic = diagnosis::traffic_of(kernel.launches);
     kernel.diagnoses = diagnosis::review(kernel.traffic);
     kernel.sweeps = sweeps_of(in_order[i], profile.card, metrics);
-    const auto weight = [](const runtime::FoldedLaunch& launch) {
-      return launch.times * requests_of(launch.record->counters().value_or(device::Counters{}));
-    };
-    const auto& busiest = *std::max_element(kernel.launches.begin(), kernel.launches.end(),
-                                            [&](const auto& a, const auto& b) { return weight(a) < weight(b); });
-    kernel.typical = busiest.record;
-    // A small problem cannot fill a card, and is no fault of its grid. It takes a few requests for every warp slot.
-    if (weight(busiest) / busiest.times >= uint64_t{4} * profile.card.warp_slots()) {
-      if (auto found = diagnosis::review_fill(*busiest.record, profile.card)) {
-        if (kernel.launches.size() > 1) found->message += warplab::format(" That is launch {}.", busiest.first + 1);
-        kernel.diagnoses.push_back(std::move(*found));
-      }
-    }
+    review_grids(kernel, profile.card);
+    for (const auto& launch : kernel.launches)
+      kernel.labels.push_back(label_of(numbers[launch.record], launch.record->sampled));
+    kernel.typical = std::max_element(kernel.launches.begin(), kernel.launches.end(), [](const auto& a, const auto& b) {
+                       return a.times * requests_of(*a.record) < b.times * requests_of(*b.record);
+                     })->record;
   }
   return kernels;
 }
@@ -188,10 +207,9 @@ std::string resources_sentence(const LaunchRecord& launch) {
   return join(parts, ", ");
 }
 
-std::string launch_label(const runtime::FoldedLaunch& launch) {
-  return warplab::format("launch {}{}{}: grid {}, block {}", launch.first + 1, launch.record->sampled ? "*" : "",
-                         launch.times > 1 ? warplab::format(" and {} more alike", grouped(launch.times - 1)) : "",
-                         shape(launch.record->grid), shape(launch.record->block));
+std::string launch_label(const KernelSummary& kernel, size_t index) {
+  const LaunchRecord& launch = *kernel.launches[index].record;
+  return warplab::format("launch {}: grid {}, block {}", kernel.labels[index], shape(launch.grid), shape(launch.block));
 }
 
 Table kernels_table(const std::vector<KernelSummary>& kernels) {
@@ -225,15 +243,13 @@ Table launches_table(const KernelSummary& kernel, const runtime::Card& card, siz
       break;
     }
     const LaunchRecord& record = *launch.record;
-    Table::Row row{{warplab::format("{}{}{}", launch.first + 1, record.sampled ? "*" : "",
-                                    launch.times > 1 ? warplab::format(" (×{})", grouped(launch.times)) : ""),
-                    shape(record.grid), shape(record.block)}};
+    Table::Row row{{kernel.labels[table.rows.size()], shape(record.grid), shape(record.block)}};
     add_counts(row.cells, record.counters());
     if (with_fill) row.cells.push_back(warplab::format("{:.2f}", diagnosis::fill_of(record, card)));
     table.rows.push_back(std::move(row));
   }
   if (kernel.traffic.launches > kernel.launches.size()) {
-    table.rows.push_back({{"(×n): the first of n launches with the same counts, which are those of one"}, Tone::faint});
+    table.rows.push_back({{"Launches that are alike share a row, which has the counts of one."}, Tone::faint});
   }
   table.drop_empty_columns();
   return table;

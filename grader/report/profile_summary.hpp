@@ -16,6 +16,7 @@ namespace warplab::report {
 struct KernelSummary {
   const runtime::KernelInfo* kernel = nullptr;
   std::vector<runtime::FoldedLaunch> launches;
+  std::vector<std::string> labels;  ///< For each of those, which launches it stands for: "3-5,7-9,… (×12)".
   diagnosis::Traffic traffic;
   std::vector<diagnosis::Diagnosis> diagnoses;
   std::vector<Series> sweeps;  ///< The figures that change from launch to launch.
@@ -40,8 +41,8 @@ std::vector<Warning> warnings_of(const runtime::Profile& profile);
 std::vector<std::pair<std::string, std::string>> profile_facts(const runtime::Profile& profile);
 /// "16 registers, 4,224 bytes of shared memory, occupancy 100%".
 std::string resources_sentence(const runtime::LaunchRecord& launch);
-/// "launch 3", "launch 3 and 99 more alike".
-std::string launch_label(const runtime::FoldedLaunch& launch);
+/// "launch 3-5: grid 64, block 256", for the kernel's distinct launch of that index.
+std::string launch_label(const KernelSummary& kernel, size_t index);
 
 Table kernels_table(const std::vector<KernelSummary>& kernels);
 /// A row for each distinct launch, with the counts of one.

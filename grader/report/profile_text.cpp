@@ -58,9 +58,9 @@ std::string lines_text(const std::vector<Site>& all, Space space, const Sources&
 std::string asked_text(const KernelSummary& kernel, const runtime::Card& card, const std::vector<Metric>& metrics,
                        const Terminal& terminal) {
   std::string out;
-  for (const runtime::FoldedLaunch& launch : kernel.launches) {
-    out +=
-        '\n' + terminal.wrap(launch_label(launch), 2) + metrics_table(*launch.record, card, metrics).text(terminal, 4);
+  for (size_t i = 0; i < kernel.launches.size(); ++i) {
+    out += '\n' + terminal.wrap(launch_label(kernel, i), 2);
+    out += metrics_table(*kernel.launches[i].record, card, metrics).text(terminal, 4);
   }
   return out;
 }

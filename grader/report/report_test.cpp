@@ -215,7 +215,8 @@ TEST(Profile, ListsEveryLaunchInJsonAndCsvButFoldsThemInText) {
   EXPECT_EQ(launches[0].at("grid"), json::parse("[1056, 1, 1]"));
   EXPECT_EQ(split_lines(profile_csv(profile, parse_metrics({"gld_efficiency"}))).at(2),
             "2,\"copy(const float*, float*)\",1056,1,1,256,1,1,emulator,completed,,80.000000");
-  EXPECT_THAT(profile_text(profile, {}, {}), AllOf(HasSubstr("2 (×3)"), HasSubstr("▁██▁█"), HasSubstr("Misaligned.")));
+  EXPECT_THAT(profile_text(profile, {}, {}),
+              AllOf(HasSubstr("\n  2-3,5 "), HasSubstr("▁██▁█"), HasSubstr("Misaligned.")));
 }
 
 TEST(Profile, WithNoLaunchesIsStillAReport) {

@@ -26,6 +26,10 @@ std::string quote_text(const device::SourceLine& where, const Sources& sources, 
   const std::string lead = "    " + terminal.paint(Tone::accent, place);
   if (code.empty()) return lead + '\n';
   if (columns(lead) + 3 + columns(code) <= terminal.width) return lead + "   " + code + '\n';
+  // A kernel's first line only says which kernel is meant.
+  if (contains(code, "__global__") && code.ends_with('{') && columns(lead) + 40 <= terminal.width) {
+    return lead + "   " + clipped(code, terminal.width - columns(lead) - 3) + '\n';
+  }
   const std::string gutter = "    " + terminal.paint(Tone::accent, "│") + " ";
   const size_t room = terminal.width - columns(gutter),
                end = columns(code) <= room ? code.size() : break_in(code, room);

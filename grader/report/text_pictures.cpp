@@ -146,7 +146,8 @@ std::string traffic_picture(const diagnosis::Flows& flows, const Terminal& termi
   };
   return direction("reads", flows.reads, "kernel ← L1", "L1 ← L2") +
          direction("writes", flows.writes, "kernel → L1", "L1 → L2") +
-         (flows.reads.measured ? "" : legend(terminal, "The L2 figures are bounds: only a GPU can measure them"));
+         (flows.reads.measured ? ""
+                               : legend(terminal, "Without a GPU, L2 traffic is only bounded: ▒ may or may not move"));
 }
 
 std::string cell_meaning(const grading::WrongMap& map) {

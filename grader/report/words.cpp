@@ -41,14 +41,19 @@ std::string shape(const device::Dim3& dimensions) {
   return text;
 }
 
+std::vector<std::string> runs_of(const std::vector<int>& numbers) {
+  std::vector<std::string> runs;
+  for (size_t first = 0, last = 0; first < numbers.size(); first = ++last) {
+    while (last + 1 < numbers.size() && numbers[last + 1] == numbers[last] + 1) ++last;
+    runs.push_back(first == last ? std::to_string(numbers[first])
+                                 : warplab::format("{}-{}", numbers[first], numbers[last]));
+  }
+  return runs;
+}
+
 std::string lane_list(uint32_t lanes, size_t width) {
   const std::vector<int> list = diagnosis::lanes_in(lanes);
-  std::vector<std::string> runs;
-  for (size_t first = 0, last = 0; first < list.size(); first = ++last) {
-    while (last + 1 < list.size() && list[last + 1] == list[last] + 1) ++last;
-    runs.push_back(first == last ? std::to_string(list[first]) : warplab::format("{}-{}", list[first], list[last]));
-  }
-  const std::string text = join(runs, ",");
+  const std::string text = join(runs_of(list), ",");
   return text.size() <= width || list.size() < 2 ? text : warplab::format("{}+", list[0]);
 }
 

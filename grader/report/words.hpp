@@ -2,6 +2,7 @@
 
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "grader/device/launch_report.hpp"
 
@@ -20,6 +21,8 @@ std::string signed_grouped(int64_t number);
 std::string figure(double value);
 /// "256", "32×8".
 std::string shape(const device::Dim3& dimensions);
+/// Ascending numbers as runs: {"3-5", "7"}.
+std::vector<std::string> runs_of(const std::vector<int>& numbers);
 /// "5", "0-7", "0,16", or the first lane and a plus where that would take more than `width` columns.
 std::string lane_list(uint32_t lanes, size_t width);
 
