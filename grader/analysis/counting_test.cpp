@@ -69,14 +69,17 @@ int wavefronts(const WarpAccess& access) {
   const int group = 128 / static_cast<int>(access.width);
   int total = 0;
   for (int first = 0; first < 32; first += 2 * group) {
+    const bool first_half = access.width == 16 && first == 0;
     std::set<int> partners{1, 2};
     for (int lane = first; lane < first + 2 * group; ++lane) {
       std::erase_if(partners, [&](int partner) {
-        return has_lane(access.active, lane) && has_lane(access.active, lane ^ partner) &&
-               access.addresses[lane] != access.addresses[lane ^ partner];
+        if (!has_lane(access.active, lane)) return false;
+        return has_lane(access.active, lane ^ partner) ? access.addresses[lane] != access.addresses[lane ^ partner]
+                                                       : first_half;
       });
     }
-    const bool together = load && !partners.empty() && fullest_bank(access, first, 2 * group) == 1;
+    const bool paired = !partners.empty() || (first_half && !has_lane(access.active, 31));
+    const bool together = load && paired && fullest_bank(access, first, 2 * group) == 1;
     total += together ? 1 : fullest_bank(access, first, group) + fullest_bank(access, first + group, group);
   }
   return total;

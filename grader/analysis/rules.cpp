@@ -11,12 +11,21 @@ using device::kSectorBytes;
 
 Mask lanes_from(int first, int count) { return kAllLanes >> (kWarpSize - count) << first; }
 
-bool partners_agree(const WarpAccess& access, Mask group, int partner) {
+bool partners_agree(const WarpAccess& access, Mask group, int partner, bool if_absent) {
   for (const int lane : Lanes(group)) {
     const int other = lane ^ partner;
-    if (has_lane(group, other) && access.addresses[lane] != access.addresses[other]) return false;
+    if (!(has_lane(group, other) ? access.addresses[lane] == access.addresses[other] : if_absent)) return false;
   }
   return true;
+}
+
+/// Whether two groups of a wide load can share a pass, banks permitting: each lane must want what its neighbour, or its
+/// neighbour but one, wants. For the first half-warp of a 16-byte load the H100 counts otherwise, for no reason that we
+/// know: the neighbour must be there too, unless lane 31 is out, and then anything goes.
+bool may_share_a_pass(const WarpAccess& access, Mask groups, int first_lane) {
+  const bool strict = access.width == 16 && first_lane == 0;
+  if (strict && !has_lane(access.active, kWarpSize - 1)) return true;
+  return partners_agree(access, groups, 1, !strict) || partners_agree(access, groups, 2, !strict);
 }
 
 /// The distinct words in the fullest bank. A wide access is aligned, so its other words conflict as its first does.
@@ -96,7 +105,7 @@ Cost shared_cost(const WarpAccess& access) {
   const int group = kLineBytes / static_cast<int>(access.width);
   for (int first = 0; first < kWarpSize; first += 2 * group) {
     const Mask both = access.active & lanes_from(first, 2 * group);
-    if (load && (partners_agree(access, both, 1) || partners_agree(access, both, 2)) && passes(access, both) == 1) {
+    if (load && may_share_a_pass(access, both, first) && passes(access, both) == 1) {
       serve(1);
     } else {
       serve(passes(access, both & lanes_from(first, group)));

@@ -41,6 +41,7 @@ MemoryUnit::MemoryUnit(Core& core, const Job& job) : core_(core), job_(job), sta
   const Mask lanes = site.rewrite.aggregated ? shape.active & -shape.active : shape.active;
   base += site.rewrite.merged_offset;
   if (tally.add(shape, base, lanes)) tally.worst() = sample_of(warp, window.place(base), shape, base, lanes);
+  if (site.rewrite.second_offset != 0) tally.add(shape, base + site.rewrite.second_offset, lanes);
 }
 
 [[gnu::always_inline]] inline std::byte* MemoryUnit::observe(Warp& warp, uint32_t index, SiteState& state,

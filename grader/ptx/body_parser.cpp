@@ -3,6 +3,7 @@
 #include <array>
 #include <charconv>
 #include <map>
+#include <utility>
 
 #include "grader/ptx/literals.hpp"
 
@@ -79,7 +80,10 @@ class BodyParser {
     if (lexer_.accept(";")) return;
     if (lexer_.accept(".loc")) return read_location();
     if (lexer_.accept(".reg")) return read_registers();
-    if (lexer_.accept(".pragma")) return lexer_.skip_past(";");
+    if (lexer_.accept(".pragma")) {
+      no_unroll_ |= lexer_.peek().text.find("nounroll") != std::string_view::npos;
+      return lexer_.skip_past(";");
+    }
     if (is_state_space(lexer_.peek().text)) {
       const auto index = static_cast<uint32_t>(function_.variables.size());
       function_.variables.push_back(read_variable(lexer_));
@@ -174,6 +178,7 @@ class BodyParser {
     }
     in_call_ = instruction.opcode == "call";
     instruction.operands = read_operands(";", 0);
+    instruction.no_unroll = std::exchange(no_unroll_, false);
     function_.body.push_back(std::move(instruction));
   }
 
@@ -229,6 +234,7 @@ class BodyParser {
   std::vector<Scope> scopes_;
   std::map<Position, uint32_t> latest_frame_;
   uint32_t frame_ = 0;
+  bool no_unroll_ = false;
   size_t copied_items_ = 0;
   bool in_call_ = false;
 };

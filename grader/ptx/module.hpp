@@ -54,6 +54,7 @@ struct Instruction {
   std::vector<Operand> operands;
   std::optional<Operand> guard;  ///< A predicate register.
   Location where;
+  bool no_unroll = false;  ///< It follows `.pragma "nounroll"`, and so begins a loop that ptxas leaves alone.
 
   bool has(std::string_view modifier) const;
   /// The modifiers that are types, in order.

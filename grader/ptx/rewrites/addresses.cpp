@@ -19,12 +19,8 @@ bool is_integer_arithmetic(const Instruction& instruction) {
 
 }  // namespace
 
-Addresses::Addresses(const Code& code, const SharedLayout& layout, std::vector<bool> doubled_steps)
-    : code_(code),
-      layout_(layout),
-      doubled_steps_(std::move(doubled_steps)),
-      alignments_(code.function.registers.size(), kWidest) {
-  doubled_steps_.resize(code.body.size());
+Addresses::Addresses(const Code& code, const SharedLayout& layout)
+    : code_(code), layout_(layout), alignments_(code.function.registers.size(), kWidest) {
   // From the hope that everything is aligned down to what holds, so that a loop keeps the alignment of its step.
   std::vector<uint32_t> pending(code.body.size());
   for (uint32_t i = 0; i < pending.size(); ++i) pending[i] = pending.size() - 1 - i;
@@ -59,7 +55,6 @@ uint32_t Addresses::alignment_after(const Instruction& instruction) const {
   const std::vector<Operand>& operands = instruction.operands;
   const auto of = [&](size_t i) { return i < operands.size() ? alignment_of(operands[i]) : 1; };
   const std::string& opcode = instruction.opcode;
-  if (doubled_steps_[&instruction - code_.body.data()]) return std::min(of(1), 2 * of(2));
   if (opcode == "mov" || opcode == "cvt" || opcode == "neg") return of(1);
   if (opcode == "add" || opcode == "sub" || opcode == "or" || opcode == "xor" || opcode == "selp") {
     return std::min(of(1), of(2));

@@ -26,8 +26,7 @@ struct SplitAddress {
 /// What can be proved of addresses without running the code.
 class Addresses {
  public:
-  /// `doubled_steps` marks the additions of loops that are taken two iterations at a time.
-  Addresses(const Code& code, const SharedLayout& layout, std::vector<bool> doubled_steps = {});
+  Addresses(const Code& code, const SharedLayout& layout);
 
   SplitAddress split(const Operand& address) const;
 
@@ -37,7 +36,6 @@ class Addresses {
 
   const Code& code_;
   const SharedLayout& layout_;
-  std::vector<bool> doubled_steps_;
   std::vector<uint32_t> alignments_;  ///< For each register.
 };
 

@@ -1,5 +1,5 @@
 rewrites_sources = files(
-  'addresses.cpp', 'aggregate_atomics.cpp', 'code.cpp', 'fuse_multiplies.cpp', 'merge_shared.cpp',
-  'pair_iterations.cpp', 'reuse_loads.cpp', 'rewrites.cpp', 'shared_layout.cpp', 'trim_loads.cpp', 'uniformity.cpp',
+  'addresses.cpp', 'aggregate_atomics.cpp', 'code.cpp', 'counted_loop.cpp', 'fuse_multiplies.cpp', 'merge_shared.cpp',
+  'reuse_loads.cpp', 'rewrites.cpp', 'shared_layout.cpp', 'trim_loads.cpp', 'uniformity.cpp', 'unroll.cpp',
 )
 rewrites_test_sources = files('rewrites_test.cpp')

@@ -12,7 +12,6 @@ std::vector<Rewrite> rewrites(const Module& module, uint32_t function, const Sha
   const Addresses addresses(code, layout);
   reuse_read_only_loads(code, addresses, found);
   merge_shared_accesses(code, addresses, found);
-  pair_iterations(code, layout, found);
   aggregate_atomics(code, found);
   fuse_multiplies(code, found);
   return found;

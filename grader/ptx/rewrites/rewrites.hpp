@@ -14,10 +14,8 @@ struct Rewrite {
   /// If not 0, the access counts as one of this many bytes a lane, starting `merged_offset` bytes from its own address.
   uint32_t merged_width = 0;
   int32_t merged_offset = 0;
-  /// If not 0, a second access of `merged_width` is counted, at this offset: two words apart are all that a load needs.
+  /// If not 0, a second access of `merged_width` is counted, this far past the first.
   int32_t second_offset = 0;
-  /// The load is merged with its own next iteration: it counts only when its address is a multiple of `merged_width`.
-  bool paired = false;
   /// An atomic that the warp combines first, so that it counts as its first active lane alone.
   bool aggregated = false;
   /// For an `add` or `sub` that becomes a fused multiply-add: the index of the `mul`, and which operand (1 or 2) is its
@@ -38,6 +36,10 @@ struct SharedLayout {
   /// Every shared variable that the kernel can reach. The external ones all start where dynamic shared memory does.
   std::vector<Placement> placements;
 };
+
+/// Unrolls the loops that ptxas would. Results are the same, but lanes with different trip counts are grouped
+/// differently, and neighbouring iterations can merge. The functions below expect a module that has been through this.
+Module with_loops_unrolled(Module module);
 
 SharedLayout shared_layout(const Module& module, uint32_t kernel);
 

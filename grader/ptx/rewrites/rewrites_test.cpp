@@ -27,7 +27,8 @@ mov.u32 %b, tile; mad.lo.s32 %a, %t, 16, %b;
 
 /// What each instruction with this opcode becomes, when all the results are used: "16 - -" is three merged into one.
 std::string fate(const std::string& opcode, const std::string& body, const std::string& before_tile = "") {
-  const Module module = kernel_with(body + "st.local.v4.b32 [%t], {%r0, %r1, %r2, %r3};", before_tile);
+  const Module module =
+      with_loops_unrolled(kernel_with(body + "st.local.v4.b32 [%t], {%r0, %r1, %r2, %r3};", before_tile));
   const std::vector<Rewrite> found = rewrites(module, 0, shared_layout(module, 0));
   std::string text;
   for (size_t i = 0; i < found.size(); ++i) {
@@ -36,7 +37,6 @@ std::string fate(const std::string& opcode, const std::string& body, const std::
     std::string word = rewrite.uncounted ? "-" : rewrite.merged_width != 0 ? std::to_string(rewrite.merged_width) : "";
     if (rewrite.merged_offset != 0) word += warplab::format("@{}", rewrite.merged_offset);
     if (rewrite.second_offset != 0) word += warplab::format("&{}", rewrite.second_offset);
-    if (rewrite.paired) word += "/2";
     if (rewrite.aggregated) word += "one";
     if (rewrite.fused_multiply >= 0)
       word += warplab::format("{}fma{}", rewrite.fused_negated ? "-" : "", rewrite.fused_operand);
@@ -79,21 +79,23 @@ TEST(Rewrites, AlignmentComesFromWhereTheVariableLies) {
   EXPECT_EQ(offsets, (std::vector<uint64_t>{0, 4, 1040}));
 }
 
-TEST(Rewrites, ALoopThatWalksARowIsMergedInPairs) {
+TEST(Rewrites, ALoopIsUnrolledAsFourTwoAndOneAndItsLoadsMergeInPairs) {
   const auto loop = [](const std::string& pragma, int step) {
     return warplab::format(
         "mov.u32 %r4, %a; mov.u32 %r5, 0; top: {} ld.shared.f32 %r6, [%r4]; add.f32 %r0, %r0, %r6;"
         "add.s32 %r4, %r4, {}; add.s32 %r5, %r5, 1; setp.lt.s32 %p, %r5, %n; @%p bra top;",
         pragma, step);
   };
-  EXPECT_EQ(fate("ld.shared", loop("", 4)), "8/2");
-  EXPECT_EQ(fate("ld.shared", loop("", 128)), "=");
+  EXPECT_EQ(fate("ld.shared", loop("", 4)), "8 - 8 - 8 - =");
+  EXPECT_EQ(fate("ld.shared", loop("", 128)), "= = = = = = =");
+  EXPECT_EQ(fate("ld.shared", loop(".pragma \"nounroll\";", 4)), "=");
+  EXPECT_EQ(fate("ld.shared", loop("bar.sync 0;", 4)), "=");
 }
 
 TEST(Rewrites, LoadsShrinkToWhatIsUsed) {
   EXPECT_EQ(fate("ld.global", "ld.global.v4.f32 {%r0, %r4, %r1, %r2}, [%own];"), "=");
   EXPECT_EQ(fate("ld.global", "ld.global.v4.f32 {%r4, %r5, %r0, %r1}, [%own];"), "8@8");
-  EXPECT_EQ(fate("ld.global", "ld.global.v4.f32 {%r4, %r0, %r1, %r5}, [%own];"), "4@4&8");
+  EXPECT_EQ(fate("ld.global", "ld.global.v4.f32 {%r4, %r0, %r1, %r5}, [%own];"), "4@4&4");
   EXPECT_EQ(fate("ld.global", "ld.global.u64 %d0, [%own]; cvt.u32.u64 %r0, %d0;"), "4");
   EXPECT_EQ(fate("ld.global", "ld.global.u32 %r4, [%own]; add.s32 %r5, %r4, 1;"), "-");
   EXPECT_EQ(fate("ld.volatile", "ld.volatile.global.u32 %r4, [%own];"), "=");

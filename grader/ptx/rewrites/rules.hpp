@@ -18,9 +18,6 @@ void reuse_read_only_loads(const Code& code, const Addresses& addresses, std::ve
 /// Shared loads or stores of neighbouring words become one wide access, where its alignment can be proved.
 void merge_shared_accesses(const Code& code, const Addresses& addresses, std::vector<Rewrite>& rewrites);
 
-/// ptxas unrolls a small loop, and then merges the shared loads of one iteration with those of the next.
-void pair_iterations(const Code& code, const SharedLayout& layout, std::vector<Rewrite>& rewrites);
-
 /// The lanes of an integer atomic at one provably common address are combined first.
 void aggregate_atomics(const Code& code, std::vector<Rewrite>& rewrites);
 

@@ -77,7 +77,7 @@ void trim_loads(const Code& code, std::vector<Rewrite>& rewrites) {
       const bool aligned_pair = count == 2 && (words == 0b0011 || words == 0b1100);
       rewrite.merged_width = aligned_pair ? 8 : 4;
       rewrite.merged_offset = 4 * first;
-      if (count == 2 && !aligned_pair) rewrite.second_offset = 4 * (std::bit_width(words) - 1);
+      if (count == 2 && !aligned_pair) rewrite.second_offset = 4 * (std::bit_width(words) - 1 - first);
     }
   }
 }
