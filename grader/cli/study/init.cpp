@@ -75,9 +75,7 @@ int init(const Arguments& arguments) {
   for (const course::Lab& lab : course::Catalog(layout::data()).labs()) {
     const fs::path place = fs::path("labs") / lab.name, file = place / lab.source().filename();
     folder.add(file, read_file(lab.stub()));
-    for (const fs::path& extra : {lab.header(), lab.folder / "puzzle.cu"}) {
-      if (const auto text = read_file_if_present(extra)) folder.add(place / extra.filename(), *text);
-    }
+    if (const auto puzzle = read_file_if_present(lab.folder / "puzzle.cu")) folder.add(place / "puzzle.cu", *puzzle);
     contents += warplab::format("1. [{}](handouts/{}.md), in `{}`\n", lab.title, lab.name, file.string());
   }
   folder.add_tree("handouts", layout::data() / "handouts");

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "common/format.hpp"
 #include "grader/report/check.hpp"
 
 namespace warplab::cli::study {
@@ -45,6 +46,15 @@ std::string short_report(grading::Result result, const report::Terminal& termina
     std::erase_if(result.hazards, [](const grading::Hazard& hazard) { return hazard.check.empty(); });
   }
   return report::check_text(result, terminal) + "\n" + overview;
+}
+
+std::string headline(const grading::Result& result, const report::Terminal& terminal) {
+  const grading::CheckResult* failure = result.first_failure();
+  if (!failure) return "";
+  const device::SourceLine& where = failure->where;
+  const std::string place = where.line > 0 ? warplab::format(" ({}:{})", where.file, where.line) : "";
+  return "\n" +
+         terminal.wrap(terminal.paint(Tone::bad, "Mend first: "), report::printable(failure->message + place), 2);
 }
 
 }  // namespace warplab::cli::study

@@ -14,4 +14,7 @@ bool fits_window(std::string_view text, const report::Terminal& terminal);
 /// is the first to scroll away.
 std::string short_report(grading::Result result, const report::Terminal& terminal);
 
+/// The first failure in one sentence, with its line, for a window that even the short report overflows.
+std::string headline(const grading::Result& result, const report::Terminal& terminal);
+
 }  // namespace warplab::cli::study

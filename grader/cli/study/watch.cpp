@@ -135,9 +135,10 @@ class Watch {
     std::string news = subject.baseline ? "\n" + describe_changes(*subject.baseline, run, terminal) : "";
     subject.baseline = baseline_after(subject.baseline.value_or(Run()), run);
     if (result.full_marks() && subjects_.size() > 1) news += "\n" + terminal.wrap(after_full_marks());
-    const std::string whole = report::check_text(result, terminal) + news;
-    const bool too_tall = keyboard_.available() && !fits_window(whole + prompt(terminal), terminal);
-    return too_tall ? short_report(result, terminal) + news : whole;
+    std::string whole = report::check_text(result, terminal) + news;
+    if (!keyboard_.available() || fits_window(whole + prompt(terminal), terminal)) return whole;
+    const std::string brief = short_report(result, terminal) + news;
+    return fits_window(brief + prompt(terminal), terminal) ? brief : brief + headline(result, terminal);
   }
 
   std::string after_full_marks() const {
