@@ -197,8 +197,11 @@ std::string class_page(const ClassResult& result) {
   body += students(result);
   if (!graded.empty()) {
     const Verdict& any = *graded[0].verdict;
+    // A file with a hazard never reaches the GPU, so one result does not speak for the class.
+    const bool on_gpu =
+        std::any_of(graded.begin(), graded.end(), [](const Graded& one) { return one.verdict->backend == "gpu"; });
     body += warplab::format("<p class=\"faint\">warplab {}, nvcc {}, {} back end.</p>", escaped(any.warplab_version),
-                            escaped(any.nvcc_version), escaped(any.backend));
+                            escaped(any.nvcc_version), on_gpu ? "gpu" : "emulator");
   }
   return report::page(title, body, "td code{white-space:nowrap}td{overflow-wrap:break-word}");
 }
