@@ -65,6 +65,8 @@ struct Command {
   std::vector<PassedDescriptor> descriptors;
   Limits limits;
   Confinement confinement;
+  /// What the program sees as argv[0], if not its path. Not for the compiler profile.
+  std::string name;
 };
 
 struct Outcome {

@@ -48,6 +48,12 @@ TEST(Process, GetsOnlyWhatItIsGiven) {
   EXPECT_EQ(read_file("/dev/fd/" + std::to_string(second.read.get()), 3), "two");
 }
 
+TEST(Process, CanGoByAnotherName) {
+  Command command = shell("echo $0");
+  command.name = "./sweep";
+  EXPECT_EQ(run(command).output, "./sweep\n");
+}
+
 TEST(Process, SaysWhyItCannotStart) {
   EXPECT_THAT([] { run({.arguments = {"/absent"}}); },
               testing::ThrowsMessage<Error>(HasSubstr("cannot run /absent: No such file")));

@@ -78,6 +78,8 @@ class Plan {
     if (profile_ != Profile::none && can_filter_system_calls()) filter_.emplace(profile_);
     if (profile_ == Profile::compiler) prepare_guard(guard);
     arguments_.insert(arguments_.end(), command.arguments.begin(), command.arguments.end());
+    program_ = arguments_.at(0);
+    if (!command.name.empty()) arguments_[0] = command.name;
     argv_ = c_strings(arguments_);
     envp_ = c_strings(environment_);
   }
@@ -102,7 +104,7 @@ class Plan {
     if (profile_ != Profile::none && !confine()) return "confine";
     // A program that we have just written stays open in another thread's child until that one executes.
     for (int tries = 0; tries < 500; ++tries) {
-      ::syscall(SYS_execve, argv_[0], argv_.data(), envp_.data(), filter_ ? filter_->exec_password() : 0);
+      ::syscall(SYS_execve, program_.c_str(), argv_.data(), envp_.data(), filter_ ? filter_->exec_password() : 0);
       if (errno != ETXTBSY) break;
       ::usleep(10'000);
     }
@@ -158,6 +160,7 @@ class Plan {
 
   const Command& command_;
   const Profile profile_;
+  std::string program_;
   std::vector<std::string> arguments_;
   std::vector<std::string> environment_;
   std::vector<char*> argv_;
