@@ -64,7 +64,7 @@ std::string waves_figure(const runtime::LaunchRecord& launch, const runtime::Car
     wave(waves.count > 2 ? warplab::format("waves 1 to {}", waves.count - 1) : "wave 1", waves.capacity);
   wave(warplab::format("wave {}", waves.count), waves.last);
   std::string caption = warplab::format(
-      "A model of {} of {} on the {}. Each column is an SM's {} warp slots, and holds {} at a time; pale slots are "
+      "A model of {} of {} on the {}. Each column is an SM's {} warp slots, and holds {} at a time; grey slots are "
       "empty.",
       counted(waves.blocks, "block"), counted(launch.block.volume(), "thread"), card.id, card.warps_per_multiprocessor,
       counted(launch.occupancy.blocks, "block"));
@@ -159,7 +159,7 @@ std::string wrong_figure(const grading::Mismatch& mismatch) {
   svg.path("waste", paths[static_cast<size_t>(Cell::unwritten)]);
   return svg.figure("wrong-map", top + map.rows * cell + 2,
                     warplab::format("{} of the {} of {}: solid where a value is wrong, hatched where none was written, "
-                                    "pale where it is right. {}",
+                                    "grey where it is right. {}",
                                     grouped(mismatch.wrong), counted(mismatch.elements, "element"), mismatch.buffer,
                                     cell_meaning(map)));
 }

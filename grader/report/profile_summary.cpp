@@ -256,18 +256,13 @@ Table launches_table(const KernelSummary& kernel, const runtime::Card& card, siz
 }
 
 Table metrics_table(const LaunchRecord& launch, const runtime::Card& card, const std::vector<Metric>& metrics) {
-  Table table{.heads = {"metric", "unit", "value"}, .text_columns = 0};
-  size_t name_width = 6, unit_width = 4;
-  for (const Metric& metric : metrics) {
-    name_width = std::max(name_width, metric.name.size());
-    unit_width = std::max(unit_width, metric.unit.size());
-  }
-  // Padded here rather than declared as text, which would be clipped: Nsight Compute's names differ at their ends.
-  table.heads = {padded_right("metric", name_width), padded_right("unit", unit_width), "value"};
+  Table table{.heads = {"metric", "value"}};
   for (const Metric& metric : metrics) {
     const std::optional<double> value = metric.value(launch, card);
-    const std::string text = !value ? "n/a" : metric.whole ? figure(*value) : warplab::format("{:.2f}", *value);
-    table.rows.push_back({{padded_right(metric.name, name_width), padded_right(metric.unit, unit_width), text}});
+    std::string text = "n/a";
+    if (value)
+      text = metric.whole ? figure(*value) : warplab::format("{:.2f}{}", *value, metric.unit == "%" ? "%" : "");
+    table.rows.push_back({{metric.name, text}});
   }
   return table;
 }

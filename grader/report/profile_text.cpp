@@ -60,7 +60,7 @@ std::string asked_text(const KernelSummary& kernel, const runtime::Card& card, c
   std::string out;
   for (size_t i = 0; i < kernel.launches.size(); ++i) {
     out += '\n' + terminal.wrap(launch_label(kernel, i), 2);
-    out += metrics_table(*kernel.launches[i].record, card, metrics).text(terminal, 4);
+    out += metrics_table(*kernel.launches[i].record, card, metrics).text(terminal, 2);
   }
   return out;
 }

@@ -146,8 +146,9 @@ std::string traffic_picture(const diagnosis::Flows& flows, const Terminal& termi
   };
   return direction("reads", flows.reads, "kernel ← L1", "L1 ← L2") +
          direction("writes", flows.writes, "kernel → L1", "L1 → L2") +
-         (flows.reads.measured ? ""
-                               : legend(terminal, "Without a GPU, L2 traffic is only bounded: ▒ may or may not move"));
+         (flows.reads.l2_least == flows.reads.l2_most
+              ? ""
+              : legend(terminal, "Without a GPU, L2 traffic is only bounded: ▒ may or may not move"));
 }
 
 std::string cell_meaning(const grading::WrongMap& map) {
