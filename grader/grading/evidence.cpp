@@ -19,6 +19,14 @@ std::string check_failed_by(device::Hazard kind) {
   return std::string(device::is_memory_error(kind) ? course::kMemorySafe : course::kRaceFree);
 }
 
+bool refused_for_size(const runtime::CallResult& call) {
+  // The driver's errors for too much shared memory, too many registers, and too large a cooperative grid.
+  constexpr int kInvalidValue = 1, kOutOfResources = 701, kCooperativeLaunchTooLarge = 720;
+  if (call.ending != runtime::Ending::kernel_failed || call.launches.empty()) return false;
+  const int error = call.launches.back()->report.cuda_error;
+  return error == kInvalidValue || error == kOutOfResources || error == kCooperativeLaunchTooLarge;
+}
+
 bool skipped_an_access(const runtime::CallResult& call) {
   return std::any_of(call.launches.begin(), call.launches.end(), [](const auto& launch) {
     const std::vector<device::Finding>& findings = launch->report.findings;
@@ -97,6 +105,7 @@ void Evidence::add(const Call& call, const CaseRun& run) {
                         where.line == 0 ? "" : warplab::format("{}:{}: ", printable_line(where.file), where.line),
                         printable(run.call.message)));
   }
+  if (call.on_gpu && refused_for_size(run.call)) gpu_too_small = true;
   cases_run.insert(call.index);
   if (!call.on_gpu) add_hazards(call, run);
   if (!call.on_gpu && !hidden) {

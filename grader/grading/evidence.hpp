@@ -48,6 +48,7 @@ struct Evidence {
   std::optional<Failure> wrong;         ///< On the smallest case that failed.
   std::optional<FailedCase> failed_case;
   std::optional<Failure> stop;  ///< Why the later cases could not run.
+  bool gpu_too_small = false;   ///< The real card refused a launch that the modelled one takes.
   std::set<size_t> cases_run, cases_wrong;
   std::vector<CountedCase> counted;
   std::vector<Difference> differences;

@@ -62,13 +62,18 @@ void run_on_gpu(const Trial& trial, const toolchain::Source& source, const Build
   }
   std::optional<Build> rebuilt;
   if (choice.gpu->architecture() != trial.card.architecture()) rebuilt = build(trial.lab, source, *choice.gpu);
-  if (rebuilt && rebuilt->problem) {
-    throw Error(
-        warplab::format("The file compiles for {} but not for this machine's {}: {}\nUse --backend emulator to grade "
-                        "it without the GPU.",
-                        trial.card.architecture(), choice.gpu->name, rebuilt->problem->message));
-  }
-  trial.run(rebuilt ? rebuilt->program : emulated.program, backend.gpu(), evidence);
+  // A file that is right for the modelled card must not lose by being graded beside a lesser one.
+  const auto do_without = [&](const std::string& why) {
+    const std::string reason = warplab::format("the file suits the modelled {}, but {}", trial.card.id, why);
+    if (options.require_counters)
+      throw Error("No counts from the GPU: " + reason + ". Use --backend auto, or another --device.");
+    result.notes.push_back("Not run on the GPU: " + reason + ".");
+  };
+  if (rebuilt && rebuilt->problem) return do_without("does not compile for the " + choice.gpu->name);
+  Evidence with_gpu = evidence;
+  trial.run(rebuilt ? rebuilt->program : emulated.program, backend.gpu(), with_gpu);
+  if (with_gpu.gpu_too_small) return do_without("makes a launch that is too large for the " + choice.gpu->name);
+  evidence = std::move(with_gpu);
   result.gpu = choice.gpu->name;
   if (!choice.hardware_counters) return;
 

@@ -120,6 +120,17 @@ TEST_F(Verdict, TheResultMustBeRightOnTheGpuToo) {
   EXPECT_TRUE(evidence.failed_case->on_gpu);
 }
 
+TEST_F(Verdict, ALaunchTooLargeForTheRealCardIsToldFromAFault) {
+  add(launch);
+  run.call.ending = runtime::Ending::kernel_failed;
+  launch.report.cuda_error = 700;
+  add(launch, true);
+  EXPECT_FALSE(evidence.gpu_too_small);
+  launch.report.cuda_error = 720;
+  add(launch, true);
+  EXPECT_TRUE(evidence.gpu_too_small);
+}
+
 TEST_F(Verdict, AHiddenCaseGivesNothingAway) {
   task.spec.hidden = true;
   launch.report.findings = {{device::Hazard::out_of_bounds, {"a.cu", 3}, {}, "past 8000", "out", 8000}};
