@@ -163,6 +163,21 @@ TEST(CheckText, AllOurSymbolsHaveAnAsciiForm) {
   EXPECT_THAT(ascii.encode(check_text(strided_stores(), ascii)), Not(HasSubstr("?")));
 }
 
+TEST(CheckText, ShowsWhatAGpuMeasuredAndWhereItDiffers) {
+  grading::Result result = strided_stores();
+  result.backend = "gpu";
+  result.gpu = "NVIDIA H100";
+  result.differences = {{"n = 32000", "global_store_sectors", 32000, 32001}};
+  const auto launch = std::make_shared<runtime::LaunchRecord>(*result.counted[0].launches[0]);
+  launch->report.readings = {{"l2_read_sectors", 5000}, {"l2_write_sectors", 31250}};
+  result.counted[0].launches = {launch};
+  for (const std::string& text : {check_text(result, {.width = 120}), check_html(result)}) {
+    EXPECT_THAT(text, AllOf(HasSubstr("hardware counters of the NVIDIA H100"), HasSubstr("160 kB, measured"),
+                            HasSubstr("1.0 MB, measured"),
+                            HasSubstr("the GPU counted 32,001 global_store_sectors and the emulator 32,000")));
+  }
+}
+
 TEST(CheckJson, KeepsTheContract) {
   const json report = json::parse(check_json(strided_stores()));
   const json expected =
