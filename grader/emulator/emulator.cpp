@@ -24,7 +24,7 @@ class Emulator final : public device::Device {
     kernels_.clear();
     variables_.clear();
     grid_workspace_ = 0;
-    module_ = ptx::with_loops_unrolled(ptx::parse(image.ptx));
+    module_ = ptx::restructured(ptx::parse(image.ptx));
     // The core that runs a launch's first block keeps its own history, beside those that share the rest.
     histories_ = std::vector<analysis::History>(image.threads > 1 ? std::min(image.threads, kMostCores) + 1 : 1);
     memory_ = Memory(image.memory_limit, image.poison ? device::kPoison : std::byte{0}, histories_.size());

@@ -13,7 +13,10 @@ RUNNER = Path(os.environ.get("AGREEMENT_RUNNER", running.DEFAULT_RUNNER))
 
 
 def needs_the_recorded_compiler() -> None:
-    if "release 13.0" not in subprocess.run([running.nvcc(), "--version"], capture_output=True, text=True, check=True).stdout:
+    if (
+        "release 13.0"
+        not in subprocess.run([running.nvcc(), "--version"], capture_output=True, text=True, check=True).stdout
+    ):
         raise unittest.SkipTest("the recording is of nvcc 13.0's code")
 
 

@@ -207,7 +207,7 @@ def warp_step(k: KernelWriter) -> None:
 
 def kernel(seed: str, number: int, inputs: bytes) -> Launch:
     k = KernelWriter(Dice(f"{seed}/{number}"))
-    leaves: list[Statement] = [load] * 6 + [store] * 4 + [arithmetic] * 3 + [atomic] * 2 + [call]
+    leaves: list[Statement] = [*[load] * 6, *[store] * 4, *[arithmetic] * 3, atomic, atomic, call]
     k.emit("int t = (threadIdx.z * blockDim.y + threadIdx.y) * blockDim.x + threadIdx.x;")
     if k.block[1] == 1:
         k.lines[0] = "  int t = threadIdx.x;"

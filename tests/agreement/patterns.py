@@ -1,4 +1,4 @@
-"""One warp that loads, stores and adds at given elements: the counting rules alone, with nothing for ptxas to rewrite."""
+"""One warp that loads, stores and adds at given elements: the counting rules, with nothing for ptxas to rewrite."""
 
 from __future__ import annotations
 
@@ -9,7 +9,7 @@ from running import Dice, Launch, Suite
 ELEMENTS = 256
 TYPES = {1: "unsigned char", 2: "unsigned short", 4: "unsigned", 8: "uint2", 16: "uint4"}
 
-# The input starts with each lane's element, or -1 for a lane that stays out. Lanes that share an element store the same.
+# The input starts with each lane's element, or -1 for one that stays out. Lanes that share one store the same.
 PREAMBLE = f"""\
 template <class T, class Word>
 __device__ void touch(const char* in, char* out) {{

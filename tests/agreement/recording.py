@@ -37,7 +37,7 @@ def fingerprint(launch: Launch) -> str:
 
 
 def comparable(launch: Launch, output: bytes) -> bytes:
-    """Makes all double NaNs one. Their payload is an operand's, and which operand's is the register allocator's choice."""
+    """Makes all double NaNs one: their payload is an operand's, and which one's is up to ptxas."""
     if not launch.gives_doubles:
         return output
     words = memoryview(output).cast("Q")
@@ -78,7 +78,9 @@ def beyond_tolerance(ours: bytes, theirs: bytes, tolerance: Tolerance) -> list[s
     code = {16: "<H", 32: "<I", 64: "<Q"}[1 + sum(FORMATS[kind])]
     pairs = zip(struct.iter_unpack(code, ours), struct.iter_unpack(code, theirs), strict=True)
     return [
-        f"result {i} is {a:#x} (card {b:#x})" for i, ((a,), (b,)) in enumerate(pairs) if not close(kind, a, b, tolerance)
+        f"result {i} is {a:#x} (card {b:#x})"
+        for i, ((a,), (b,)) in enumerate(pairs)
+        if not close(kind, a, b, tolerance)
     ]
 
 

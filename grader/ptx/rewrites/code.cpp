@@ -1,5 +1,9 @@
 #include "grader/ptx/rewrites/code.hpp"
 
+#include <algorithm>
+#include <array>
+#include <string_view>
+
 namespace warplab::ptx {
 
 Code::Code(const Module& whole, uint32_t function_index)
@@ -53,6 +57,14 @@ bool parts_shared_accesses(const Instruction& instruction) {
   }
   return opcode == "bar" || opcode == "barrier" || opcode == "call" || opcode == "membar" || opcode == "fence" ||
          opcode == "cp" || opcode == "mbarrier";
+}
+
+bool is_pure(const Instruction& instruction) {
+  static constexpr auto kPure = std::to_array<std::string_view>(
+      {"abs", "add", "and", "bfe", "bfi",  "cvt", "cvta", "div",  "fma", "ld",  "ldu", "mad",  "max", "min", "mov",
+       "mul", "neg", "not", "or",  "prmt", "rem", "selp", "setp", "shf", "shl", "shr", "sqrt", "sub", "xor"});
+  return instruction.has_result() && !instruction.has("cc") && !is_ordered(instruction) &&
+         std::find(kPure.begin(), kPure.end(), instruction.opcode) != kPure.end();
 }
 
 bool is_ordered(const Instruction& instruction) {

@@ -38,6 +38,9 @@ uint32_t access_width(const Instruction& instruction);
 /// Whether ptxas moves no shared access across it. Division and square roots call a subroutine for their hard cases.
 bool parts_shared_accesses(const Instruction& instruction);
 
+/// Whether the instruction matters only through its result.
+bool is_pure(const Instruction& instruction);
+
 /// Volatile, or part of the memory model: ptxas leaves such an access exactly as written.
 bool is_ordered(const Instruction& instruction);
 

@@ -11,12 +11,14 @@ namespace {
 struct Access {
   uint32_t instruction;
   int64_t offset;
+  uint32_t width;
 };
 
 /// Accesses that differ only in their offset.
 struct Family {
   SplitAddress::Base base;
-  uint32_t alignment = 1, size = 0;
+  uint32_t alignment = 1;
+  uint32_t size = 0;  ///< Of an element.
   int64_t guard = -1;
 
   auto operator<=>(const Family&) const = default;
@@ -56,12 +58,13 @@ class Merger {
 
     const SplitAddress split = addresses_.split(address);
     const int64_t guard = instruction.guard ? 2 * int64_t{instruction.guard->index} + instruction.guard->negated : -2;
-    const Family family{split.base, split.alignment, access_width(instruction), guard};
+    const Family family{split.base, split.alignment, element_size(instruction), guard};
     if (store) finish_if([&](const Family& other) { return other != family; });
     const bool mergeable = (store || instruction.opcode == "ld") && instruction.space() == Space::shared &&
                            !is_ordered(instruction) && rewrites_[index].merged_width == 0 &&
-                           element_size(instruction) >= (store ? 2 : 4) && split.offset % family.size == 0;
-    if (mergeable) open_[family].push_back({index, split.offset});
+                           element_size(instruction) >= (store ? 2 : 4) && access_width(instruction) < 16 &&
+                           split.offset % access_width(instruction) == 0;
+    if (mergeable) open_[family].push_back({index, split.offset, access_width(instruction)});
   }
 
   template <class Test>
@@ -84,9 +87,10 @@ class Merger {
     accesses.clear();
     for (const auto& [start, members] : slots) {
       uint32_t filled = 0;
-      for (const Access& member : members) filled |= 1U << (member.offset - start) / size;
+      for (const Access& member : members)
+        filled |= ((1U << member.width / size) - 1) << (member.offset - start) / size;
       const int whole = static_cast<int>(width / size);
-      if (std::popcount(filled) < (whole == 4 && !storing_ ? 3 : whole)) {
+      if (members.size() == 1 || std::popcount(filled) < (whole == 4 && !storing_ ? 3 : whole)) {
         accesses.insert(accesses.end(), members.begin(), members.end());
         continue;
       }

@@ -1,8 +1,19 @@
 #include "grader/ptx/rewrites/rewrites.hpp"
 
+#include "grader/ptx/rewrites/restructure.hpp"
 #include "grader/ptx/rewrites/rules.hpp"
 
 namespace warplab::ptx {
+
+Module restructured(Module module) {
+  for (uint32_t i = 0; i < module.functions.size(); ++i) {
+    if (module.functions[i].body.empty()) continue;
+    for (const auto change : {join_conditions, unroll_loops}) {
+      if (std::optional<Function> changed = change(Code(module, i))) module.functions[i] = std::move(*changed);
+    }
+  }
+  return module;
+}
 
 std::vector<Rewrite> rewrites(const Module& module, uint32_t function, const SharedLayout& layout) {
   std::vector<Rewrite> found(module.functions[function].body.size());

@@ -37,9 +37,9 @@ struct SharedLayout {
   std::vector<Placement> placements;
 };
 
-/// Unrolls the loops that ptxas would. Results are the same, but lanes with different trip counts are grouped
-/// differently, and neighbouring iterations can merge. The functions below expect a module that has been through this.
-Module with_loops_unrolled(Module module);
+/// Joins conditions and unrolls loops as ptxas would. Results are the same, but lanes are grouped differently, and
+/// neighbouring iterations can merge. The functions below expect a module that has been through this.
+Module restructured(Module module);
 
 SharedLayout shared_layout(const Module& module, uint32_t kernel);
 

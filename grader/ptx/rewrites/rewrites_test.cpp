@@ -27,8 +27,7 @@ mov.u32 %b, tile; mad.lo.s32 %a, %t, 16, %b;
 
 /// What each instruction with this opcode becomes, when all the results are used: "16 - -" is three merged into one.
 std::string fate(const std::string& opcode, const std::string& body, const std::string& before_tile = "") {
-  const Module module =
-      with_loops_unrolled(kernel_with(body + "st.local.v4.b32 [%t], {%r0, %r1, %r2, %r3};", before_tile));
+  const Module module = restructured(kernel_with(body + "st.local.v4.b32 [%t], {%r0, %r1, %r2, %r3};", before_tile));
   const std::vector<Rewrite> found = rewrites(module, 0, shared_layout(module, 0));
   std::string text;
   for (size_t i = 0; i < found.size(); ++i) {
@@ -52,6 +51,7 @@ TEST(Rewrites, SharedLoadsMergeWhenThreeWordsOfFourAreWanted) {
   EXPECT_EQ(fate("ld.shared", load(0) + load(1) + load(2) + load(3)), "16 - - -");
   EXPECT_EQ(fate("ld.shared", load(1) + load(2) + load(3)), "16@-4 - -");
   EXPECT_EQ(fate("ld.shared", load(2) + load(3)), "8 -");
+  EXPECT_EQ(fate("ld.shared", load(1) + "ld.shared.v2.f32 {%r2, %r3}, [%a+8];"), "16@-4 -");
   EXPECT_EQ(fate("ld.shared", load(1) + load(2)), "= =");
 }
 
@@ -90,6 +90,15 @@ TEST(Rewrites, ALoopIsUnrolledAsFourTwoAndOneAndItsLoadsMergeInPairs) {
   EXPECT_EQ(fate("ld.shared", loop("", 128)), "= = = = = = =");
   EXPECT_EQ(fate("ld.shared", loop(".pragma \"nounroll\";", 4)), "=");
   EXPECT_EQ(fate("ld.shared", loop("bar.sync 0;", 4)), "=");
+}
+
+TEST(Rewrites, TwoCheapConditionsBecomeOneBranch) {
+  const auto either = [](const std::string& second) {
+    return ".reg .pred %q; setp.eq.u32 %p, %t, 0; @%p bra then;" + second +
+           "setp.ne.u32 %q, %r4, 31; @%q bra over; then: st.global.u32 [%own], %t; over:";
+  };
+  EXPECT_EQ(fate("bra", either("and.b32 %r4, %t, 31;")), "=");
+  EXPECT_EQ(fate("bra", either("ld.global.u32 %r4, [%own];")), "= =");
 }
 
 TEST(Rewrites, LoadsShrinkToWhatIsUsed) {

@@ -1,21 +1,10 @@
 #include <algorithm>
-#include <array>
 #include <bit>
-#include <string_view>
 
 #include "grader/ptx/rewrites/rules.hpp"
 
 namespace warplab::ptx {
 namespace {
-
-/// Whether the instruction matters only through its result.
-bool is_pure(const Instruction& instruction) {
-  static constexpr auto kPure = std::to_array<std::string_view>(
-      {"abs", "add", "and", "bfe", "bfi",  "cvt", "cvta", "div",  "fma", "ld",  "ldu", "mad",  "max", "min", "mov",
-       "mul", "neg", "not", "or",  "prmt", "rem", "selp", "setp", "shf", "shl", "shr", "sqrt", "sub", "xor"});
-  return instruction.has_result() && !instruction.has("cc") && !is_ordered(instruction) &&
-         std::find(kPure.begin(), kPure.end(), instruction.opcode) != kPure.end();
-}
 
 /// For each register, whether anything that matters depends on it.
 std::vector<bool> needed_registers(const Code& code) {

@@ -11,7 +11,7 @@
 #include <algorithm>
 
 #include "grader/ptx/rewrites/counted_loop.hpp"
-#include "grader/ptx/rewrites/rewrites.hpp"
+#include "grader/ptx/rewrites/restructure.hpp"
 
 namespace warplab::ptx {
 namespace {
@@ -162,7 +162,11 @@ class Unroller {
   Names names_;
 };
 
-Function unrolled(const Code& code, const std::vector<CountedLoop>& loops) {
+}  // namespace
+
+std::optional<Function> unroll_loops(const Code& code) {
+  const std::vector<CountedLoop> loops = loops_to_unroll(code);
+  if (loops.empty()) return {};
   Function result = code.function;
   result.body.clear();
   std::vector<uint32_t> moved_to(code.body.size() + 1);
@@ -184,18 +188,6 @@ Function unrolled(const Code& code, const std::vector<CountedLoop>& loops) {
     }
   }
   return result;
-}
-
-}  // namespace
-
-Module with_loops_unrolled(Module module) {
-  for (uint32_t i = 0; i < module.functions.size(); ++i) {
-    if (module.functions[i].body.empty()) continue;
-    const Code code(module, i);
-    const std::vector<CountedLoop> loops = loops_to_unroll(code);
-    if (!loops.empty()) module.functions[i] = unrolled(code, loops);
-  }
-  return module;
 }
 
 }  // namespace warplab::ptx
