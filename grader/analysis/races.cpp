@@ -131,8 +131,13 @@ class Checker {
     if ((kRole == Role::atomic && earlier.role() == Role::poll) || ordered(tag, lane)) return;
     const auto earlier_lane = static_cast<int>(tag % kWarpSize);
     const bool harmless = kWrites && earlier.role() == Role::write && same_value(tag, cell, lane);
-    add({harmless ? Conflict::Kind::same_value : Conflict::Kind::race, lane, cell << shadow_.shift(), earlier,
-         earlier_lane});
+    const uint64_t offset = cell << shadow_.shift();
+    const auto own_read = [&](Shadow::Plane plane) {
+      const Tag reader = shadow_.at(plane, offset);
+      return reader >= history_.floor() && !foreign(reader, lane);
+    };
+    add({harmless ? Conflict::Kind::same_value : Conflict::Kind::race, lane, offset, earlier, earlier_lane,
+         own_read(Shadow::reader) || own_read(Shadow::second_reader)});
   }
 
   [[gnu::noinline]] void examine_unwritten(uint64_t cell, int lane) {

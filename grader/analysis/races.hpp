@@ -31,6 +31,7 @@ struct Conflict {
   uint64_t offset = 0;
   Record earlier;
   int earlier_lane = 0;
+  bool read_it_too = false;  ///< The lane had itself just read the word, as in `+=`.
 };
 
 /// Quick tests that a range, or all that a request reads, has had a plain write since a tag. False if in doubt.

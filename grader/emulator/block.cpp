@@ -39,7 +39,9 @@ void Block::start(uint64_t turn) {
   written_.assign(job.program.shared.size(), Written::unknown);
   clock_origin_ = core_.work_left;
   core_.work_left -= static_cast<int64_t>(8 + 4 * warps_.size() + shared_.size() / 256);
-  for (Warp& warp : warps_) warp.start();
+  for (Warp& warp : warps_) {
+    if (!core_.stopped()) warp.start();
+  }
 }
 
 Block::Written Block::find_whether_written(uint32_t variable) {
@@ -52,7 +54,7 @@ uint64_t Block::clock() const { return clock_origin_ - core_.work_left; }
 
 bool Block::run() {
   constexpr int kBusyRoundsBeforeYield = 256;
-  for (int busy_rounds = 0;;) {
+  for (int busy_rounds = 0; !core_.stopped();) {
     const uint64_t progress = core_.progress;
     bool spinning = false;
     for (Warp& warp : warps_) {
@@ -75,9 +77,9 @@ bool Block::run() {
     const auto can_run = [](const Warp& w) { return w.status() == Status::ready || w.status() == Status::spinning; };
     if (std::none_of(warps_.begin(), warps_.end(), can_run)) {
       stop_deadlocked();
-      return false;
     }
   }
+  return false;
 }
 
 void Block::approach_barrier(uint32_t barrier, uint32_t threads, Mask lanes, Mask votes, ptx::Location where,

@@ -47,7 +47,8 @@ class Core {
   bool speculative = false;  ///< It runs beside others, and what it does may be undone.
   int64_t work_left;
   uint64_t thread_instructions = 0;
-  uint64_t progress = 0;  ///< Grows whenever something happens that a waiting thread could be waiting for.
+  uint64_t stack_bytes = 0;  ///< Of all its warps.
+  uint64_t progress = 0;     ///< Grows whenever something happens that a waiting thread could be waiting for.
   analysis::Ordering ordering;
   analysis::History& history;
   Findings findings;

@@ -51,6 +51,12 @@ TEST_F(Execution, AnAsynchronousCopyArrivesOnlyWhenWaitedFor) {
   EXPECT_THAT(output(2), ElementsAre(0, 1));
 }
 
+TEST_F(Execution, ABulkCopyIsOrderedByItsBarrier) {
+  EXPECT_THAT(hazards("copy_in_bulk", 1, 64, 1), IsEmpty());
+  EXPECT_THAT(output(2), ElementsAre(199, 198));
+  EXPECT_THAT(hazards("copy_in_bulk", 1, 64, 0), testing::Contains(device::Hazard::race));
+}
+
 TEST_F(Execution, LanesCallDifferentFunctionsToDifferentDepths) {
   EXPECT_THAT(hazards("call_through_pointers", 1, 11), IsEmpty());
   EXPECT_THAT(output(11), ElementsAre(0, -1, 1, -3, 3, -5, 8, -7, 21, -9, 55));

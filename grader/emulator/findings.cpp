@@ -7,7 +7,6 @@
 namespace warplab::emulator {
 namespace {
 
-using analysis::Role;
 using device::Finding;
 using device::Hazard;
 
@@ -33,6 +32,13 @@ std::string buffer_name(const Place& place) {
 }
 
 std::string overrun(const Place& place, int64_t width) {
+  const int64_t wrapped = place.offset / width - (int64_t{1} << 32);
+  if (wrapped < 0 && wrapped > -(1 << 20)) {
+    return warplab::format(
+        "which is element {} held in an unsigned. threadIdx, blockIdx and blockDim are unsigned, so "
+        "keep an index that can be negative in an int.",
+        with_sign(wrapped));
+  }
   const std::string where = place.offset < place.begin
                                 ? counted(place.begin - place.offset, "byte") + " before its start"
                                 : counted(place.offset + width - place.end, "byte") + " past its end";
@@ -142,14 +148,22 @@ void Findings::conflict(const analysis::Conflict& conflict, const Warp& warp, co
         access, rival, other.line);
     return;
   }
-  const char* remedy = earlier.block != static_cast<uint32_t>(warp.block().turn())
-                           ? "Blocks run in any order, and __syncthreads() does not reach across them."
-                       : earlier.warp != warp.index()
-                           ? "They are in different warps, with no __syncthreads() between the two accesses."
-                           : "They share a warp, but its lanes need not run in step: only __syncwarp() or "
-                             "__syncthreads() between the two accesses orders them.";
+  const AccessKind earlier_kind = job_.program.sites[earlier.site].kind;
+  const char* remedy =
+      "They share a warp, but its lanes need not run in step: only __syncwarp() or __syncthreads() "
+      "between the two accesses orders them.";
+  if (earlier.warp != warp.index())
+    remedy = "They are in different warps, with no __syncthreads() between the two accesses.";
+  if (earlier.block != static_cast<uint32_t>(warp.block().turn())) {
+    remedy = "Blocks run in any order, and __syncthreads() does not reach across them.";
+  }
+  if (site.kind == AccessKind::store && conflict.read_it_too && other.line == site.where.line) {
+    remedy =
+        "An update such as += is a read and then a write, so one thread can undo another's. Give each thread its own "
+        "element, or use an atomic such as atomicAdd.";
+  }
   finding->message = warplab::format("{}, which {} {} on line {}, and either may come first. {}", access, rival,
-                                     verb(job_.program.sites[earlier.site].kind), other.line, remedy);
+                                     verb(earlier_kind), other.line, remedy);
 }
 
 void Findings::left_before_barrier(const Block& block, ptx::Location where, uint32_t threads) {

@@ -87,6 +87,11 @@ TEST_F(Hazards, GlobalRacesBetweenLanesWarpsAndBlocks) {
   EXPECT_THAT(run("shift_in_place", 2, 64, 64).findings.at(0).message, HasSubstr("Blocks run in any order"));
 }
 
+TEST_F(Hazards, TheCommonestSlipsGetTheirOwnCure) {
+  EXPECT_THAT(run("add_to_total", 1, 64).findings.at(0).message, HasSubstr("atomicAdd"));
+  EXPECT_THAT(run("read_unsigned", 1, 1, 3).findings.at(0).message, HasSubstr("element -3 held in an unsigned"));
+}
+
 TEST_F(Hazards, WritesOfOneValueOnlyWarn) {
   EXPECT_THAT(hazards("all_write", 2, 64, 0), ElementsAre(same_value_writes));
   EXPECT_THAT(hazards("all_write", 1, 2, 1), ElementsAre(race));

@@ -238,7 +238,7 @@ Role MemoryUnit::volatile_role(const AccessSite& site) const {
   return core_.ordering.block().fenced ? Role::atomic : Role::write;
 }
 
-bool MemoryUnit::synchronise(uint32_t index, const Target& target) {
+bool MemoryUnit::synchronise(const Warp& warp, uint32_t index, const Target& target) {
   const AccessSite& site = job_.program.sites[index];
   analysis::Ordering& ordering = core_.ordering;
   if (ordering.any_fence()) {
@@ -252,7 +252,8 @@ bool MemoryUnit::synchronise(uint32_t index, const Target& target) {
       core_.work_left -= kWorkOfLoneLane;
     }
   }
-  return std::exchange(states_[index]->last_polled, target.base) == target.base;
+  const std::pair poll(target.base, warp.block().turn() * analysis::kMostWarps + warp.index());
+  return std::exchange(states_[index]->last_poll, poll) == poll;
 }
 
 std::byte* MemoryUnit::peek(Warp& warp, int lane, Address address) {

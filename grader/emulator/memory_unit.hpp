@@ -34,8 +34,8 @@ class MemoryUnit {
   Target resolve(Warp& warp, uint32_t site, const std::byte* addresses, int64_t offset, Mask lanes,
                  const std::byte* incoming);
 
-  /// Tells the Ordering of the atomic or volatile access just resolved. True if the site's last was at the same place.
-  bool synchronise(uint32_t site, const Target& target);
+  /// Tells the Ordering of the atomic or volatile access just resolved. True if it repeats the site's last.
+  bool synchronise(const Warp& warp, uint32_t site, const Target& target);
 
   /// One byte at a generic address, neither counted nor checked for races; null if it is in no buffer.
   std::byte* peek(Warp& warp, int lane, Address address);
@@ -83,7 +83,7 @@ class MemoryUnit {
     Counted* latest = nullptr;  ///< For that window's space.
     analysis::Shape shape;
     std::optional<Counted> global, shared;
-    std::byte* last_polled = nullptr;
+    std::pair<std::byte*, uint64_t> last_poll;  ///< Where, and by which warp of the grid.
   };
 
   SiteState& state_of(uint32_t site);

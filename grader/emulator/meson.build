@@ -8,7 +8,7 @@ lane_sources = files(
   'block.cpp', 'memory_unit.cpp', 'warp.cpp',
   'ops/addressing.cpp', 'ops/asynchronous.cpp', 'ops/atomic.cpp', 'ops/collective.cpp', 'ops/compare.cpp',
   'ops/convert.cpp', 'ops/floating.cpp', 'ops/floats.cpp', 'ops/half.cpp', 'ops/integer.cpp', 'ops/lanewise.cpp',
-  'ops/load_store.cpp', 'ops/logic.cpp', 'ops/move.cpp', 'ops/packed.cpp', 'ops/special.cpp',
+  'ops/load_store.cpp', 'ops/logic.cpp', 'ops/mbarrier.cpp', 'ops/move.cpp', 'ops/packed.cpp', 'ops/special.cpp',
 )
 
 emulator_needs = [device_dep, ptx_dep]

@@ -15,6 +15,8 @@ class Stack {
  public:
   static constexpr uint32_t kPiece = 32;
 
+  size_t size() const { return bytes_.size(); }
+
   /// Makes [begin, end) usable by these lanes, and fills it. Both are multiples of kPiece.
   void open(uint32_t begin, uint32_t end, Mask lanes, std::byte fresh) {
     if (bytes_.size() < size_t{end} * kWarpSize) bytes_.resize(size_t{end} * kWarpSize);

@@ -73,6 +73,10 @@ KERNEL half_warp_swap(int* data, int* out, int partner) {
 
 KERNEL shift_in_place(int* data, int*, int by) { data[thread_id()] = data[thread_id() + by] + 1; }
 
+KERNEL add_to_total(int* data, int* out, int) { out[0] += data[threadIdx.x]; }
+
+KERNEL read_unsigned(int* data, int* out, int back) { out[0] = data[threadIdx.x - back]; }
+
 KERNEL all_write(int*, int* out, int scale) { out[0] = 7 + scale * thread_id(); }
 
 KERNEL neighbouring_bytes(int*, char* out, int shift) { out[thread_id() >> shift] = static_cast<char>(thread_id()); }
@@ -162,6 +166,26 @@ KERNEL copy_and_wait(int* data, int* out, int wait) {
   __pipeline_commit();
   if (wait) __pipeline_wait_prior(0);
   out[threadIdx.x] = tile[threadIdx.x];
+}
+
+KERNEL copy_in_bulk(int* data, int* out, int wait) {
+  __shared__ alignas(16) int tile[200];
+  __shared__ unsigned long long barrier;
+  const auto to = unsigned(__cvta_generic_to_shared(tile)), at = unsigned(__cvta_generic_to_shared(&barrier));
+  if (threadIdx.x == 0) asm volatile("mbarrier.init.shared.b64 [%0], 1;" ::"r"(at) : "memory");
+  __syncthreads();
+  if (threadIdx.x >= 32) {
+    asm volatile(
+        "{ .reg .pred p; elect.sync _|p, -1; @p mbarrier.arrive.expect_tx.shared.b64 _, [%2], 800;"
+        "@p cp.async.bulk.shared::cluster.global.mbarrier::complete_tx::bytes [%0], [%1], 800, [%2]; }" ::"r"(to),
+        "l"(data), "r"(at)
+        : "memory");
+  }
+  if (wait) {
+    asm volatile("{ .reg .pred p; L: mbarrier.try_wait.parity.shared.b64 p, [%0], 0; @!p bra L; }" ::"r"(at)
+                 : "memory");
+  }
+  out[threadIdx.x] = tile[199 - threadIdx.x];
 }
 
 // Calls and endings.

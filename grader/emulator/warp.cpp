@@ -12,6 +12,7 @@ constexpr uint32_t kIdlePollsBeforeYield = 4;
 constexpr uint32_t kPollsBeforeYield = 2048;
 constexpr uint32_t kDeepestCall = 1024;
 constexpr uint32_t kMostStackBytes = 1 << 20;
+constexpr uint64_t kMostLocalMemory = 256 << 20;
 
 }  // namespace
 
@@ -76,7 +77,13 @@ Frame& Warp::open_frame(const Code& code, Frame* caller, Mask lanes) {
   frame.depth = caller ? caller->depth + 1 : 0;
   frame.lanes = lanes;
   if (code.stack_bytes != 0) {
+    const size_t before = stack.size();
     stack.open(frame.stack_base, frame.stack_base + code.stack_bytes, lanes, core_->job().memory.fresh());
+    if ((core_->stack_bytes += stack.size() - before) > kMostLocalMemory) {
+      core_->stop(
+          device::Outcome::trap, code.locations.front(),
+          "The kernel's threads need more than 256 MiB of local memory at once. Its local arrays are too large.");
+    }
     core_->work_left -= code.stack_bytes / 4;
   }
   return frame;

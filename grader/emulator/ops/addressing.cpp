@@ -61,7 +61,7 @@ Op& emit_access(Builder& b, Handler handler, const AccessSite& site, const std::
 }
 
 const Op* after_strong_access(Warp& warp, const Op& op, const Target& target, bool changed_memory) {
-  const bool same_place = warp.core().memory.synchronise(op.index, target);
+  const bool same_place = warp.core().memory.synchronise(warp, op.index, target);
   if (changed_memory) {
     ++warp.core().progress;
     warp.made_progress();

@@ -1,4 +1,4 @@
-// cp.async, and the mbarrier objects that can wait for it.
+// cp.async.
 //
 // A copy reads its source at once but writes only when it is waited for, so that a missing wait shows as a wrong
 // result.
@@ -98,57 +98,13 @@ void copy(Builder& b) {
               .rewrite = {.uncounted = true}});
 }
 
-enum class Step : uint8_t { init, arrive, arrive_drop, test_wait, try_wait };
-
-struct BarrierObject {
-  uint32_t pending;
-  uint32_t expected : 31;
-  uint32_t phase : 1;
-};
-
-/// Slots: a 64-bit result, a 64-bit operand, the address. The state that `arrive` returns is the phase.
-const Op* step_barrier(Warp& warp, const Op& op, Mask lanes) {
-  const auto step = static_cast<Step>(site_of(warp, op).operation);
-  const Target target = resolve(warp, op, 2, lanes);
-  for (const int lane : Lanes(target.shape.active)) {
-    BarrierObject object{};
-    std::memcpy(&object, target.base + target.shape.offsets[lane], sizeof object);
-    const auto operand = static_cast<uint32_t>(warp.lanes_of<uint64_t>(op.slots[1])[lane]);
-    warp.lanes_of<uint64_t>(op.slots[0])[lane] = step >= Step::test_wait ? object.phase != (operand & 1) : object.phase;
-    if (step == Step::init) object = {operand, operand & 0x7fffffff, 0};
-    if (step == Step::arrive_drop) object.expected -= operand;
-    if ((step == Step::arrive || step == Step::arrive_drop) && (object.pending -= operand) == 0) {
-      object = {object.expected, object.expected, !object.phase};
-    }
-    std::memcpy(target.base + target.shape.offsets[lane], &object, sizeof object);
-  }
-  return after_strong_access(warp, op, target, step < Step::test_wait);
-}
-
-bool is_set(uint64_t value) { return value != 0; }
-
-Slot emit_step(Builder& b, Step step, ptx::Space space, size_t address, Slot operand) {
-  const bool waits = step >= Step::test_wait;
-  const AddressOperand at = address_operand(b, address);
-  if (!waits) emit_fence(b, false);
-  const Slot result = b.temporary(Type::u64);
-  emit_access(b, step_barrier,
-              {.space = space,
-               .kind = waits ? AccessKind::load : AccessKind::atomic,
-               .width = 8,
-               .role = waits ? Role::poll : Role::atomic,
-               .observes = waits,
-               .operation = static_cast<uint8_t>(step)},
-              {result}, {operand}, at);
-  b.program().sites.back().rewrite.uncounted = true;
-  return result;
-}
-
 }  // namespace
 
 void copy_asynchronously(Builder& b) {
   Builder::require(b.take("async"));
-  if (b.take("commit_group")) {
+  if (b.take("bulk")) {
+    copy_in_bulk(b);
+  } else if (b.take("commit_group")) {
     b.emit(commit_copies, {}, {});
   } else if (b.take("wait_group")) {
     b.emit(wait_for_copies, {}, {}).immediate = b.operand(0).value;
@@ -158,28 +114,10 @@ void copy_asynchronously(Builder& b) {
     Builder::require(b.take("arrive") && b.take("b64"));
     const ptx::Space space = take_space(b);
     b.emit(wait_for_copies, {}, {}).immediate = -1;
-    if (b.take("noinc")) emit_step(b, Step::arrive, space, 0, b.constant(1, Type::u64));
+    if (b.take("noinc")) emit_arrival(b, space);
   } else {
     copy(b);
   }
-}
-
-void memory_barrier(Builder& b) {
-  const ptx::Space space = take_space(b);
-  take_consistency(b);
-  b.ignore({"b64", "noComplete", "parity"});
-  if (b.take("inval")) return;
-  const auto named = b.take_one_of({"init", "arrive", "arrive_drop", "test_wait", "try_wait"});
-  if (!named) throw Unsupported{};
-  const auto step = static_cast<Step>(*named);
-  if (step == Step::init) {
-    emit_step(b, step, space, 0, b.source(1, Type::u64));
-    return;
-  }
-  const Slot result =
-      emit_step(b, step, space, 1, b.operand_count() > 2 ? b.source(2, Type::u64) : b.constant(1, Type::u64));
-  if (step < Step::test_wait) return emit_move(b, b.result(0, Type::u64), result, Type::u64);
-  apply_to(b, kSlow<is_set>, b.result(0, Type::pred), {result});
 }
 
 }  // namespace warplab::emulator::ops

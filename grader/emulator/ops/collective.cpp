@@ -126,6 +126,13 @@ void finish_reduction(Warp& warp, const Op& op, const Meeting& meeting) {
   warp.core().ordering.exchange(meeting.exchange.lanes);
 }
 
+void finish_election(Warp& warp, const Op& op, const Meeting& meeting) {
+  const auto leader = [&](int lane) { return first_lane(meeting.partners(lane)); };
+  const Mask leaders = mask_of([&](int lane) { return leader(lane) == lane; });
+  set_lanes<uint32_t>(warp, op.slots[0], meeting.lanes, leader);
+  set_predicate(warp, op.slots[1], leaders, meeting.lanes);
+}
+
 void finish_warp_barrier(Warp& warp, const Op& /*op*/, const Meeting& meeting) {
   for (Mask rest = meeting.lanes; rest != 0;) {
     const Mask group = meeting.partners(first_lane(rest)) | (rest & -rest);
@@ -220,6 +227,12 @@ void reduce_warp(Builder& b) {
   const Handler handler =
       is_signed(type) ? meet<uint32_t, finish_reduction<int32_t>> : meet<uint32_t, finish_reduction<uint32_t>>;
   emit_meeting(b, handler, type).index = mode;
+}
+
+void elect(Builder& b) {
+  Builder::require(b.take("sync"));
+  const Slot members = b.source(1, Type::b32);
+  b.emit(meet<uint32_t, finish_election>, meeting_results(b), {members, members}).work = 12;
 }
 
 void active_mask(Builder& b) {

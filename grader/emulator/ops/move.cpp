@@ -103,6 +103,12 @@ void convert_address(Builder& b) {
            {source, b.constant(space == ptx::Space::shared ? kSharedWindow : kLocalWindow, type)});
 }
 
+// A cache policy changes nothing here.
+void create_policy(Builder& b) {
+  b.ignore({""});
+  emit_move(b, b.result(0, Type::b64), b.constant(0, Type::b64), Type::b64);
+}
+
 void test_address(Builder& b) {
   const ptx::Space space = take_space(b);
   Builder::require(space != ptx::Space::constant && space != ptx::Space::generic);

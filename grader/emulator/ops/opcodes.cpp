@@ -51,6 +51,8 @@ const std::unordered_map<std::string_view, Translation> kOpcodes{
     {"div", arithmetic<integer_divide>},
     {"dp2a", dot_product},
     {"dp4a", dot_product},
+    {"createpolicy", create_policy},
+    {"elect", elect},
     {"ex2", kFloating},
     {"exit", leave},
     {"fence", fence},

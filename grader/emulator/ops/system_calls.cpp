@@ -69,7 +69,9 @@ void fail_assertion(const Call& call) {
 
 void allocate(const Call& call) {
   Memory& memory = call.core().job().memory;
-  call.give_back(memory.allocate_for_kernel(call.argument(0)));
+  const Address address = memory.allocate_for_kernel(call.argument(0));
+  if (address != 0) call.core().work_left -= static_cast<int64_t>(call.argument(0) / 8);
+  call.give_back(address);
 }
 
 void release(const Call& call) {

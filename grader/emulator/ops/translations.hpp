@@ -51,6 +51,7 @@ void convert(Builder& b);
 // move.cpp
 void move(Builder& b);
 void convert_address(Builder& b);
+void create_policy(Builder& b);
 void test_address(Builder& b);
 void emit_move(Builder& b, Slot to, Slot from, ptx::Type type);
 /// Between 32-bit and 64-bit slots.
@@ -68,13 +69,19 @@ void store(Builder& b);
 void fence(Builder& b);
 void atomic(Builder& b);  // atom, red
 void copy_asynchronously(Builder& b);
-void memory_barrier(Builder& b);  // mbarrier
+
+// mbarrier.cpp
+void memory_barrier(Builder& b);
+void copy_in_bulk(Builder& b);
+/// One arrival at the barrier that the first operand names.
+void emit_arrival(Builder& b, ptx::Space space);
 
 // collective.cpp
 void shuffle(Builder& b);
 void vote(Builder& b);
 void match(Builder& b);
 void reduce_warp(Builder& b);
+void elect(Builder& b);
 void active_mask(Builder& b);
 void barrier(Builder& b);
 
