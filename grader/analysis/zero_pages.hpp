@@ -23,6 +23,7 @@ class ZeroPages {
   T* data() const {
     return static_cast<T*>(data_);
   }
+  size_t size() const { return size_; }
   explicit operator bool() const { return data_ != nullptr; }
 
  private:

@@ -7,8 +7,27 @@
 namespace warplab::emulator {
 namespace {
 
-// Waiting that has changed nothing for this much work will never end, unless it counts to a time-out of its own.
-constexpr uint64_t kHopelessWait = 100'000'000;
+/// Tells a wait that can never end from a long loop that merely reads: the first comes back to a state that it has
+/// been in, with memory unchanged. States are kept at doubling intervals, as in Brent's search for a cycle.
+class CycleWatch {
+ public:
+  template <class State>
+  bool is_stuck(uint64_t progress, State state) {
+    if (progress != progress_) *this = CycleWatch(progress);
+    if (++rounds_ < kRoundsOfGrace) return false;
+    const uint64_t now = state();
+    if (rounds_ > kRoundsOfGrace && now == kept_) return true;
+    if (std::has_single_bit(rounds_)) kept_ = now;
+    return false;
+  }
+
+  explicit CycleWatch(uint64_t progress) : progress_(progress) {}
+
+ private:
+  static constexpr uint64_t kRoundsOfGrace = 64;
+
+  uint64_t progress_, rounds_ = 0, kept_ = 0;
+};
 
 }  // namespace
 
@@ -34,7 +53,14 @@ uint64_t Core::block_at(uint64_t turn) const {
 void Core::run(uint64_t begin, uint64_t end) {
   const uint64_t room = job_.launch.cooperative ? job_.blocks : std::max<uint64_t>(job_.resident_blocks(), 1);
   size_t waiting = 0;  // The first so many of blocks_.
-  uint64_t work_at_progress = work(), last_progress = progress;
+  CycleWatch watch(progress);
+  const auto state = [&] {
+    uint64_t hash = begin;
+    for (size_t i = 0; i < waiting; ++i) {
+      for (const Warp& warp : blocks_[i]->warps()) hash = hash * 31 + warp.fingerprint();
+    }
+    return hash;
+  };
   while (!stopped() && (begin < end || waiting > 0)) {
     // Blocks start in growing batches, so that a grid-wide barrier does not poll all the others for each newcomer.
     const size_t most_waiting = std::min<uint64_t>(room, waiting * 2 + 1);
@@ -58,10 +84,7 @@ void Core::run(uint64_t begin, uint64_t end) {
     }
     waiting = still_waiting;
 
-    if (progress != last_progress) {
-      last_progress = progress;
-      work_at_progress = work();
-    } else if (waiting > 0 && work() - work_at_progress > kHopelessWait) {
+    if (waiting > 0 && watch.is_stuck(progress, state)) {
       const char* hint = begin < end ? " If it waits for a later block, that cannot start: the card is full." : "";
       stop(device::Outcome::deadlock, blocks_[0]->waiting_place(),
            warplab::format("Deadlock: block {} keeps reading memory here, waiting for a change that no thread will "

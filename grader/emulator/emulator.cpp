@@ -27,12 +27,12 @@ class Emulator final : public device::Device {
     module_ = ptx::restructured(ptx::parse(image.ptx));
     // The core that runs a launch's first block keeps its own history, beside those that share the rest.
     histories_ = std::vector<analysis::History>(image.threads > 1 ? std::min(image.threads, kMostCores) + 1 : 1);
-    memory_ = Memory(image.memory_limit, image.poison ? device::kPoison : std::byte{0}, histories_.size());
+    memory_.reset(image.memory_limit, image.poison ? device::kPoison : std::byte{0}, histories_.size());
     device::Module loaded{.kernels = device::describe(module_)};
     for (const ptx::Variable& variable : module_.variables) {
       variables_.push_back(0);
       if (variable.space != ptx::Space::global && variable.space != ptx::Space::constant) continue;
-      Region* region = memory_.allocate({.name = source_name(variable), .size = variable.size}, std::byte{0});
+      Region* region = memory_.allocate({.name = source_name(variable), .size = variable.size}, /*zeroed=*/true);
       if (!region) return std::nullopt;
       region->variable = true;
       region->constant = variable.space == ptx::Space::constant;
@@ -45,7 +45,7 @@ class Emulator final : public device::Device {
   }
 
   std::optional<Address> allocate(const device::Allocation& allocation) override {
-    const Region* region = memory_.allocate(allocation, memory_.fresh());
+    const Region* region = memory_.allocate(allocation);
     return region ? std::optional(region->begin) : std::nullopt;
   }
 
@@ -62,7 +62,9 @@ class Emulator final : public device::Device {
   }
 
   void copy(Address to, Address from, uint64_t size) override {
-    if (size != 0) std::memmove(memory_.bytes(to, size, true), memory_.bytes(from, size, false), size);
+    if (size == 0) return;
+    const std::byte* source = memory_.bytes(from, size, false);
+    std::memmove(memory_.bytes(to, size, true), source, size);
   }
 
   void set(Address to, std::byte value, uint64_t size) override {
@@ -148,11 +150,12 @@ class Emulator final : public device::Device {
       if (grid_workspace_ != 0) set(grid_workspace_, std::byte{0}, kGridWorkspaceBytes);
       job.grid_workspace = grid_workspace_;
     }
+    memory_.finish_poisoning();
     return job;
   }
 
   ptx::Module module_;
-  Memory memory_{0, std::byte{0}, 1};
+  Memory memory_;
   std::vector<Address> variables_;
   std::map<std::string, Kernel> kernels_;
   std::vector<analysis::History> histories_;

@@ -26,6 +26,11 @@ TEST_F(Execution, WaitingForABlockThatCannotStartIsADeadlock) {
   EXPECT_EQ(report.where.line, line("spin"));
 }
 
+TEST_F(Execution, ALongLoopThatOnlyReadsIsNoDeadlock) {
+  EXPECT_THAT(hazards("read_again_and_again", 1, 1, 10'000), IsEmpty());
+  EXPECT_EQ(output(1)[0], 10'000);
+}
+
 TEST_F(Execution, AShuffleJoinsLanesFromTwoBranches) {
   EXPECT_THAT(hazards("shuffle_from_two_branches", 1, 32), IsEmpty());
   EXPECT_THAT(output(4), ElementsAre(101, 0, 103, 4));

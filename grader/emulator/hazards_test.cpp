@@ -35,6 +35,16 @@ TEST_F(Hazards, BoundsAreExactToTheByteAndAllowAHalo) {
   for (const int index : {-4, 7}) EXPECT_EQ(run("read_byte_at", 1, 1, index).findings.at(0).offset, index);
 }
 
+TEST_F(Hazards, FreshMemoryIsPoisonEvenWhereItIsReused) {
+  reset(1 << 20);
+  emulator->release(data);
+  data = emulator->allocate({"again", 4 << 20}).value_or(0);
+  emulator->set(data, std::byte{0}, 4);
+  emulator->set(data + 8, std::byte{0}, 4);
+  run("read_at", 1, 4);
+  EXPECT_THAT(output(4), ElementsAre(0, -1, 0, -1));
+}
+
 TEST_F(Hazards, EverySpaceIsChecked) {
   for (const auto& [kernel, size] : {std::pair{"shared_at", 8}, {"local_at", 16}, {"constant_at", 4}}) {
     const uint32_t threads = size == 8 ? 8 : 1;

@@ -5,7 +5,6 @@
 
 #include "common/error.hpp"
 #include "common/format.hpp"
-#include "grader/emulator/address_map.hpp"
 
 namespace warplab::emulator {
 namespace {
@@ -17,8 +16,31 @@ uint64_t heap_share(uint64_t size) { return round_up(size + 16, 80); }
 
 }  // namespace
 
-Memory::Memory(uint64_t limit, std::byte fresh, uint32_t cores)
-    : room_(limit), fresh_(fresh), cores_(cores), next_(kSpaciousHeap) {}
+void Memory::reset(uint64_t limit, std::byte fresh, uint32_t cores) {
+  for (auto& entry : regions_) keep_if_largest(entry.second);
+  analysis::ZeroPages spare = std::move(spare_);
+  *this = {};
+  spare_ = std::move(spare);
+  room_ = limit;
+  fresh_ = fresh;
+  cores_ = cores;
+}
+
+void Memory::keep_if_largest(Region& region) {
+  if (fresh_ != std::byte{0} && region.storage.size() > spare_.size()) std::swap(spare_, region.storage);
+  region.storage = {};
+}
+
+void Memory::poison_rest(Region& region) const {
+  std::fill(region.data + std::exchange(region.ready, region.size), region.data + region.size, fresh_);
+}
+
+void Memory::finish_poisoning() {
+  for (const Address begin : std::exchange(unready_, {})) {
+    const auto found = regions_.find(begin);
+    if (found != regions_.end() && !found->second.freed) poison_rest(found->second);
+  }
+}
 
 Address Memory::next_address(uint64_t size) {
   const uint64_t gap = next_ < kDenseHeap ? kSpaciousGap : kDenseGap;
@@ -28,9 +50,10 @@ Address Memory::next_address(uint64_t size) {
   return address;
 }
 
-Region* Memory::allocate(const device::Allocation& allocation, std::byte content) {
+Region* Memory::allocate(const device::Allocation& allocation, bool zeroed) {
   Region region{.name = allocation.name, .size = allocation.size, .lead = allocation.lead};
   region.watched = allocation.watched;
+  region.ready = region.size;
   region.traces.resize(cores_);
   if (allocation.host_address != 0) {
     region.begin = allocation.host_address;
@@ -40,14 +63,19 @@ Region* Memory::allocate(const device::Allocation& allocation, std::byte content
     if (allocation.size > room_) return nullptr;
     const Address address = next_address(allocation.size + kAlignment);
     if (address == 0) return nullptr;
+    const bool poisoned = !zeroed && fresh_ != std::byte{0};
     try {
-      region.storage = analysis::ZeroPages(allocation.size);
+      const bool fits = spare_.size() >= allocation.size && spare_.size() / 2 < allocation.size;
+      region.storage = poisoned && fits ? std::move(spare_) : analysis::ZeroPages(allocation.size);
     } catch (const std::bad_alloc&) {
       return nullptr;
     }
     region.begin = address + round_up(allocation.lead, kAlignment) - allocation.lead;
     region.data = region.storage.data();
-    if (content != std::byte{0}) std::fill_n(region.data, region.size, content);
+    if (poisoned) {
+      region.ready = 0;
+      unready_.push_back(region.begin);
+    }
     room_ -= region.size;
   }
   watched_ += region.watched;
@@ -57,8 +85,9 @@ Region* Memory::allocate(const device::Allocation& allocation, std::byte content
 
 Address Memory::allocate_for_kernel(uint64_t size) {
   if (size > heap_room_ || heap_share(size) > heap_room_) return 0;
-  Region* region = allocate({.name = "a block from malloc", .size = size}, fresh_);
+  Region* region = allocate({.name = "a block from malloc", .size = size});
   if (!region) return 0;
+  finish_poisoning();
   region->from_kernel = true;
   heap_room_ -= heap_share(size);
   return region->begin;
@@ -72,7 +101,7 @@ bool Memory::release(Address first_byte) {
   watched_ -= region.watched;
   if (region.from_kernel) heap_room_ += heap_share(region.size);
   region.freed = true;
-  region.storage = {};
+  keep_if_largest(region);
   region.data = nullptr;
   region.traces.clear();
   freed_.push_back(first_byte);
@@ -105,8 +134,11 @@ std::byte* Memory::bytes(Address address, uint64_t size, bool to_write) {
     throw Error(
         warplab::format("The emulator was asked for {} bytes at {:#x}, outside any allocation.", size, address));
   }
+  const uint64_t offset = address - region->begin;
+  if (to_write && offset <= region->ready) region->ready = std::max(region->ready, offset + size);
+  if (offset + size > region->ready) poison_rest(*region);
   region->written |= to_write;
-  return region->data + (address - region->begin);
+  return region->data + offset;
 }
 
 std::vector<Region*> Memory::writable_regions() {

@@ -11,6 +11,7 @@
 #include "grader/analysis/shadow.hpp"
 #include "grader/analysis/zero_pages.hpp"
 #include "grader/device/device.hpp"
+#include "grader/emulator/address_map.hpp"
 
 namespace warplab::emulator {
 
@@ -36,6 +37,7 @@ struct Region {
   std::byte* data = nullptr;
   bool constant = false, variable = false, watched = false;
   bool from_kernel = false;  ///< Made by `malloc` in device code.
+  uint64_t ready = 0;        ///< The bytes from here on have yet to be poisoned. An upload usually makes that needless.
   bool freed = false, written = true;
   analysis::ZeroPages storage;
   std::vector<std::unique_ptr<Trace>> traces;  ///< For each core.
@@ -48,10 +50,11 @@ struct Region {
 /// Global and constant memory.
 class Memory {
  public:
-  Memory(uint64_t limit, std::byte fresh, uint32_t cores);
+  /// Frees everything.
+  void reset(uint64_t limit, std::byte fresh, uint32_t cores);
 
-  /// Null if out of memory.
-  Region* allocate(const device::Allocation& allocation, std::byte content);
+  /// Null if out of memory. Unless `zeroed`, it holds `fresh()`.
+  Region* allocate(const device::Allocation& allocation, bool zeroed = false);
   /// `malloc` in device code, from a heap of CUDA's default size. 0 if that is full.
   Address allocate_for_kernel(uint64_t size);
   /// False if no live allocation starts there.
@@ -65,6 +68,9 @@ class Memory {
   std::vector<Region*> writable_regions();
   bool any_watched() const { return watched_ != 0; }
 
+  /// Call before a kernel runs.
+  void finish_poisoning();
+
   /// The region at kArgumentWindow.
   void set_arguments(const std::vector<std::byte>& arguments);
 
@@ -73,15 +79,19 @@ class Memory {
 
  private:
   Address next_address(uint64_t size);
+  void poison_rest(Region& region) const;
+  void keep_if_largest(Region& region);
 
   std::map<Address, Region> regions_;
   std::deque<Address> freed_;
-  uint64_t room_;
-  std::byte fresh_;
+  std::vector<Address> unready_;
+  analysis::ZeroPages spare_;  ///< From a freed region: new pages cost more than filling old ones.
+  uint64_t room_ = 0;
+  std::byte fresh_{};
   uint64_t heap_room_ = 8 << 20;
-  uint32_t cores_;
+  uint32_t cores_ = 1;
   uint32_t watched_ = 0;
-  Address next_;
+  Address next_ = kSpaciousHeap;
 };
 
 }  // namespace warplab::emulator

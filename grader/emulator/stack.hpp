@@ -15,7 +15,7 @@ class Stack {
  public:
   static constexpr uint32_t kPiece = 32;
 
-  size_t size() const { return bytes_.size(); }
+  const std::vector<std::byte>& bytes() const { return bytes_; }
 
   /// Makes [begin, end) usable by these lanes, and fills it. Both are multiples of kPiece.
   void open(uint32_t begin, uint32_t end, Mask lanes, std::byte fresh) {

@@ -134,6 +134,12 @@ KERNEL wait_for_next_block(volatile int* flags, int* out, int) {
   flags[64 + blockIdx.x] = -1;
 }
 
+KERNEL read_again_and_again(volatile int* data, int* out, int times) {
+  int sum = 0;
+  for (int i = 0; i < times; ++i) sum += data[1];
+  out[0] = sum;
+}
+
 KERNEL shuffle_from_two_branches(int* data, int* out, int) {
   if (threadIdx.x % 2) {
     out[threadIdx.x] = __shfl_xor_sync(~0u, data[threadIdx.x], 1);

@@ -1,6 +1,7 @@
 #include "grader/emulator/warp.hpp"
 
 #include <algorithm>
+#include <string_view>
 
 #include "grader/emulator/block.hpp"
 #include "grader/emulator/core.hpp"
@@ -77,9 +78,9 @@ Frame& Warp::open_frame(const Code& code, Frame* caller, Mask lanes) {
   frame.depth = caller ? caller->depth + 1 : 0;
   frame.lanes = lanes;
   if (code.stack_bytes != 0) {
-    const size_t before = stack.size();
+    const size_t before = stack.bytes().size();
     stack.open(frame.stack_base, frame.stack_base + code.stack_bytes, lanes, core_->job().memory.fresh());
-    if ((core_->stack_bytes += stack.size() - before) > kMostLocalMemory) {
+    if ((core_->stack_bytes += stack.bytes().size() - before) > kMostLocalMemory) {
       core_->stop(
           device::Outcome::trap, code.locations.front(),
           "The kernel's threads need more than 256 MiB of local memory at once. Its local arrays are too large.");
@@ -205,6 +206,20 @@ std::pair<ptx::Location, bool> Warp::waiting_place() const {
   const Strand& strand = found == strands_.end() ? strands_.front() : *found;
   const Code& code = *strand.frame->code;
   return {code.locations[strand.op - code.ops.data() - (for_lanes(strand) ? 0 : 1)], for_lanes(strand)};
+}
+
+uint64_t Warp::fingerprint() const {
+  uint64_t hash = 0;
+  const auto add = [&](const auto& all) {
+    const std::string_view bytes(reinterpret_cast<const char*>(all.data()), all.size() * sizeof all[0]);
+    hash = hash * 31 + std::hash<std::string_view>()(bytes);
+    core_->work_left -= static_cast<int64_t>(bytes.size() / 32);
+  };
+  add(stack.bytes());
+  for (const auto& frame : frames_) add(frame->registers);
+  for (const Strand& strand : strands_)
+    add(std::array<uint64_t, 2>{reinterpret_cast<uint64_t>(strand.op), strand.lanes});
+  return hash;
 }
 
 Mask Warp::lanes_waiting(Wait wait) const {

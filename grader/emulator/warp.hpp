@@ -86,6 +86,8 @@ class Warp {
 
   uint32_t barrier() const { return strands_.front().barrier; }
   void leave_barrier();
+  /// A hash of all that decides what a waiting warp does next, memory aside.
+  uint64_t fingerprint() const;
   /// Where a waiting warp waits, and whether for the lanes of a shuffle or __syncwarp.
   std::pair<ptx::Location, bool> waiting_place() const;
 
