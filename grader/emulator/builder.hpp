@@ -8,6 +8,7 @@
 #include <string_view>
 #include <vector>
 
+#include "grader/emulator/idioms.hpp"
 #include "grader/emulator/program.hpp"
 #include "grader/emulator/registers.hpp"
 #include "grader/ptx/module.hpp"
@@ -39,6 +40,7 @@ class Builder {
   const ptx::Function& function() const { return function_; }
   Program& program() const { return linkage_.program; }
   const ptx::Rewrite& rewrite() const { return rewrites_[position_]; }
+  const Idioms& idioms() const { return idioms_; }
   const ptx::Operand& operand(size_t i) const;
   size_t operand_count() const { return instruction().operands.size(); }
   bool result_is_used() const;
@@ -103,6 +105,7 @@ class Builder {
   const uint32_t function_index_;
   const ptx::Function& function_;
   const std::vector<ptx::Rewrite> rewrites_;
+  const Idioms idioms_ = find_idioms(function_);
   std::vector<StackVariable> stack_;  ///< For each of the function's variables.
   std::vector<bool> read_;            ///< For each of its registers.
   std::map<size_t, std::vector<Slot>> factors_;

@@ -122,6 +122,17 @@ TEST_F(Hazards, AtomicsOrderOnlyWithAFence) {
   }
 }
 
+TEST_F(Hazards, TheFirstGuessOfASwapLoopIsNoRace) {
+  EXPECT_THAT(hazards("add_by_swapping", 2, 50), IsEmpty());
+  EXPECT_EQ(output(1)[0], 4950);
+}
+
+TEST_F(Hazards, AVolatileWordIsAFlagOnlyIfItIsWaitedFor) {
+  EXPECT_THAT(hazards("look_back", 3, 1), IsEmpty());
+  EXPECT_THAT(output(3), ElementsAre(2, 4, 8));
+  EXPECT_THAT(hazards("add_to_volatile", 2, 1), ElementsAre(race));
+}
+
 TEST_F(Hazards, UndefinedSharedMemoryAndEarlyExitsWarn) {
   EXPECT_THAT(hazards("read_unwritten", 1, 32, 0), IsEmpty());
   EXPECT_THAT(hazards("read_unwritten", 1, 32, 1), ElementsAre(uninitialised_shared));

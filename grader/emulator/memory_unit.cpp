@@ -235,7 +235,7 @@ void MemoryUnit::find_races(Warp& warp, uint32_t index, SiteState& state, const 
 // volatile store is how a flag is raised.
 Role MemoryUnit::volatile_role(const AccessSite& site) const {
   if (site.kind == AccessKind::load) return Role::poll;
-  return core_.ordering.block().fenced ? Role::atomic : Role::write;
+  return core_.ordering.block().fenced ? Role::atomic : site.role;
 }
 
 bool MemoryUnit::synchronise(const Warp& warp, uint32_t index, const Target& target) {

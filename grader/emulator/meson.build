@@ -1,6 +1,6 @@
 emulator_sources = files(
   'builder.cpp', 'builder_operands.cpp', 'core.cpp', 'emulator.cpp', 'findings.cpp', 'grid.cpp',
-  'linker.cpp', 'memory.cpp', 'memory_unit_results.cpp', 'possible_writes.cpp', 'program.cpp', 'registers.cpp',
+  'idioms.cpp', 'linker.cpp', 'memory.cpp', 'memory_unit_results.cpp', 'possible_writes.cpp', 'program.cpp', 'registers.cpp',
   'ops/control.cpp', 'ops/opcodes.cpp', 'ops/printf.cpp', 'ops/system_calls.cpp',
 )
 # What works on 32 lanes at once. This much is built for each instruction set.

@@ -86,6 +86,25 @@ KERNEL count_then_read(int* data, int* out, int) {
   if (thread_id() == 63) out[0] = data[0];
 }
 
+KERNEL add_by_swapping(int* data, int* out, int) {
+  int old = out[0], assumed;
+  do {
+    assumed = old;
+    old = atomicCAS(out, assumed, assumed + data[thread_id()]);
+  } while (old != assumed);
+}
+
+KERNEL look_back(int*, volatile int* out, int) {
+  int before = 1;
+  if (blockIdx.x > 0) {
+    do before = out[blockIdx.x - 1];
+    while (before == 0);
+  }
+  out[blockIdx.x] = 2 * before;
+}
+
+KERNEL add_to_volatile(int*, volatile int* out, int) { out[0] = out[0] + 1; }
+
 KERNEL last_block_sums(int* data, int* out, int fence) {
   __shared__ bool last;
   if (threadIdx.x == 0) {

@@ -116,6 +116,8 @@ void load(Builder& b) {
     }
     return;
   }
+  const ptx::Operand& result = b.operand(0);
+  if (result.kind == ptx::Operand::Kind::reg && b.idioms().is_guess[result.index]) access.site.role = Role::poll;
   const AddressOperand address = address_operand(b, 1);
   // A call's parameters are on the stack. In a kernel, an address in a register can only be of its own arguments.
   if (access.site.space == Space::param) {
@@ -130,6 +132,7 @@ void load(Builder& b) {
 void store(Builder& b) {
   Access access = take_access(b, AccessKind::store);
   if (access.site.space == Space::param) access.site.space = Space::local;
+  if (access.site.is_volatile && b.idioms().spins_on_volatile) access.site.role = Role::atomic;
   std::vector<Slot> sources;
   for (const ptx::Operand& element : b.elements(1, access.length)) sources.push_back(b.source(element, access.type));
   const AddressOperand address = address_operand(b, 0);
