@@ -16,7 +16,7 @@ struct Limits {
   uint64_t host_memory = uint64_t{1} << 30;    ///< Of the whole process.
   uint64_t device_memory = uint64_t{1} << 30;  ///< At once, besides the lab's buffers.
   uint64_t launches = 100'000;
-  uint64_t runtime_calls = 250'000;
+  uint64_t runtime_calls = 110'000;
   uint64_t transfer = uint64_t{4} << 30;  ///< Bytes allocated, uploaded and set, together.
   uint64_t output = uint64_t{1} << 20;    ///< Bytes printed by the host and by kernels.
 };

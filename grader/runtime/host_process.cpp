@@ -118,9 +118,11 @@ std::string HostProcess::take_output() {
   return whole.append(own, done);
 }
 
+void HostProcess::hang_up() { shutdown(socket_.get(), SHUT_RDWR); }
+
 sandbox::Outcome HostProcess::finish() {
   pause_.reset();
-  shutdown(socket_.get(), SHUT_RDWR);
+  hang_up();
   return process_.wait();
 }
 

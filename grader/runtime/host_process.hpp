@@ -25,6 +25,8 @@ class HostProcess final : public Peer {
   std::string take_output();
 
   sandbox::Process& process() { return process_; }
+  /// Its next runtime call ends it.
+  void hang_up();
   /// Waits for it to end, by itself or at a limit.
   sandbox::Outcome finish();
 

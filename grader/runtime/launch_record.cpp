@@ -6,10 +6,24 @@
 #include "grader/runtime/launch_log.hpp"
 
 namespace warplab::runtime {
+namespace {
+
+/// Thrust and CUB keep everything in inline namespaces such as CUB_300001_SM_900, which nobody writes.
+std::string without_version_namespaces(std::string name) {
+  for (const std::string_view start : {"cub::CUB_", "thrust::THRUST_"}) {
+    for (size_t at = name.find(start); at != std::string::npos; at = name.find(start, at + 1)) {
+      const size_t first = name.find("::", at), end = name.find("::", first + 2);
+      if (end != std::string::npos) name.erase(first, end - first);
+    }
+  }
+  return name;
+}
+
+}  // namespace
 
 // A template's mangled name records its return type, and a kernel's is always void.
 std::string kernel_name(const std::string& mangled) {
-  const std::string name = demangle(mangled);
+  const std::string name = without_version_namespaces(demangle(mangled));
   return name.starts_with("void ") ? name.substr(5) : name;
 }
 

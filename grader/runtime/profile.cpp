@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "common/error.hpp"
 #include "common/format.hpp"
 #include "grader/runtime/host_failure.hpp"
 #include "grader/runtime/host_process.hpp"
@@ -14,6 +15,7 @@ namespace {
 
 constexpr Limits kNoLimits{{}, UINT64_MAX, UINT64_MAX, UINT64_MAX, UINT64_MAX, UINT64_MAX, UINT64_MAX};
 constexpr int kUnsupportedStatus = 2;
+constexpr std::chrono::seconds kTimeToFlush{5};
 
 sandbox::Command command_for(const Program& program, const Worker& worker, const ProfileOptions& options) {
   const sandbox::Stream stream = options.quiet ? sandbox::Stream::null : sandbox::Stream::inherit;
@@ -23,6 +25,7 @@ sandbox::Command command_for(const Program& program, const Worker& worker, const
                            .output = stream,
                            .error = stream,
                            .descriptors = {{worker.arena(), wire::kArena}}};
+  command.name = fs::path(program.compiled.files.front().path).replace_extension();
   command.arguments.insert(command.arguments.end(), options.arguments.begin(), options.arguments.end());
   if (options.quiet) {
     command.confinement.profile = sandbox::Confinement::Profile::read_only;
@@ -70,6 +73,17 @@ class Selection {
   bool recording_ = false, finished_ = false;
 };
 
+/// If we fail, the program first gets to write out what it has printed so far.
+Server::Pause serve_or_flush(Server& server, HostProcess& host) {
+  try {
+    return server.serve(host);
+  } catch (const Error&) {
+    host.hang_up();
+    host.process().wait_for(kTimeToFlush);
+    throw;
+  }
+}
+
 void add_notes(Profile& profile, const CallResult& result, const ProfileOptions& options, bool timed_itself) {
   for (const Violation& violation : result.violations) {
     const std::string others =
@@ -106,7 +120,7 @@ Profile run_profile(const Program& program, Worker& worker, const Card& card, co
 
   HostProcess host(command_for(program, worker, options), false);
   // A program that was told to stop flushes its output first. One that does not listen is killed.
-  if (server.serve(host) == Server::Pause::stopped && !host.process().wait_for(std::chrono::seconds(5))) {
+  if (serve_or_flush(server, host) == Server::Pause::stopped && !host.process().wait_for(kTimeToFlush)) {
     host.process().kill();
   }
   const sandbox::Outcome outcome = host.finish();

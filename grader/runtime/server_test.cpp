@@ -173,6 +173,7 @@ TEST(Card, ARealOneHasItsDriversFigures) {
 
 TEST(KernelInfo, ShortNameKeepsTemplateArguments) {
   EXPECT_EQ(KernelInfo{kernel_name("_Z4tileILi32EEvPFviE")}.short_name(), "tile<32>");
+  EXPECT_EQ(kernel_name("_ZN3cub17CUB_300001_SM_9006detail11EmptyKernelIvEEvv"), "cub::detail::EmptyKernel<void>()");
   EXPECT_EQ(KernelInfo{kernel_name("plain_c")}.short_name(), "plain_c");
 }
 

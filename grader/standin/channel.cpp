@@ -25,6 +25,7 @@ char* held = nullptr;
 size_t held_bytes = 0;
 
 [[noreturn]] void give_up(const char* why) {
+  std::fflush(stdout);
   std::fputs(why, stderr);
   _exit(kStoppedStatus);
 }
@@ -38,7 +39,7 @@ void move_all(Move move, Byte* bytes, size_t size) {
       std::signal(SIGSEGV, SIG_DFL);
       *static_cast<volatile char*>(pointer_to(1)) = 0;
     }
-    if (moved <= 0) give_up("This program was built by warplab, and runs only under it.\n");
+    if (moved <= 0) give_up("The program has lost its connection to warplab.\n");
     bytes += moved;
     size -= moved;
   }

@@ -39,7 +39,7 @@ int main(int argc, char** argv) {
     int number = 0;
     if (scanf("%d", &number) != 1) return 1;
     FILE* file = fopen(argv[2], "w");
-    fprintf(file, "%d %s", number, getenv("HABIT"));
+    fprintf(file, "%d %s %s", number, getenv("HABIT"), strrchr(argv[0], '/'));
     return number;
   } else if (wants("threads")) {
     const auto work = [&] {

@@ -71,7 +71,7 @@ class ProgramTest(FolderTest):
     def test_it_keeps_its_input_files_environment_and_exit_status(self):
         done = profile("surroundings", rest=["a file"], stdin="42", env={"HABIT": "kept"}, cwd=self.folder)
         self.assertEqual(done.returncode, 42, done.stderr)
-        self.assertEqual((self.folder / "a file").read_text(), "42 kept")
+        self.assertEqual((self.folder / "a file").read_text(), "42 kept /habits")
 
     def test_threads_may_call_the_runtime_at_once(self):
         self.assertIn("total 100\n", profile("threads").stdout)
