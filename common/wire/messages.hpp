@@ -120,7 +120,9 @@ enum class Route : uint64_t { done, within_host, upload, download };
 struct Copy : Call<Op::copy, Route> {
   uint64_t to, to_pitch, from, from_pitch;
   Rows rows;
-  uint64_t kind;  ///< A cudaMemcpyKind.
+  uint32_t kind;  ///< A cudaMemcpyKind.
+  /// 1 if the program is sure that nothing of its own is at that address, whatever the kind says.
+  uint16_t to_unmapped, from_unmapped;
 };
 
 struct Set : Call<Op::set> {

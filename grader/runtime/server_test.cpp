@@ -19,7 +19,7 @@ constexpr device::Address kInput = StrictDevice::kSpacing, kHost = 0x7000'0000;
 
 wire::Launch launch_of(uint32_t blocks, uint32_t threads) { return {{}, 0, {blocks, 1, 1}, {threads, 1, 1}}; }
 std::string argument(char value) { return {value, 0, 0, 0}; }
-wire::Copy copy_of(uint64_t to, uint64_t from, uint64_t size, uint64_t kind) {
+wire::Copy copy_of(uint64_t to, uint64_t from, uint64_t size, uint32_t kind) {
   return {{}, to, size, from, size, {size, 1}, kind};
 }
 
@@ -63,7 +63,7 @@ TEST_F(GradedServer, HardwareCountsMergeOnlyWithTheSameLaunches) {
 }
 
 TEST_F(GradedServer, NeitherCopiesNorPrintingRevealDeviceMemory) {
-  for (uint64_t kind = 0; kind <= cudaMemcpyDefault; ++kind) peer.say(copy_of(kHost, kInput, 64, kind));
+  for (uint32_t kind = 0; kind <= cudaMemcpyDefault; ++kind) peer.say(copy_of(kHost, kInput, 64, kind));
   peer.say(copy_of(kHost, StrictDevice::kVariable, 16, cudaMemcpyDeviceToHost));
   peer.say(launch_of(1, 1), argument(0));
   const CallResult result = run();
@@ -105,6 +105,25 @@ TEST_F(GradedServer, InvalidLaunchesCountTowardsTheLaunchLimit) {
   EXPECT_EQ(result.ending, Ending::limit);
   ASSERT_EQ(result.invalid_launches.size(), 1U);
   EXPECT_EQ(result.invalid_launches[0].count, 10U);
+}
+
+TEST(Server, OnAGpuAnAddressThatBothProcessesHaveIsWhatTheCallerSays) {
+  StrictDevice device('#');
+  Server server({device, find_card("h100"), Ledger({}), false, true}, {}, {});
+  server.memory().add_buffer({"in", 256});
+  const auto route = [&](uint16_t from_unmapped) {
+    wire::Copy copy = copy_of(kInput, kInput + 8, 4, cudaMemcpyHostToDevice);
+    copy.from_unmapped = from_unmapped;
+    ScriptedPeer peer;
+    peer.say(copy);
+    server.serve(peer);
+    wire::Reply reply;
+    peer.heard.copy(reinterpret_cast<char*>(&reply), sizeof(reply));
+    EXPECT_EQ(reply.tag, cudaSuccess);
+    return reply.get<wire::Route>();
+  };
+  EXPECT_EQ(route(0), wire::Route::upload);
+  EXPECT_EQ(route(1), wire::Route::done);
 }
 
 TEST(Server, RandomRequestsLearnNothingAndHarmNothing) {

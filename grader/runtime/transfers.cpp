@@ -70,11 +70,13 @@ Answer<wire::Route> Transfers::plan(const wire::Copy& copy) {
                         to_device ? "cudaMemcpyHostToDevice" : "cudaMemcpyDeviceToHost"));
     return {cudaErrorInvalidValue};
   }
-  const auto to =
-      on_device("cudaMemcpy", {"destination", copy.to, copy.to_pitch, to_device, told && !to_device}, copy.rows);
+  const auto to = on_device(
+      "cudaMemcpy", {"destination", copy.to, copy.to_pitch, to_device, told && !to_device && copy.to_unmapped == 0},
+      copy.rows);
   if (!to) return {cudaErrorInvalidValue};
-  const auto from =
-      on_device("cudaMemcpy", {"source", copy.from, copy.from_pitch, from_device, told && !from_device}, copy.rows);
+  const auto from = on_device(
+      "cudaMemcpy",
+      {"source", copy.from, copy.from_pitch, from_device, told && !from_device && copy.from_unmapped == 0}, copy.rows);
   if (!from) return {cudaErrorInvalidValue};
   if (!*to && !*from) return {cudaSuccess, wire::Route::within_host};
 

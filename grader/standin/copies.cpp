@@ -1,10 +1,22 @@
 // Copies and memsets. Every stream runs its work at once, so the asynchronous forms are the same calls.
 #include "grader/standin/copies.hpp"
 
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include <cerrno>
 #include <cstring>
 
 namespace warplab::standin {
 namespace {
+
+bool unmapped(const void* pointer) {
+  const int kept = errno;
+  const uint64_t page = address_of(pointer) & -static_cast<uint64_t>(getpagesize());
+  const bool missing = msync(pointer_to(page), 1, MS_ASYNC) != 0 && errno == ENOMEM;
+  errno = kept;
+  return missing;
+}
 
 char* origin(const cudaPitchedPtr& array, const cudaPos& corner, size_t slice) {
   return static_cast<char*>(array.ptr) + ((corner.z + slice) * array.ysize + corner.y) * array.pitch + corner.x;
@@ -17,8 +29,15 @@ extern "C" {
 cudaError_t cudaMemcpy2D(void* to, size_t to_pitch, const void* from, size_t from_pitch, size_t width, size_t height,
                          int kind) {
   synchronize();
-  Exchange exchange(wire::Copy{
-      {}, address_of(to), to_pitch, address_of(from), from_pitch, {width, height}, static_cast<uint64_t>(kind)});
+  Exchange exchange(wire::Copy{{},
+                               address_of(to),
+                               to_pitch,
+                               address_of(from),
+                               from_pitch,
+                               {width, height},
+                               static_cast<uint32_t>(kind),
+                               unmapped(to),
+                               unmapped(from)});
   const auto route = exchange.answer<wire::Route>();
   if (exchange.error() != cudaSuccess || route == wire::Route::done) return remember(exchange.error());
   for (size_t row = 0; row < height; ++row) {
