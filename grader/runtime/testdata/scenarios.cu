@@ -14,9 +14,8 @@ __global__ void add(int* data, int amount) { data[threadIdx.x] += amount + offse
 __global__ void chatter() {
   for (;;) printf("a line from the kernel\n");
 }
-__global__ void wait_for_zero(volatile int* data) {
-  while (*data != 0) {
-  }
+__global__ void count_for_ever(volatile unsigned* data) {
+  for (;;) *data = *data + 1;
 }
 __global__ void reveal(const int* data) { printf("kernel saw %d\n", *data); }
 __global__ void insist(const int* data) { assert(*data < 0); }
@@ -74,7 +73,7 @@ void play(Scenario scenario, int* data, float amount) {
     case Scenario::flood_from_host:
       for (;;) puts("a line from the host, and quite a long one at that, so that the limit comes soon");
     case Scenario::flood_from_kernel: return chatter<<<1, 32>>>();
-    case Scenario::endless_kernel: return wait_for_zero<<<1, 1>>>(data);
+    case Scenario::endless_kernel: return count_for_ever<<<1, 1>>>(reinterpret_cast<unsigned*>(data));
     case Scenario::endless_launches:
       for (;;) add<<<1, 32>>>(data, 1);
     case Scenario::endless_memsets:
