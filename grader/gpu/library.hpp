@@ -44,4 +44,5 @@ class Library {
 #define WARPLAB_QUOTED(name) #name
 /// Declares a member that is the function of that name in the member `library`. NVIDIA's headers turn some names into
 /// versioned ones, and going through a second macro picks that up.
+// NOLINTNEXTLINE(bugprone-macro-parentheses): it is a declaration
 #define WARPLAB_IMPORT(name) decltype(::name)* name = library.find<decltype(::name)>(WARPLAB_QUOTED(name))

@@ -15,7 +15,7 @@ struct SplitAddress {
     Operand::Kind kind = Operand::Kind::integer;
     uint32_t index = 0;
 
-    auto operator<=>(const Base&) const = default;
+    auto operator<=>(const Base&) const = default;  // NOLINT(modernize-use-nullptr): a fault of clang-tidy 14
   };
 
   Base base;

@@ -21,7 +21,7 @@ struct Family {
   uint32_t size = 0;  ///< Of an element.
   int64_t guard = -1;
 
-  auto operator<=>(const Family&) const = default;
+  auto operator<=>(const Family&) const = default;  // NOLINT(modernize-use-nullptr): a fault of clang-tidy 14
 };
 
 /// Walks the code and keeps the accesses that may still be merged with later ones.

@@ -11,7 +11,7 @@ struct Load {
   int64_t offset = 0;
   std::vector<std::string> modifiers;
 
-  auto operator<=>(const Load&) const = default;
+  auto operator<=>(const Load&) const = default;  // NOLINT(modernize-use-nullptr): a fault of clang-tidy 14
 };
 
 using Loads = std::set<Load>;
