@@ -113,7 +113,8 @@ std::string Workspace::with_plain_names(std::string_view text) const {
   std::string plain = replace_all(replace_all(text, prefix + "./", ""), prefix, "");
   for (const auto& [name, folder] : links_) {
     const fs::path relative = folder.lexically_relative(source_.directory);
-    plain = replace_all(plain, name + '/', relative == "." ? "" : relative.string() + '/');
+    const std::string link = name + '/';
+    plain = replace_all(plain, link, relative == "." ? "" : relative.string() + '/');
   }
   return plain;
 }
