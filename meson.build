@@ -54,6 +54,10 @@ cuda_headers_dep = declare_dependency(compile_args: cuda_include_args)
 
 with_tests = get_option('tests')
 gtest_dep = with_tests ? [dependency('gtest', main: true), dependency('gmock')] : []
+# Tests that look for nvcc themselves must find this one, which may be private to the checkout.
+with_nvcc = environment()
+with_nvcc.prepend('PATH', import('fs').parent(nvcc.full_path()))
+add_test_setup('default', env: with_nvcc, is_default: true)
 
 # A fuzzer is an executable linked with fuzzer_dep, and a test in the suite 'fuzz' that gives it fuzz_args.
 with_fuzzers = get_option('fuzzers')
