@@ -6,6 +6,7 @@
 #include <sys/stat.h>
 
 #include <algorithm>
+#include <fstream>
 
 #include "common/error.hpp"
 #include "common/wire/messages.hpp"
@@ -13,10 +14,19 @@
 namespace warplab::runtime {
 namespace {
 
+using namespace std::chrono_literals;
+
 // On a busy machine each runtime call waits its turn for a core, and over many thousand launches that adds up to more
-// than the limit. So the program's wall clock starts only once a wait has lasted this long, or all of them that long.
+// than the limit. So the program's wall clock starts only once a wait has lasted this long, or once the waits together
+// pass what the queue for a core explains.
 constexpr timeval kBriefWait{0, 50'000};
-constexpr std::chrono::seconds kBriefWaitsInAll{60};
+
+/// How long a task has been ready to run but without a core. Generous where the kernel does not say.
+std::chrono::nanoseconds time_in_queue(const std::string& task) {
+  int64_t running = 0, queued = 0;
+  if (std::ifstream("/proc/" + task + "/schedstat") >> running >> queued) return std::chrono::nanoseconds(queued);
+  return 30s;
+}
 
 /// A file and not a pipe: it needs no thread to drain it, and the limit on a file's size bounds it.
 Descriptor make_output() {
@@ -58,7 +68,11 @@ sandbox::Process HostProcess::start(sandbox::Command command) {
 template <class Transfer>
 ssize_t HostProcess::wait_on(Transfer transfer) {
   const auto start = std::chrono::steady_clock::now();
-  if (waited_ > kBriefWaitsInAll) pause_.reset();
+  if (waited_ > next_review_) {
+    excused_ = 2s + time_in_queue(std::to_string(process_.id())) + time_in_queue("thread-self");
+    next_review_ = waited_ + 100ms;
+  }
+  if (waited_ > excused_) pause_.reset();
   ssize_t moved = transfer();
   while (moved < 0 && (errno == EAGAIN || errno == EINTR)) {
     pause_.reset();

@@ -45,7 +45,7 @@ class HostProcess final : public Peer {
   std::vector<Insertion> insertions_;
   sandbox::Process process_;
   std::optional<sandbox::Process::Pause> pause_;
-  std::chrono::steady_clock::duration waited_{};
+  std::chrono::steady_clock::duration waited_{}, excused_{}, next_review_{};
   std::vector<std::byte> received_ = std::vector<std::byte>(4096);
   std::span<std::byte> unread_;
 };
