@@ -22,8 +22,9 @@ Cost global_cost(const WarpAccess& access);
 
 /// Passes through the 32 banks: for each group of lanes served together, the distinct words in the fullest bank.
 ///
-/// A group is the warp for up to 4 bytes a lane, a half-warp for 8 and a quarter for 16. Two neighbouring groups load in
-/// one pass if their lanes share addresses in pairs and have no conflict; so do up to 16 lanes that load one address.
+/// A group is the warp for up to 4 bytes a lane, a half-warp for 8 and a quarter for 16. Two neighbouring groups load
+/// in one pass if their lanes share addresses in pairs and have no conflict; so do up to 16 lanes that load one
+/// address.
 Cost shared_cost(const WarpAccess& access);
 
 }  // namespace warplab::analysis

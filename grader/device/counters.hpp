@@ -30,11 +30,12 @@ enum class Counter : uint8_t {
 };
 
 inline constexpr std::array<std::string_view, 17> kCounterNames = {
-    "global_load_requests",   "global_load_sectors",     "global_load_bytes",       "global_store_requests",
-    "global_store_sectors",   "global_store_bytes",      "global_atomic_requests",  "global_atomic_sectors",
-    "global_lines",           "shared_load_wavefronts",  "shared_store_wavefronts", "global_load_lines",
-    "global_store_lines",     "shared_load_requests",    "shared_store_requests",   "shared_atomic_requests",
-    "shared_atomic_wavefronts"};
+    "global_load_requests",   "global_load_sectors",     "global_load_bytes",
+    "global_store_requests",  "global_store_sectors",    "global_store_bytes",
+    "global_atomic_requests", "global_atomic_sectors",   "global_lines",
+    "shared_load_wavefronts", "shared_store_wavefronts", "global_load_lines",
+    "global_store_lines",     "shared_load_requests",    "shared_store_requests",
+    "shared_atomic_requests", "shared_atomic_wavefronts"};
 
 /// How many of the counters, from the first, a GPU measures.
 inline constexpr size_t kHardwareCounters = 11;
