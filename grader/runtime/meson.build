@@ -7,13 +7,13 @@ runtime_lib = static_library('runtime',
 runtime_dep = declare_dependency(link_with: runtime_lib, dependencies: [device_dep, toolchain_dep, sandbox_dep])
 
 if with_tests
-  test('runtime', executable('runtime_test', 'server_test.cpp', 'session_test.cpp', dependencies: [runtime_dep, gtest_dep]),
+  test('runtime', executable('runtime_test', 'server_test.cpp', 'session_test.cpp', dependencies: [runtime_dep, cuda_headers_dep, gtest_dep]),
     depends: [standin_lib, emulator_exe],
     suite: 'unit', timeout: 600,
   )
 endif
 if with_fuzzers
-  test('server_fuzz', executable('server_fuzz', 'server_fuzz.cpp', dependencies: [runtime_dep, fuzzer_dep]),
+  test('server_fuzz', executable('server_fuzz', 'server_fuzz.cpp', dependencies: [runtime_dep, cuda_headers_dep, fuzzer_dep]),
     args: fuzz_args + ['-use_value_profile=1', '-len_control=0', '-max_len=512'], suite: 'fuzz', timeout: 300,
   )
 endif
