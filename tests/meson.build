@@ -18,3 +18,4 @@ subdir('study')
 subdir('pages')
 
 test('structure', python, args: files('structure_test.py'), env: test_env, suite: 'structure')
+test('launcher', python, args: files('launcher_test.py'), suite: 'structure')

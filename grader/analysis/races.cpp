@@ -177,7 +177,7 @@ class Checker {
   const Tag* const writer_;
   const bool unsettled_is_unordered_;
   Tag* second_ = nullptr;
-  std::array<const Tag*, 4> rivals_;
+  std::array<const Tag*, 4> rivals_{};
   int rival_count_ = 0;
 };
 

@@ -9,8 +9,6 @@
 
 namespace warplab::report {
 
-using warplab::printable;
-
 enum class Tone : uint8_t { plain, strong, faint, good, bad, warning, accent };
 
 /// What one output stream can show. Compose text in UTF-8, pass anything that we did not write through `printable`,

@@ -143,3 +143,11 @@ TEST_F(RealGpu, ReplaysARecordingAfterItsMemoryWasReleased) {
 
 }  // namespace
 }  // namespace warplab
+
+// Meson shows a test as skipped only by this exit status.
+int main(int argc, char** argv) {
+  constexpr int kSkipped = 77;
+  testing::InitGoogleTest(&argc, argv);
+  const int status = RUN_ALL_TESTS();
+  return status == 0 && testing::UnitTest::GetInstance()->successful_test_count() == 0 ? kSkipped : status;
+}

@@ -21,7 +21,7 @@ std::string changed_checks(const Run& before, const Run& after, const Terminal& 
     const auto old = std::find_if(before.checks.begin(), before.checks.end(),
                                   [&](const Run::Check& candidate) { return candidate.id == check.id; });
     if (old == before.checks.end() || old->status == check.status) continue;
-    const std::string id = report::printable(check.id);
+    const std::string id = printable(check.id);
     if (check.status == "pass") {
       text += terminal.wrap(terminal.paint(Tone::good, "✓ ") + id + " now passes", 2);
     } else if (check.status == "fail" && old->status == "pass") {
@@ -36,8 +36,7 @@ std::string changed_figures(const Run& before, const Run& after, const Terminal&
   for (const auto& [counter, value] : after.figures) {
     const auto old = before.figures.find(counter);
     if (old == before.figures.end() || figure(old->second) == figure(value)) continue;
-    text += terminal.wrap(
-        warplab::format("{}  {} → {}", report::printable(counter), figure(old->second), figure(value)), 2);
+    text += terminal.wrap(warplab::format("{}  {} → {}", printable(counter), figure(old->second), figure(value)), 2);
   }
   return text;
 }

@@ -148,7 +148,7 @@ int print_completions(const Arguments& arguments) {
                      : completions.kind == Takes::folder ? "folders\n"
                                                          : "words\n";
   for (const Completions::Word& word : completions.words) {
-    text += report::printable(word.text) + (word.meaning.empty() ? "" : "\t" + word.meaning) + "\n";
+    text += printable(word.text) + (word.meaning.empty() ? "" : "\t" + word.meaning) + "\n";
   }
   report::Terminal().print(text);
   return kSuccess;

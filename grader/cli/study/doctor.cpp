@@ -116,9 +116,8 @@ bool examine(const std::string& part, const std::function<Observation()>& observ
                            : seen.health == Health::lacking ? terminal.paint(Tone::warning, "-")
                                                             : terminal.paint(Tone::bad, "✗");
   constexpr size_t kIndent = 15;
-  terminal.print(
-      terminal.wrap(report::padded_right(mark + " " + part, kIndent), report::printable(seen.text), kIndent));
-  if (!seen.fix.empty()) terminal.print(terminal.wrap(report::printable(seen.fix), kIndent));
+  terminal.print(terminal.wrap(report::padded_right(mark + " " + part, kIndent), printable(seen.text), kIndent));
+  if (!seen.fix.empty()) terminal.print(terminal.wrap(printable(seen.fix), kIndent));
   return seen.health != Health::broken;
 }
 

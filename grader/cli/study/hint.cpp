@@ -10,7 +10,7 @@
 namespace warplab::cli::study {
 namespace {
 
-using report::printable;
+using printable;
 using report::Terminal;
 using report::Tone;
 

@@ -59,7 +59,7 @@ class Folder {
 /// A checkout's `./warplab` is not there after a `cd`.
 std::string command_elsewhere() {
   const std::string name = layout::command_name();
-  return name.starts_with('.') ? report::printable(shell_quoted((layout::data() / "warplab").string())) : name;
+  return name.starts_with('.') ? printable(shell_quoted((layout::data() / "warplab").string())) : name;
 }
 
 int init(const Arguments& arguments) {

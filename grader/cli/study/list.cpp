@@ -41,7 +41,7 @@ std::string next_steps(const Workspace& workspace, const Terminal& terminal) {
                        {typed("bench LAB"), "times your solution, on a GPU"}},
                       terminal);
   }
-  const std::string name = report::printable(lab->name);
+  const std::string name = printable(lab->name);
   const bool started = workspace.progress().load(lab->name).best.has_value();
   const fs::path file = workspace.own_file(*lab);
   std::vector<Step> steps;
@@ -71,7 +71,7 @@ int list(const Arguments& arguments) {
 std::string lab_table(const Workspace& workspace, const Terminal& terminal, bool with_tasks) {
   const std::vector<course::Lab> labs = workspace.catalog().labs();
   size_t width = 3;
-  for (const course::Lab& lab : labs) width = std::max(width, report::columns(report::printable(lab.name)));
+  for (const course::Lab& lab : labs) width = std::max(width, report::columns(printable(lab.name)));
 
   const std::string heading = report::padded_right("Lab", width) + "     Best" + (with_tasks ? "  Task" : "");
   std::string text = "  " + terminal.paint(Tone::faint, heading) + "\n";
@@ -87,8 +87,8 @@ std::string lab_table(const Workspace& workspace, const Terminal& terminal, bool
     const std::optional<int> best = workspace.progress().load(lab.name).best;
     const std::string score = best ? warplab::format("{}/{}", *best, lab.max_score()) : "-";
     const std::string lead =
-        warplab::format("{} {}  {:>7}", mark, report::padded_right(report::printable(lab.name), width), score);
-    text += with_tasks ? terminal.wrap(lead + "  ", report::printable(lab.summary), width + 13) : lead + "\n";
+        warplab::format("{} {}  {:>7}", mark, report::padded_right(printable(lab.name), width), score);
+    text += with_tasks ? terminal.wrap(lead + "  ", printable(lab.summary), width + 13) : lead + "\n";
   }
   return text;
 }

@@ -90,7 +90,7 @@ int read(const Arguments& arguments) {
   const bool opened = program && start_detached(program->string(), fs::absolute(page).string());
   terminal.print(warplab::format("{}\n  {}\nOr read it as text:\n  less {}\n",
                                  opened ? "Opening the page in your browser:" : "Open this page in a browser:",
-                                 report::printable(fs::absolute(page).string()), shown(handout)));
+                                 printable(fs::absolute(page).string()), shown(handout)));
   return kSuccess;
 }
 

@@ -31,7 +31,7 @@ int reset(const Arguments& arguments) {
     throw Error(
         warplab::format("This lab came without a spare copy of its stub, {}, so nothing was reset. Take {} from "
                         "wherever you got the lab.",
-                        shown(lab.folder / ".stub"), report::printable(file.filename().string())));
+                        shown(lab.folder / ".stub"), printable(file.filename().string())));
   }
 
   const report::Terminal terminal = report::Terminal::of(1);

@@ -17,7 +17,7 @@ std::string status_line(const grading::Result& result, const report::Terminal& t
   std::string text;
   size_t used = 0;
   for (const grading::CheckResult& check : result.checks) {
-    const std::string id = report::printable(check.id);
+    const std::string id = printable(check.id);
     const std::string item = check.status == Status::pass   ? terminal.paint(Tone::good, "✓ " + id)
                              : check.status == Status::fail ? terminal.paint(Tone::bad, "✗ " + id)
                                                             : terminal.paint(Tone::faint, "– " + id);
@@ -53,8 +53,7 @@ std::string headline(const grading::Result& result, const report::Terminal& term
   if (!failure) return "";
   const device::SourceLine& where = failure->where;
   const std::string place = where.line > 0 ? warplab::format(" ({}:{})", where.file, where.line) : "";
-  return "\n" +
-         terminal.wrap(terminal.paint(Tone::bad, "Mend first: "), report::printable(failure->message + place), 2);
+  return "\n" + terminal.wrap(terminal.paint(Tone::bad, "Mend first: "), printable(failure->message + place), 2);
 }
 
 }  // namespace warplab::cli::study

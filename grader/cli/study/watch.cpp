@@ -118,7 +118,7 @@ class Watch {
     try {
       text = grade(subject, terminal);
     } catch (const Error& error) {
-      text = terminal.wrap(terminal.paint(Tone::bad, "No grade: ") + report::printable(error.what()));
+      text = terminal.wrap(terminal.paint(Tone::bad, "No grade: ") + printable(error.what()));
     }
     const bool redraws = terminal.interactive && environment_value("TERM").value_or("dumb") != "dumb";
     terminal.print(std::string(redraws ? kClearScreen : "") + text + prompt(terminal));
@@ -144,7 +144,7 @@ class Watch {
   std::string after_full_marks() const {
     const std::optional<size_t> next = next_subject();
     if (!next) return "That is full marks on every lab.";
-    const std::string name = report::printable(subjects_[*next].lab.name);
+    const std::string name = printable(subjects_[*next].lab.name);
     return warplab::format("The next lab is {}: {}`{}` has its handout.", name,
                            keyboard_.available() ? "press n to go on. " : "", typed("read " + name));
   }

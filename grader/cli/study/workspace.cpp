@@ -72,7 +72,7 @@ void Workspace::remember(const course::Lab& lab, const std::function<void(Standi
     progress_.update(lab.name, change);
   } catch (const std::runtime_error& error) {
     const report::Terminal terminal = report::Terminal::of(2);
-    terminal.print(terminal.wrap("warplab: your progress was not saved. " + report::printable(error.what())));
+    terminal.print(terminal.wrap("warplab: your progress was not saved. " + printable(error.what())));
   }
 }
 
@@ -94,9 +94,9 @@ std::optional<std::string> original_stub(const course::Lab& lab) {
 }
 
 std::string shown(const fs::path& path) {
-  return report::printable(shell_quoted(from_here(fs::absolute(path).lexically_normal()).string()));
+  return printable(shell_quoted(from_here(fs::absolute(path).lexically_normal()).string()));
 }
 
-std::string typed(const std::string& words) { return layout::command_name() + " " + report::printable(words); }
+std::string typed(const std::string& words) { return layout::command_name() + " " + printable(words); }
 
 }  // namespace warplab::cli::study

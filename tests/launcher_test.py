@@ -1,0 +1,40 @@
+"""./warplab with a build that was made on another machine."""
+
+import os
+import shutil
+import subprocess
+import tempfile
+import unittest
+from pathlib import Path
+
+CHECKOUT = Path(__file__).resolve().parents[1]
+
+
+def write_script(path: Path, body: str) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(f"#!/bin/sh\n{body}\n")
+    path.chmod(0o755)
+
+
+class CopiedBuild(unittest.TestCase):
+    def test_it_runs_as_it_is_where_the_libraries_are_missing(self) -> None:
+        for with_ninja_file in (False, True):
+            with self.subTest(with_ninja_file), tempfile.TemporaryDirectory() as folder:
+                root = Path(folder)
+                shutil.copy(CHECKOUT / "warplab", root)
+                shutil.copytree(CHECKOUT / "scripts", root / "scripts")
+                write_script(root / "build/grader/cli/warplab", 'echo "ran $1"')
+                if with_ninja_file:
+                    (root / "build/build.ninja").touch()
+                    (root / "build/checkout-path").write_text("/somewhere/else\n")
+                for tool in ("dpkg-query", "apt-get", "sudo"):
+                    write_script(root / "tools" / tool, "exit 1")
+                environment = {**os.environ, "PATH": f"{root / 'tools'}:{os.environ['PATH']}"}
+                done = subprocess.run(
+                    [root / "warplab", "list"], env=environment, capture_output=True, text=True, check=False
+                )
+                self.assertEqual((done.stdout, done.stderr), ("ran list\n", ""))
+
+
+if __name__ == "__main__":
+    unittest.main()
