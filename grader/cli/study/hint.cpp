@@ -10,7 +10,6 @@
 namespace warplab::cli::study {
 namespace {
 
-using printable;
 using report::Terminal;
 using report::Tone;
 
