@@ -12,6 +12,7 @@ subdir('gpu')
 subdir('profile')
 subdir('confinement')
 subdir('classroom')
+subdir('release1')
 subdir('study')
 subdir('pages')
 

@@ -187,7 +187,7 @@ class Grade(CourseTest):
         file = self.save("class/student01.cu", FULL)
         self.save("cut.tar.gz", tar_of("student01.cu", hashlib.shake_128().hexdigest(9000))[:5000])
         self.save("typo.toml", 'format = 1\nsed = "x"\n')
-        self.save("check.toml", "format = 1\n[points.transpose]\nspeed = 1\n")
+        self.save("check.toml", "format = 1\n[points.transpose]\nstyle = 1\n")
         (self.folder / "empty").mkdir()
         for source, options, words in [
             ("nowhere", [], "no folder or archive"),
@@ -195,7 +195,7 @@ class Grade(CourseTest):
             ("cut.tar.gz", [], "Nothing was graded"),
             (str(file), [], "warplab check"),
             ("class", ["--course", "typo.toml"], "typo.toml:2: unknown key 'sed'"),
-            ("class", ["--course", "check.toml"], "no check 'speed'"),
+            ("class", ["--course", "check.toml"], "no check 'style'"),
             ("class", ["--gradebook", "course.toml"], "neither a Canvas"),
             ("class", ["--partition", "gpu"], "goes with --slurm"),
             ("class", ["--jobs", "0"], "at least 1"),
