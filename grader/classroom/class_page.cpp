@@ -32,7 +32,7 @@ std::string table(const std::string& header, const std::string& rows) {
 std::string share_cells(size_t part, size_t whole) {
   const double share = static_cast<double>(part) / static_cast<double>(whole);
   return warplab::format("<td class=\"number\">{}</td><td class=\"number\">{}</td><td>{}</td>", part,
-                         escaped(report::percent(share)), report::bar(share));
+                         escaped(report::percent(share)), report::bar(share).markup);
 }
 
 std::string share_header(std::string_view counted) {
@@ -202,7 +202,7 @@ std::string class_page(const ClassResult& result) {
     body += warplab::format("<p class=\"faint\">warplab {}, nvcc {}, {} back end.</p>", escaped(any.warplab_version),
                             escaped(any.nvcc_version), on_gpu ? "gpu" : "emulator");
   }
-  return report::page(title, body, "td code{white-space:nowrap}td{overflow-wrap:break-word}");
+  return report::page(title, report::Html{body}, "class.css");
 }
 
 }  // namespace warplab::classroom

@@ -47,7 +47,7 @@ void draw_bars(Svg& svg, const std::vector<double>& values, double most, double 
 
 }  // namespace
 
-std::string waves_figure(const runtime::LaunchRecord& launch, const runtime::Card& card) {
+Html waves_figure(const runtime::LaunchRecord& launch, const runtime::Card& card) {
   constexpr double kHeight = 64, kStep = 76;
   const diagnosis::Waves waves = diagnosis::busy_waves_of(launch, card);
   Svg svg;
@@ -91,11 +91,11 @@ std::string waves_figure(const runtime::LaunchRecord& launch, const runtime::Car
   return svg.figure("waves", y, caption);
 }
 
-std::string traffic_figure(const diagnosis::Flows& flows) {
+Html traffic_figure(const diagnosis::Flows& flows) {
   constexpr double kBarsAt = 170, kLongest = 560, kBar = 18, kStep = 24;
   double most = 0;
   for (const auto& flow : {flows.reads, flows.writes}) most = std::max({most, flow.needed, flow.at_l1, flow.l2_most});
-  if (flows.reads.at_l1 + flows.writes.at_l1 == 0) return "";
+  if (flows.reads.at_l1 + flows.writes.at_l1 == 0) return {};
   const double scale = kLongest / most;
   const std::string_view needed = flows.of_job ? "the job needs" : "distinct sectors";
 
@@ -134,10 +134,10 @@ std::string traffic_figure(const diagnosis::Flows& flows) {
   return svg.figure("traffic", y - 12, caption);
 }
 
-std::string wrong_figure(const grading::Mismatch& mismatch) {
+Html wrong_figure(const grading::Mismatch& mismatch) {
   using Cell = grading::WrongMap::Cell;
   const grading::WrongMap& map = mismatch.map;
-  if (map.cells.size() < kFewestCells) return "";
+  if (map.cells.size() < kFewestCells) return {};
   const double cell = std::min({24.0, kPlot / map.cols, 400.0 / map.rows}), top = 20;
   Svg svg;
   std::string paths[4];
@@ -163,7 +163,7 @@ std::string wrong_figure(const grading::Mismatch& mismatch) {
                                     cell_meaning(map)));
 }
 
-std::string series_figure(const Series& series) {
+Html series_figure(const Series& series) {
   constexpr double kTop = 28, kHeight = 100;
   constexpr size_t kMostBars = 192;
   const std::vector<double> values = series.thinned(kMostBars);

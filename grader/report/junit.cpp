@@ -2,8 +2,8 @@
 #include "grader/diagnosis/check.hpp"
 #include "grader/report/check.hpp"
 #include "grader/report/check_facts.hpp"
-#include "grader/report/page.hpp"
 #include "grader/report/sources.hpp"
+#include "grader/report/template.hpp"
 
 namespace warplab::report {
 namespace {

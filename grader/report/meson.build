@@ -1,14 +1,16 @@
 report_lib = static_library('report',
   'check_facts.cpp', 'check_html.cpp', 'check_text.cpp', 'figures.cpp', 'html_parts.cpp', 'json.cpp', 'junit.cpp',
   'metrics.cpp', 'page.cpp', 'profile_csv.cpp', 'profile_html.cpp', 'profile_summary.cpp', 'profile_text.cpp',
-  'progress.cpp', 'request_figure.cpp', 'sources.cpp', 'svg.cpp', 'table.cpp', 'terminal.cpp', 'text_parts.cpp',
-  'text_pictures.cpp', 'words.cpp',
+  'progress.cpp', 'request_figure.cpp', 'sources.cpp', 'svg.cpp', 'table.cpp', 'template.cpp', 'terminal.cpp',
+  'text_parts.cpp', 'text_pictures.cpp', 'words.cpp',
   dependencies: [diagnosis_dep, json_dep],
 )
 report_dep = declare_dependency(link_with: report_lib, dependencies: diagnosis_dep)
 
+install_subdir('templates', install_dir: data_dir / 'grader/report')
+
 if with_tests
-  test('report', executable('report_test', 'report_test.cpp',
+  test('report', executable('report_test', 'report_test.cpp', 'template_test.cpp',
     override_options: 'optimization=0',
     dependencies: [report_dep, json_dep, gtest_dep],
   ), suite: 'unit')

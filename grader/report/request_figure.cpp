@@ -42,7 +42,7 @@ std::string origin(const device::Site& site) {
 /// Long lists of rows all look alike, so the middle of one is folded into a note.
 bool folded(size_t row, size_t rows) { return rows > kLongestRun + 2 && row >= kLongestRun && row + 1 < rows; }
 
-std::string sectors_figure(const device::Site& site) {
+Html sectors_figure(const device::Site& site) {
   const std::vector<diagnosis::SectorUse> sectors = diagnosis::sectors_of(site);
   std::map<int64_t, std::vector<const diagnosis::SectorUse*>> lines;
   uint64_t used = 0;
@@ -98,7 +98,7 @@ std::string sectors_figure(const device::Site& site) {
                                 grouped(moved), used)));
 }
 
-std::string banks_figure(const device::Site& site) {
+Html banks_figure(const device::Site& site) {
   const diagnosis::BankUse banks = diagnosis::banks_of(site);
   Svg svg;
   draw_warp(svg, site.worst.active, 0);
@@ -144,8 +144,8 @@ std::string banks_figure(const device::Site& site) {
 
 }  // namespace
 
-std::string request_figure(const device::Site& site) {
-  if (site.worst.active == 0 || site.width == 0) return "";
+Html request_figure(const device::Site& site) {
+  if (site.worst.active == 0 || site.width == 0) return {};
   return site.space == device::Space::shared ? banks_figure(site) : sectors_figure(site);
 }
 

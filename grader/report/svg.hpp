@@ -3,9 +3,12 @@
 #include <string>
 #include <string_view>
 
+#include "grader/report/template.hpp"
+
 namespace warplab::report {
 
-/// An inline drawing. Shapes are given a CSS class and no colours, so that they follow the page into the dark.
+/// An inline drawing. Shapes are given a class of templates/report.css and no colours, so that they follow the page
+/// into the dark.
 class Svg {
  public:
   void rect(std::string_view style, double x, double y, double width, double height, std::string_view tooltip = {});
@@ -17,15 +20,14 @@ class Svg {
   void path(std::string_view style, std::string_view path);
 
   /// The drawing with its caption, which must say in words what it shows: a screen reader gets nothing else.
-  std::string figure(std::string_view name, double height, std::string_view caption) const;
+  Html figure(std::string_view name, double height, std::string_view caption) const;
 
   static constexpr double kWidth = 900;
-  /// The CSS of the classes, and the hatching that a page must hold once.
-  static std::string_view style();
-  static std::string_view definitions();
 
  private:
-  std::string body_;
+  void add(const char* kind, Fields shape);
+
+  List shapes_;
 };
 
 }  // namespace warplab::report

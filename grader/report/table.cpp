@@ -3,9 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
-#include "common/format.hpp"
 #include "common/text.hpp"
-#include "grader/report/page.hpp"
 
 namespace warplab::report {
 
@@ -53,23 +51,24 @@ std::string Table::text(const Terminal& terminal, size_t indent) const {
   return out;
 }
 
-std::string Table::html() const {
-  const auto kind = [this](size_t column) { return column < text_columns ? "" : R"( class="number")"; };
-  std::string out = R"(<div class="scroll" tabindex="0"><table><thead><tr>)";
+Html Table::html() const {
+  List head_cells, body;
   for (size_t i = 0; i < heads.size(); ++i) {
-    out += warplab::format(R"(<th scope="col"{}>{}</th>)", kind(i), replace_all(escaped(heads[i]), "\n", "<br>"));
+    const std::vector<std::string> parts = split(heads[i], '\n');
+    head_cells.emplace_back(Fields{{"number", i >= text_columns},
+                                   {"upper", parts.size() > 1 ? parts.front() : ""},
+                                   {"lower", parts.empty() ? "" : parts.back()}});
   }
-  out += "</tr></thead><tbody>\n";
   for (const Row& row : rows) {
-    out += row.tone == Tone::bad ? R"(<tr class="bad">)" : row.tone == Tone::faint ? R"(<tr class="faint">)" : "<tr>";
-    if (row.cells.size() != heads.size()) {
-      out += warplab::format(R"(<td colspan="{}"><small>{}</small></td>)", heads.size(), escaped(row.cells.front()));
-    } else {
-      for (size_t i = 0; i < heads.size(); ++i) out += warplab::format("<td{}>{}</td>", kind(i), escaped(row.cells[i]));
-    }
-    out += "</tr>\n";
+    List cells;
+    for (size_t i = 0; i < heads.size() && row.cells.size() == heads.size(); ++i)
+      cells.emplace_back(Fields{{"number", i >= text_columns}, {"text", row.cells[i]}});
+    body.emplace_back(Fields{{"bad", row.tone == Tone::bad},
+                             {"faint", row.tone == Tone::faint},
+                             {"cells", std::move(cells)},
+                             {"across", row.cells.front()}});
   }
-  return out + "</tbody></table></div>\n";
+  return render("table", {{"heads", std::move(head_cells)}, {"columns", heads.size()}, {"rows", std::move(body)}});
 }
 
 void Table::drop_empty_columns() {

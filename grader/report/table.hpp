@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "grader/report/template.hpp"
 #include "grader/report/terminal.hpp"
 
 namespace warplab::report {
@@ -20,7 +21,7 @@ struct Table {
 
   /// Text columns are clipped to fit the width. Figures never are: those that do not fit continue in a second table.
   std::string text(const Terminal& terminal, size_t indent) const;
-  std::string html() const;
+  Html html() const;
 
   /// Drops the columns of figures in which every cell is 0 or a dash.
   void drop_empty_columns();

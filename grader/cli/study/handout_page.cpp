@@ -1,5 +1,6 @@
 #include "grader/cli/study/handout_page.hpp"
 
+#include <algorithm>
 #include <cctype>
 #include <functional>
 #include <map>
@@ -12,9 +13,6 @@
 
 namespace warplab::cli::study {
 namespace {
-
-constexpr std::string_view kStyle =
-    "main { max-width: 50rem; } li { margin: .3em 0; } td code { white-space: nowrap; }";
 
 /// Passes the value of each attribute that follows `opening` through `change`.
 std::string rewrite(std::string html, std::string_view opening,
@@ -60,6 +58,20 @@ std::string link_to_page(const std::string& address) {
   return file.substr(0, file.size() - 3) + ".html" + address.substr(file.size());
 }
 
+/// The text as stretches that each end with a table, but for the last.
+report::List cut_at_tables(std::string_view html) {
+  constexpr std::string_view kStart = "<table>", kEnd = "</table>";
+  report::List parts;
+  while (!html.empty()) {
+    const size_t start = std::min(html.find(kStart), html.size());
+    const size_t end = std::min(std::min(html.find(kEnd, start), html.size()) + kEnd.size(), html.size());
+    parts.emplace_back(report::Fields{{"before", report::Html{std::string(html.substr(0, start))}},
+                                      {"table", report::Html{std::string(html.substr(start, end - start))}}});
+    html.remove_prefix(end);
+  }
+  return parts;
+}
+
 std::string title_of(const fs::path& handout, const std::string& markdown) {
   return markdown.starts_with("# ") ? markdown.substr(2, markdown.find_first_of("\r\n") - 2) : handout.stem().string();
 }
@@ -70,16 +82,13 @@ std::string handout_page(const fs::path& handout) {
   const std::string markdown = read_file(handout);
   std::optional<std::string> html = prerendered_markdown(markdown);
   if (!html) html = render_markdown(markdown);
-  if (!html) {
-    html = "<p class=\"warning\">Shown as plain text: formatting it needs the md4c library (libmd4c-html0).</p><pre>" +
-           report::escaped(markdown) + "</pre>";
+  report::Fields fields = {{"plain", markdown}};
+  if (html) {
+    const fs::path folder = fs::absolute(handout).parent_path();
+    html = rewrite(*html, "<img src=\"", [&](const std::string& to) { return embedded_image(folder, to); });
+    fields = {{"parts", cut_at_tables(rewrite(*html, "<a href=\"", link_to_page))}};
   }
-  const fs::path folder = fs::absolute(handout).parent_path();
-  std::string body = rewrite(*html, "<img src=\"", [&](const std::string& to) { return embedded_image(folder, to); });
-  body = rewrite(body, "<a href=\"", link_to_page);
-  body = replace_all(body, "<table>", "<div class=\"scroll\" tabindex=\"0\"><table>");
-  body = replace_all(body, "</table>", "</table></div>");
-  return report::page(title_of(handout, markdown), body, kStyle);
+  return report::page(title_of(handout, markdown), report::render("handout", fields), "handout.css");
 }
 
 }  // namespace warplab::cli::study
