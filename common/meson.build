@@ -10,6 +10,13 @@ common_lib = static_library('common',
 )
 common_dep = declare_dependency(link_with: common_lib, include_directories: root, dependencies: [fmt_dep, threads_dep])
 
+# Only its headers: its pkg-config file asks for the shared library.
+toml_lib = static_library('toml', 'toml_table.cpp',
+  override_options: 'optimization=0',
+  dependencies: [common_dep, dependency('tomlplusplus').partial_dependency(includes: true)],
+)
+toml_dep = declare_dependency(link_with: toml_lib, dependencies: common_dep)
+
 if with_tests
   test('common',
     executable('common_test', 'files_test.cpp', 'text_test.cpp', dependencies: [common_dep, gtest_dep]),

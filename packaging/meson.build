@@ -1,3 +1,3 @@
-foreach folder : ['labs', 'solutions', 'handouts', 'common/warplab']
+foreach folder : ['cards', 'labs', 'solutions', 'handouts', 'common/warplab']
   install_subdir('..' / folder, install_dir: data_dir / folder, strip_directory: true)
 endforeach

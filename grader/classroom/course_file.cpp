@@ -3,13 +3,11 @@
 #include "common/error.hpp"
 #include "common/format.hpp"
 #include "common/text.hpp"
-#include "grader/course/toml_table.hpp"
-#include "grader/runtime/card.hpp"
+#include "common/toml_table.hpp"
+#include "grader/cards/card.hpp"
 
 namespace warplab::classroom {
 namespace {
-
-using course::Toml;
 
 std::string read_seed(const Toml& value) {
   try {
@@ -49,6 +47,12 @@ course::Lab CourseSettings::apply_to(course::Lab lab) const {
   return lab;
 }
 
+std::string card_setting(const std::string& choice, const fs::path& folder) {
+  std::string setting = cards::names_a_file(choice) ? fs::absolute(folder / choice).string() : choice;
+  cards::chosen_card(setting);
+  return setting;
+}
+
 CourseSettings read_course_file(const fs::path& file, const std::vector<std::string>& labs) {
   const Toml root = Toml::read(file);
   if (root["format"].integer() != 1)
@@ -63,9 +67,9 @@ CourseSettings read_course_file(const fs::path& file, const std::vector<std::str
     }
   }
   if (const auto device = root.find("device")) {
-    settings.device = device->text();
+    const std::string choice = device->text();
     try {
-      runtime::find_card(settings.device);
+      settings.device = card_setting(choice, file.parent_path());
     } catch (const Error& error) {
       device->refuse(error.what());
     }

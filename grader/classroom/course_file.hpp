@@ -29,4 +29,7 @@ CourseSettings read_course_file(const fs::path& file, const std::vector<std::str
 /// A course file that has these settings, but only one lab's points.
 std::string course_file_text(const CourseSettings& settings, const std::string& lab);
 
+/// CourseSettings::device for a card's id, or for its file's path from `folder`. Throws Error if it is no card.
+std::string card_setting(const std::string& choice, const fs::path& folder);
+
 }  // namespace warplab::classroom

@@ -8,6 +8,7 @@
 #include "common/hash.hpp"
 #include "common/layout.hpp"
 #include "common/text.hpp"
+#include "grader/cards/card.hpp"
 #include "grader/classroom/class_result.hpp"
 
 namespace warplab::classroom {
@@ -145,6 +146,10 @@ void add_grader(Bundle& bundle, const std::string& prefix, const ExportRequest& 
   if (audience == Audience::students) settings.seed.clear();
   // None of these platforms offers a GPU as a rule, and the emulator gives the same verdict.
   settings.backend = "emulator";
+  if (cards::names_a_file(settings.device)) {
+    bundle.add(prefix + "card.toml", read_file(settings.device));
+    settings.device = "card.toml";
+  }
   add_lab(bundle, prefix, lab, audience);
   bundle.add(prefix + "course.toml", course_file_text(settings, lab.name));
   bundle.add_templates("grader", prefix, values_for(request));

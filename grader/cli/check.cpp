@@ -15,14 +15,14 @@ fs::path from_here(const fs::path& path) {
 
 grading::Result check_file(const course::Lab& lab, const fs::path& file, const Arguments& arguments) {
   const toolchain::Source source = toolchain::read_source(file);
-  const runtime::BackendRequest request = runtime::parse_backend(arguments.text("--backend"));
-  runtime::Backend backend(request);
+  const backend::BackendRequest request = backend::parse_backend(arguments.text("--backend"));
+  backend::Backend backend(request);
 
   report::Progress progress("Checking " + lab.name);
   const grading::GradeOptions options{.device = arguments.text("--device"),
                                       .seed = arguments.number("--seed"),
                                       .require_confinement = arguments.has("--require-confinement"),
-                                      .require_counters = request == runtime::BackendRequest::gpu,
+                                      .require_counters = request == backend::BackendRequest::gpu,
                                       .on_progress = [&](const std::string& label) { progress.set_label(label); }};
   return grading::grade(lab, source, backend, options);
 }

@@ -14,13 +14,13 @@ inline constexpr int kFailure = 1;  ///< For `check`, anything less.
 inline constexpr int kNoGrade = 2;  ///< Wrong usage, a missing tool or a fault of ours: any exception.
 
 /// What follows an option. Help, validation and shell completion all go by it.
-enum class Takes : uint8_t { nothing, text, number, file, folder, lab };
+enum class Takes : uint8_t { nothing, text, number, file, folder, lab, card };
 
 struct Option {
   std::string name;  ///< "--seed", "-I", or "FILE" for a positional argument.
   std::string help;
   Takes takes = Takes::text;
-  std::vector<std::string> choices;  ///< If not empty, the only values accepted.
+  std::vector<std::string> choices;  ///< If not empty, the only values accepted, but for a card's file.
   std::string fallback;              ///< The value when the option is not given.
   bool required = false;
   bool repeats = false;

@@ -1,6 +1,6 @@
 #include "grader/cli/options.hpp"
 
-#include "grader/runtime/card.hpp"
+#include "grader/cards/card.hpp"
 
 namespace warplab::cli {
 
@@ -26,8 +26,11 @@ Option backend_option() {
 }
 
 Option device_option() {
-  Option option{.name = "--device", .help = "The modelled card", .fallback = std::string(runtime::kDefaultCard)};
-  for (const runtime::Card& card : runtime::cards()) option.choices.push_back(card.id);
+  Option option{.name = "--device",
+                .help = "The modelled card, as a FILE.toml or by name",
+                .takes = Takes::card,
+                .fallback = std::string(cards::kDefaultCard)};
+  for (const cards::Card& card : cards::all()) option.choices.push_back(card.id);
   return option;
 }
 

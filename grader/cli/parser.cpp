@@ -9,6 +9,7 @@
 #include "common/format.hpp"
 #include "common/layout.hpp"
 #include "common/text.hpp"
+#include "grader/cards/card.hpp"
 
 namespace warplab::cli {
 namespace {
@@ -83,6 +84,7 @@ Arguments collect(const Command& command, const CLI::App& app) {
     arguments.given[option.name] = parsed->results();
     if (option.takes == Takes::number) arguments.number(option.name);
     for (const std::string& value : parsed->results()) {
+      if (option.takes == Takes::card && cards::names_a_file(value)) continue;
       if (option.choices.empty() || std::count(option.choices.begin(), option.choices.end(), value) > 0) continue;
       throw Error(warplab::format("{} cannot be '{}'. Choose from {}.", option.name, printable_line(value),
                                   listed(option.choices, "or")));

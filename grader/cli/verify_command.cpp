@@ -37,7 +37,7 @@ void add_once(std::vector<std::string>& lines, const std::string& line) {
   if (std::find(lines.begin(), lines.end(), line) == lines.end()) lines.push_back(line);
 }
 
-void try_once(const course::Lab& lab, const Specimen& specimen, runtime::Backend& backend,
+void try_once(const course::Lab& lab, const Specimen& specimen, backend::Backend& backend,
               const grading::GradeOptions& options, Outcome& outcome) {
   const std::string place = backend.choice().gpu ? "On the GPU: " : "";
   grading::Result result;
@@ -67,7 +67,7 @@ void try_once(const course::Lab& lab, const Specimen& specimen, runtime::Backend
 }
 
 /// On the emulator, several at a time; then on the GPU, if there is one, in turn.
-std::vector<Outcome> try_all(const course::Lab& lab, const std::vector<Specimen>& specimens, runtime::Backend& machine,
+std::vector<Outcome> try_all(const course::Lab& lab, const std::vector<Specimen>& specimens, backend::Backend& machine,
                              const Arguments& arguments) {
   const uint64_t repeats = machine.choice().gpu ? *arguments.number("--repeat") : 0;
   const uint64_t total = specimens.size() * (1 + repeats);
@@ -78,7 +78,7 @@ std::vector<Outcome> try_all(const course::Lab& lab, const std::vector<Specimen>
   std::vector<Outcome> outcomes(specimens.size());
   std::atomic<size_t> next = 0, done = 0;
   const auto work = [&] {
-    runtime::Backend emulator(runtime::BackendRequest::emulator);
+    backend::Backend emulator(backend::BackendRequest::emulator);
     for (size_t i = next++; i < specimens.size(); i = next++) {
       try_once(lab, specimens[i], emulator, options, outcomes[i]);
       progress.set_count(++done, total);
@@ -147,7 +147,7 @@ std::vector<Specimen> chosen_specimens(const course::Lab& lab, const Arguments& 
   return specimens;
 }
 
-bool verify_lab(const course::Lab& lab, const std::vector<Specimen>& specimens, runtime::Backend& machine,
+bool verify_lab(const course::Lab& lab, const std::vector<Specimen>& specimens, backend::Backend& machine,
                 const Arguments& arguments) {
   // First, so that a fault in cases.cpp is reported once rather than for every file.
   const bool too_loose = grading::accepts_all_zeros(lab);
@@ -182,8 +182,8 @@ int verify(const Arguments& arguments) {
   std::vector<std::vector<Specimen>> specimens;
   specimens.reserve(labs.size());
   for (const course::Lab& lab : labs) specimens.push_back(chosen_specimens(lab, arguments));
-  runtime::Backend machine(runtime::parse_backend(arguments.text("--backend")));
-  const runtime::BackendChoice& choice = machine.choice();
+  backend::Backend machine(backend::parse_backend(arguments.text("--backend")));
+  const backend::BackendChoice& choice = machine.choice();
 
   std::vector<std::string> unsound;
   for (size_t i = 0; i < labs.size(); ++i) {

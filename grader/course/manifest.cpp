@@ -5,11 +5,11 @@
 #include "common/error.hpp"
 #include "common/format.hpp"
 #include "common/text.hpp"
+#include "common/toml_table.hpp"
+#include "grader/cards/card.hpp"
 #include "grader/course/common_checks.hpp"
 #include "grader/course/lab.hpp"
 #include "grader/course/quantity.hpp"
-#include "grader/course/toml_table.hpp"
-#include "grader/runtime/card.hpp"
 
 namespace warplab::course {
 namespace {
@@ -149,7 +149,7 @@ void read_checks(const Toml& root, const Names& parameters, Lab& lab) {
 std::string read_card(const Toml& value) {
   const std::string id = value.text();
   try {
-    return runtime::find_card(id).id;
+    return cards::find_card(id).id;
   } catch (const Error& error) {
     value.refuse(error.what());
   }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <boost/pfr/core.hpp>
 #include <cstddef>
 #include <cstring>
 #include <optional>
@@ -12,7 +13,6 @@
 
 #include "common/error.hpp"
 #include "grader/device/launch_report.hpp"
-#include "grader/device/members.hpp"
 #include "grader/device/worker_setup.hpp"
 
 /// Plain structs as bytes, member by member. Both ends are the same build, so there is no version and no byte order.
@@ -48,7 +48,7 @@ class Writer {
         for (const auto& element : value) put(element);
       }
     } else {
-      with_members(value, [this](const auto&... members) { (this->put(members), ...); });
+      boost::pfr::for_each_field(value, [this](const auto& member) { this->put(member); });
     }
   }
   template <Raw T, size_t N>
@@ -95,7 +95,7 @@ class Reader {
         while (value.size() < count) get(value.emplace_back());
       }
     } else {
-      with_members(value, [this](auto&... members) { (this->get(members), ...); });
+      boost::pfr::for_each_field(value, [this](auto& member) { this->get(member); });
     }
   }
   template <Raw T, size_t N>

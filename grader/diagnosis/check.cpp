@@ -12,10 +12,10 @@ namespace {
 
 /// A lab counts only the loads that the job needs towards fill, so a card can be busy and still not filled.
 std::vector<Diagnosis> explain_graded_fill(const grading::CountedCase& counted,
-                                           const std::vector<runtime::FoldedLaunch>& launches) {
+                                           const std::vector<record::FoldedLaunch>& launches) {
   std::vector<Diagnosis> found = explain_fill(launches, counted.card);
   double requests = 0, slots = 0;
-  for (const runtime::FoldedLaunch& launch : launches) {
+  for (const record::FoldedLaunch& launch : launches) {
     requests += static_cast<double>(launch.record->report.fill.requests) * launch.times;
     slots += static_cast<double>(launch.record->report.fill.duration) * launch.times * counted.card.warp_slots();
   }
@@ -35,7 +35,7 @@ std::vector<Diagnosis> explain_graded_fill(const grading::CountedCase& counted,
 
 std::vector<Diagnosis> explain_measure(const grading::CountedCase& counted, const grading::Measure& measure) {
   const std::string& counter = measure.limit.counter;
-  const std::vector<runtime::FoldedLaunch> launches = runtime::fold(counted.launches);
+  const std::vector<record::FoldedLaunch> launches = record::fold(counted.launches);
   if (counter == "fill") return explain_graded_fill(counted, launches);
   if (!measure.limit.max || !(counter.starts_with("global_") || counter.starts_with("shared_"))) return {};
 

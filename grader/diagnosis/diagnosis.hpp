@@ -6,7 +6,7 @@
 #include <string_view>
 
 #include "grader/device/launch_report.hpp"
-#include "grader/runtime/launch_record.hpp"
+#include "grader/record/launch_record.hpp"
 
 namespace warplab::diagnosis {
 
@@ -44,7 +44,7 @@ struct Diagnosis {
   double waste = 0;     ///< In the unit of the counter that it explains.
   /// What to draw: a line's accesses, or a launch's waves.
   std::optional<device::Site> site;
-  const runtime::LaunchRecord* launch = nullptr;
+  const record::LaunchRecord* launch = nullptr;
 };
 
 /// Whether the two say the same of the same place.

@@ -21,10 +21,10 @@ using testing::ElementsAre;
 using testing::HasSubstr;
 using testing::IsEmpty;
 
-using Launch = std::shared_ptr<runtime::LaunchRecord>;
+using Launch = std::shared_ptr<record::LaunchRecord>;
 
 Traffic traffic(const Launch& launch, size_t times = 1) {
-  return traffic_of(runtime::fold(runtime::Launches(times, launch)));
+  return traffic_of(record::fold(record::Launches(times, launch)));
 }
 
 testing::Matcher<Diagnosis> Says(Pattern pattern, const std::string& words) {
@@ -148,7 +148,7 @@ TEST(Diagnosis, ReviewSaysNothingTwice) {
 
 std::vector<Diagnosis> fill(const Launch& launch, device::Fill model) {
   launch->report.fill = std::move(model);
-  return explain_fill(runtime::fold({launch}), runtime::find_card("h100"));
+  return explain_fill(record::fold({launch}), cards::find_card("h100"));
 }
 
 TEST(Diagnosis, NamesWhyTheCardIsNotFull) {
@@ -167,7 +167,7 @@ TEST(Diagnosis, NamesWhyTheCardIsNotFull) {
 TEST(Diagnosis, BlamesNeedlessLoadsWhenTheyAreWhatKeepsTheCardBusy) {
   const Launch launch = launch_of({});
   launch->report.fill = {8448 * 10, 10};
-  const grading::Result result{.counted = {{.card = runtime::find_card("h100"), .launches = {launch}, .fill = 0.25}}};
+  const grading::Result result{.counted = {{.card = cards::find_card("h100"), .launches = {launch}, .fill = 0.25}}};
   EXPECT_THAT(diagnose(result, {.measures = {{.limit = {"fill", "", 0.8}}}}),
               ElementsAre(Says(Pattern::extra_traffic, "75% of what")));
 }

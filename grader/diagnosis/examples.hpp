@@ -8,7 +8,7 @@
 #include <string>
 #include <vector>
 
-#include "grader/runtime/launch_record.hpp"
+#include "grader/record/launch_record.hpp"
 
 /// Made-up launches for tests, counted the slow and obvious way.
 namespace warplab::examples {
@@ -59,15 +59,15 @@ inline device::Site site_of(const Instruction& instruction) {
 }
 
 /// A launch on an h100. Unless `footprints` say otherwise, it touches each byte once.
-inline std::shared_ptr<runtime::LaunchRecord> launch_of(const std::vector<Instruction>& instructions,
-                                                        const std::vector<device::Footprint>& footprints = {},
-                                                        device::Dim3 block = {256}, uint32_t blocks = 1056) {
+inline std::shared_ptr<record::LaunchRecord> launch_of(const std::vector<Instruction>& instructions,
+                                                       const std::vector<device::Footprint>& footprints = {},
+                                                       device::Dim3 block = {256}, uint32_t blocks = 1056) {
   using device::Counter;
-  auto launch = std::make_shared<runtime::LaunchRecord>();
+  auto launch = std::make_shared<record::LaunchRecord>();
   launch->kernel = {.name = "copy(const float*, float*)", .mangled = "_Z4copyPKfPf", .where = {"a.cu", 1}};
   launch->grid = {blocks};
   launch->block = block;
-  launch->occupancy = runtime::occupancy(runtime::find_card("h100"), {.registers = 16}, block.volume(), 0);
+  launch->occupancy = cards::occupancy(cards::find_card("h100"), {.registers = 16}, block.volume(), 0);
   device::Counters& counters = launch->report.counters.emplace();
   device::Footprint once{"data"};
   for (const Instruction& instruction : instructions) {

@@ -9,14 +9,14 @@ uint64_t cost(const device::Site& site) { return site.space == device::Space::sh
 
 double ratio(double amount, double per) { return per > 0 ? amount / per : 0; }
 
-Traffic traffic_of(const std::vector<runtime::FoldedLaunch>& launches) {
+Traffic traffic_of(const std::vector<record::FoldedLaunch>& launches) {
   struct Entry {
     Access access;
     std::pair<int64_t, uint64_t> weight{INT64_MIN, 0};  // Of the instruction that gave the sample.
   };
   std::map<std::tuple<std::string, int, device::Space, device::AccessKind, uint32_t, std::string>, Entry> entries;
   Traffic traffic{.l2_read_sectors = 0, .l2_write_sectors = 0};
-  for (const runtime::FoldedLaunch& launch : launches) {
+  for (const record::FoldedLaunch& launch : launches) {
     const device::LaunchReport& report = launch.record->report;
     traffic.launches += launch.times;
     const auto add_reading = [&launch](std::optional<double>& sum, std::string_view name) {
@@ -101,7 +101,7 @@ Flows flows_of(const Traffic& traffic, uint64_t job_load_bytes, uint64_t job_wri
   return flows;
 }
 
-std::optional<double> reading(const runtime::LaunchRecord& launch, std::string_view name) {
+std::optional<double> reading(const record::LaunchRecord& launch, std::string_view name) {
   for (const device::Reading& entry : launch.report.readings) {
     if (entry.name == name) return entry.value;
   }

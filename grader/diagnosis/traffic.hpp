@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "grader/runtime/launch_record.hpp"
+#include "grader/record/launch_record.hpp"
 
 namespace warplab::diagnosis {
 
@@ -27,7 +27,7 @@ struct Traffic {
   std::optional<double> l2_read_sectors, l2_write_sectors;  ///< If a GPU measured them for every launch.
 };
 
-Traffic traffic_of(const std::vector<runtime::FoldedLaunch>& launches);
+Traffic traffic_of(const std::vector<record::FoldedLaunch>& launches);
 
 /// The accesses without regard to buffers: one for each line, kind and width, with the sample that wastes the most.
 std::vector<device::Site> by_line(const Traffic& traffic);
@@ -48,7 +48,7 @@ struct Flows {
 Flows flows_of(const Traffic& traffic, uint64_t job_load_bytes = 0, uint64_t job_write_bytes = 0);
 
 /// A GPU's reading of that name, if it made one.
-std::optional<double> reading(const runtime::LaunchRecord& launch, std::string_view name);
+std::optional<double> reading(const record::LaunchRecord& launch, std::string_view name);
 
 /// Sectors for a global site and wavefronts for a shared one: what `ideal` is the least of.
 uint64_t cost(const device::Site& site);

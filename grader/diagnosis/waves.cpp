@@ -8,12 +8,12 @@
 namespace warplab::diagnosis {
 namespace {
 
-uint64_t warps_in_block(const runtime::LaunchRecord& launch) {
+uint64_t warps_in_block(const record::LaunchRecord& launch) {
   return (launch.block.volume() + device::kWarpSize - 1) / device::kWarpSize;
 }
 
 /// Each cause with the share of the warp slots that it alone would leave empty, the largest first.
-std::vector<Diagnosis> causes(const runtime::LaunchRecord& launch, const runtime::Card& card, uint64_t launches) {
+std::vector<Diagnosis> causes(const record::LaunchRecord& launch, const cards::Card& card, uint64_t launches) {
   const Waves waves = waves_of(launch, card);
   const device::Fill& fill = launch.report.fill;
   std::vector<Diagnosis> found;
@@ -41,7 +41,7 @@ std::vector<Diagnosis> causes(const runtime::LaunchRecord& launch, const runtime
             card.id, grouped(waves.capacity), grouped(waves.blocks), grouped(waves.count),
             counted(waves.last, "block")));
   }
-  const runtime::Occupancy& occupancy = launch.occupancy;
+  const cards::Occupancy& occupancy = launch.occupancy;
   add(Pattern::low_occupancy, occupancy.fraction,
       warplab::format("An SM of the {} holds only {} of {}, which take {} of its {} warp slots. The limit is {}.",
                       card.id, counted(occupancy.blocks, "block"), counted(launch.block.volume(), "thread"),
@@ -66,7 +66,7 @@ std::vector<Diagnosis> causes(const runtime::LaunchRecord& launch, const runtime
   return found;
 }
 
-Waves divide(uint64_t blocks, const runtime::LaunchRecord& launch, const runtime::Card& card) {
+Waves divide(uint64_t blocks, const record::LaunchRecord& launch, const cards::Card& card) {
   Waves waves{.blocks = std::max<uint64_t>(1, blocks),
               .capacity = std::max<uint64_t>(1, uint64_t{card.multiprocessors} * launch.occupancy.blocks)};
   waves.count = (waves.blocks + waves.capacity - 1) / waves.capacity;
@@ -76,17 +76,17 @@ Waves divide(uint64_t blocks, const runtime::LaunchRecord& launch, const runtime
 
 }  // namespace
 
-Waves waves_of(const runtime::LaunchRecord& launch, const runtime::Card& card) {
+Waves waves_of(const record::LaunchRecord& launch, const cards::Card& card) {
   return divide(launch.grid.volume(), launch, card);
 }
 
-Waves busy_waves_of(const runtime::LaunchRecord& launch, const runtime::Card& card) {
+Waves busy_waves_of(const record::LaunchRecord& launch, const cards::Card& card) {
   const device::Fill& fill = launch.report.fill;
   const uint64_t idle = fill.duration > 0 && !launch.sampled ? std::min(fill.idle_blocks, launch.grid.volume()) : 0;
   return divide(launch.grid.volume() - idle, launch, card);
 }
 
-double fill_of(const runtime::LaunchRecord& launch, const runtime::Card& card) {
+double fill_of(const record::LaunchRecord& launch, const cards::Card& card) {
   const device::Fill& fill = launch.report.fill;
   if (fill.duration > 0 && !launch.sampled)
     return ratio(fill.requests, static_cast<double>(card.warp_slots()) * fill.duration);
@@ -94,11 +94,11 @@ double fill_of(const runtime::LaunchRecord& launch, const runtime::Card& card) {
   return launch.occupancy.fraction * ratio(waves.blocks, waves.count * waves.capacity);
 }
 
-std::vector<Diagnosis> explain_fill(const std::vector<runtime::FoldedLaunch>& launches, const runtime::Card& card) {
-  const runtime::LaunchRecord* emptiest = nullptr;
+std::vector<Diagnosis> explain_fill(const std::vector<record::FoldedLaunch>& launches, const cards::Card& card) {
+  const record::LaunchRecord* emptiest = nullptr;
   double most_empty = -1;
   uint64_t loading = 0;
-  for (const runtime::FoldedLaunch& launch : launches) {
+  for (const record::FoldedLaunch& launch : launches) {
     const device::Fill& fill = launch.record->report.fill;
     if (fill.duration == 0) continue;
     loading += launch.times;
@@ -114,7 +114,7 @@ std::vector<Diagnosis> explain_fill(const std::vector<runtime::FoldedLaunch>& la
   return found;
 }
 
-std::optional<Diagnosis> review_fill(const runtime::LaunchRecord& launch, const runtime::Card& card) {
+std::optional<Diagnosis> review_fill(const record::LaunchRecord& launch, const cards::Card& card) {
   for (Diagnosis& cause : causes(launch, card, 1)) {
     const bool of_the_grid = cause.pattern == Pattern::too_few_blocks || cause.pattern == Pattern::last_wave;
     // Loads are the model's only clock, which suits a lab about loads but not every kernel.

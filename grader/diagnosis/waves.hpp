@@ -4,8 +4,8 @@
 #include <optional>
 #include <vector>
 
+#include "grader/cards/card.hpp"
 #include "grader/diagnosis/diagnosis.hpp"
-#include "grader/runtime/card.hpp"
 
 namespace warplab::diagnosis {
 
@@ -17,18 +17,18 @@ struct Waves {
   uint64_t last = 0;  ///< Blocks in the last wave.
 };
 
-Waves waves_of(const runtime::LaunchRecord& launch, const runtime::Card& card);
+Waves waves_of(const record::LaunchRecord& launch, const cards::Card& card);
 
 /// The same for the blocks that load something, as the others take no time in the model of fill.
-Waves busy_waves_of(const runtime::LaunchRecord& launch, const runtime::Card& card);
+Waves busy_waves_of(const record::LaunchRecord& launch, const cards::Card& card);
 
 /// The share of the card's warp slots in use over a launch: the emulator's model, or without it that of equal blocks.
-double fill_of(const runtime::LaunchRecord& launch, const runtime::Card& card);
+double fill_of(const record::LaunchRecord& launch, const cards::Card& card);
 
 /// Why the launches leave the card's warp slots empty, the largest cause first.
-std::vector<Diagnosis> explain_fill(const std::vector<runtime::FoldedLaunch>& launches, const runtime::Card& card);
+std::vector<Diagnosis> explain_fill(const std::vector<record::FoldedLaunch>& launches, const cards::Card& card);
 
 /// With no budget to go by: the cause, if the grid's shape alone leaves two fifths of the card empty.
-std::optional<Diagnosis> review_fill(const runtime::LaunchRecord& launch, const runtime::Card& card);
+std::optional<Diagnosis> review_fill(const record::LaunchRecord& launch, const cards::Card& card);
 
 }  // namespace warplab::diagnosis

@@ -71,7 +71,7 @@ std::string signature_advice(const std::string& wanted, const std::string& found
 
 /// Why the lab's function cannot be called, if it cannot.
 std::optional<toolchain::Problem> missing_function(const course::Lab& lab, const toolchain::Source& source,
-                                                   const runtime::Program& program) {
+                                                   const host::Program& program) {
   const Definitions defined = definitions_in(program.compiled);
   const std::optional<std::string> host = named(lab.function, defined.host);
   const int line = line_naming(lab.function, source.main.text);
@@ -100,8 +100,8 @@ std::optional<toolchain::Problem> missing_function(const course::Lab& lab, const
 
 }  // namespace
 
-Build build(const course::Lab& lab, const toolchain::Source& source, const runtime::Card& card) {
-  auto stand_in = std::async(std::launch::async, [&] { return runtime::stand_in_for_lab(lab.header(), lab.function); });
+Build build(const course::Lab& lab, const toolchain::Source& source, const cards::Card& card) {
+  auto stand_in = std::async(std::launch::async, [&] { return host::stand_in_for_lab(lab.header(), lab.function); });
   const std::string header_name = lab.header().filename().string();
   const toolchain::SourceFile header{header_name, header_name, decode_text(read_file(lab.header())).value_or("")};
   toolchain::Compiled compiled =
@@ -109,7 +109,7 @@ Build build(const course::Lab& lab, const toolchain::Source& source, const runti
 
   Build built{.problem = compiled.problem, .messages = compiled.messages};
   if (built.problem) return built;
-  built.program = runtime::link_program(std::move(compiled), stand_in.get());
+  built.program = host::link_program(std::move(compiled), stand_in.get());
   built.problem = missing_function(lab, source, built.program);
   if (built.problem) return built;
   if (!built.program.unsupported.empty()) throw Error(built.program.unsupported);

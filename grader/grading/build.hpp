@@ -3,21 +3,21 @@
 #include <optional>
 #include <string>
 
+#include "grader/cards/card.hpp"
 #include "grader/course/lab.hpp"
-#include "grader/runtime/card.hpp"
-#include "grader/runtime/program.hpp"
+#include "grader/host/program.hpp"
 #include "grader/toolchain/source.hpp"
 
 namespace warplab::grading {
 
 struct Build {
-  runtime::Program program;
+  host::Program program;
   std::optional<toolchain::Problem> problem;  ///< Why the `build` check fails. If set, the program cannot run.
   std::string messages;                       ///< The compiler's and the linker's own words.
 };
 
 /// Compiles a submission, confined, and links it so that the lab's function can be called.
 /// Throws Error if it needs something that warplab lacks.
-Build build(const course::Lab& lab, const toolchain::Source& source, const runtime::Card& card);
+Build build(const course::Lab& lab, const toolchain::Source& source, const cards::Card& card);
 
 }  // namespace warplab::grading

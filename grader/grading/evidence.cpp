@@ -58,7 +58,7 @@ std::optional<Failure> failure_of(const CaseRun& run) {
 }
 
 /// The line that stores most to the buffer.
-device::SourceLine writer_of(const std::string& buffer, const runtime::Launches& launches) {
+device::SourceLine writer_of(const std::string& buffer, const record::Launches& launches) {
   const device::Site* busiest = nullptr;
   for (const auto& launch : launches) {
     for (const device::Site& site : launch->report.sites) {
@@ -72,8 +72,8 @@ device::SourceLine writer_of(const std::string& buffer, const runtime::Launches&
 
 std::string why_unmeasured(const runtime::CallResult& call, bool same_launches) {
   if (!same_launches) return "the program made other launches on the GPU";
-  if (call.launches.size() > runtime::kMeasuredLaunches) {
-    return warplab::format("a GPU measures only the first {} launches of a call", runtime::kMeasuredLaunches);
+  if (call.launches.size() > host::kMeasuredLaunches) {
+    return warplab::format("a GPU measures only the first {} launches of a call", host::kMeasuredLaunches);
   }
   return call.output.empty() ? "" : "a GPU would count printf's own stores";
 }
@@ -168,7 +168,7 @@ void Evidence::add_counts(const Call& call, const CaseRun& run) {
     return;
   }
   CountedCase& emulated = counted.at(gpu_counted_++);
-  const std::optional<runtime::Launches> merged = runtime::merge_hardware(emulated.launches, run.call.launches);
+  const std::optional<record::Launches> merged = record::merge_hardware(emulated.launches, run.call.launches);
   CountedCase measured = emulated;
   if (merged) measured.launches = *merged;
   add_up(measured, inputs_of(task));

@@ -23,7 +23,7 @@ struct Evidence {
   struct Call {
     const course::Case& task;
     size_t index;  ///< Among the lab's cases.
-    const runtime::Card& card;
+    const cards::Card& card;
     std::string name;
     bool counted = false;
     bool on_gpu = false;
@@ -42,7 +42,7 @@ struct Evidence {
   bool would_show(const course::Case& task) const;
   bool has_errors() const;
 
-  std::vector<runtime::KernelInfo> kernels;
+  std::vector<record::KernelInfo> kernels;
   std::vector<Hazard> hazards;
   std::optional<Failure> bad_transfer;  ///< The first upload or memset outside its buffer.
   std::optional<Failure> wrong;         ///< On the smallest case that failed.

@@ -27,7 +27,6 @@ Result start_result(const course::Lab& lab, const toolchain::Source& source, con
   result.sources.push_back({source.main.name, source.main.text});
   for (const toolchain::SourceFile& helper : source.helpers) result.sources.push_back({helper.name, helper.text});
   result.backend = "emulator";
-  result.device = runtime::find_card(options.device).id;
   result.max_score = lab.max_score();
   result.cases = lab.cases.size();
   // 32 bits: easy to type, and exact in any reader of JSON.
@@ -53,9 +52,9 @@ void record_confinement(Result& result, const GradeOptions& options) {
 }
 
 /// The second run, on a GPU: its results must be right too, and its counts decide.
-void run_on_gpu(const Trial& trial, const toolchain::Source& source, const Build& emulated, runtime::Backend& backend,
+void run_on_gpu(const Trial& trial, const toolchain::Source& source, const Build& emulated, backend::Backend& backend,
                 const GradeOptions& options, Evidence& evidence, Result& result) {
-  const runtime::BackendChoice& choice = backend.choice();
+  const backend::BackendChoice& choice = backend.choice();
   if (evidence.stop || evidence.has_errors()) {
     result.notes.emplace_back("Not run on the GPU: the emulator found a fault that could hang or upset it.");
     return;
@@ -88,7 +87,7 @@ void run_on_gpu(const Trial& trial, const toolchain::Source& source, const Build
 }
 
 void take_evidence(Evidence evidence, Result& result) {
-  for (runtime::KernelInfo& kernel : evidence.kernels) {
+  for (record::KernelInfo& kernel : evidence.kernels) {
     const uint64_t launches = evidence.launches[kernel.mangled];
     result.kernels.push_back({std::move(kernel), launches});
   }
@@ -104,11 +103,12 @@ void take_evidence(Evidence evidence, Result& result) {
 
 }  // namespace
 
-Result grade(const course::Lab& lab, const toolchain::Source& source, runtime::Backend& backend,
+Result grade(const course::Lab& lab, const toolchain::Source& source, backend::Backend& backend,
              const GradeOptions& options) {
   const Clock::time_point start = Clock::now();
-  const runtime::Card& card = runtime::find_card(options.device);
+  const cards::Card card = cards::chosen_card(options.device);
   Result result = start_result(lab, source, options);
+  result.device = card.id;
   const CaseQueue cases(lab, result.seed, source.hash);
   result.nvcc_version = toolchain::toolkit().version;
   record_confinement(result, options);

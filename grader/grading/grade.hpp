@@ -5,15 +5,15 @@
 #include <optional>
 #include <string>
 
+#include "grader/backend/backend.hpp"
 #include "grader/course/lab.hpp"
 #include "grader/grading/result.hpp"
-#include "grader/runtime/backend.hpp"
 #include "grader/toolchain/source.hpp"
 
 namespace warplab::grading {
 
 struct GradeOptions {
-  std::string device{runtime::kDefaultCard};
+  std::string device{cards::kDefaultCard};  ///< As `--device` takes it.
   std::optional<uint64_t> seed;  ///< By default it comes from the source, so that a file always gets the same report.
   bool require_confinement = false;
   bool require_counters = false;  ///< A GPU that stops counting midway is an Error, not a reason to use the emulator's.
@@ -21,7 +21,7 @@ struct GradeOptions {
 };
 
 /// Builds a submission, runs it on every case and judges it. Throws Error if there is no grade.
-Result grade(const course::Lab& lab, const toolchain::Source& source, runtime::Backend& backend,
+Result grade(const course::Lab& lab, const toolchain::Source& source, backend::Backend& backend,
              const GradeOptions& options = {});
 
 }  // namespace warplab::grading

@@ -7,7 +7,7 @@
 
 #include "grader/course/lab.hpp"
 #include "grader/device/launch_report.hpp"
-#include "grader/runtime/launch_record.hpp"
+#include "grader/record/launch_record.hpp"
 
 /// All that one `check` found. Text in it may come from the student: escape it before showing it.
 ///
@@ -105,10 +105,10 @@ struct FailedCase {
 /// A call that the limits apply to, on one card.
 struct CountedCase {
   std::string name;
-  runtime::Card card;
+  cards::Card card;
   std::vector<course::Parameter> parameters;
   uint64_t job_load_bytes = 0, job_write_bytes = 0;  ///< What the job needs.
-  runtime::Launches launches;                        ///< Each has its waves in `report.fill`.
+  record::Launches launches;                         ///< Each has its waves in `report.fill`.
   device::Counters counters;                         ///< The sums that decide.
   bool from_hardware = false;                        ///< A GPU measured those of them that it can.
   double fill = 0;                                   ///< A model, from 0 to 1, over all the launches.
@@ -122,7 +122,7 @@ struct Difference {
 };
 
 struct KernelUse {
-  runtime::KernelInfo kernel;
+  record::KernelInfo kernel;
   uint64_t launches = 0;  ///< Over all cases. 0 if it was defined but never launched.
 };
 

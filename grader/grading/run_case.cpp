@@ -36,7 +36,7 @@ bool CaseRun::right() const {
          !mismatch;
 }
 
-CaseRun run_case(runtime::Session& session, const course::Case& task, const RunOptions& options) {
+CaseRun run_case(host::Session& session, const course::Case& task, const RunOptions& options) {
   std::vector<device::Address> first_bytes;
   for (const course::Buffer& buffer : task.buffers) {
     const auto lead = static_cast<uint32_t>(buffer.halo * buffer.element_size);
@@ -44,7 +44,7 @@ CaseRun run_case(runtime::Session& session, const course::Case& task, const RunO
     session.device().upload(first_bytes.back(), buffer.before);
     session.device().take_written(first_bytes.back());
   }
-  std::vector<runtime::Argument> arguments;
+  std::vector<host::Argument> arguments;
   for (const course::Argument& argument : task.arguments) {
     if (argument.buffer) {
       const course::Buffer& buffer = task.buffers.at(*argument.buffer);

@@ -5,12 +5,12 @@
 
 #include "grader/course/case.hpp"
 #include "grader/grading/result.hpp"
-#include "grader/runtime/session.hpp"
+#include "grader/host/session.hpp"
 
 namespace warplab::grading {
 
 struct RunOptions {
-  runtime::CallOptions call;
+  host::CallOptions call;
   /// Whether to find out how a wrong buffer is wrong, which is slow for a large one. If not, Mismatch has only its
   /// name.
   bool explain = true;
@@ -27,6 +27,6 @@ struct CaseRun {
 };
 
 /// Makes one call of the lab's function, with fresh buffers.
-CaseRun run_case(runtime::Session& session, const course::Case& task, const RunOptions& options = {});
+CaseRun run_case(host::Session& session, const course::Case& task, const RunOptions& options = {});
 
 }  // namespace warplab::grading

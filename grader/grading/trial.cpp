@@ -17,15 +17,15 @@ constexpr uint64_t kSpareWorkInAll = 2'000'000'000;
 constexpr std::chrono::seconds kGpuDeadline{10};
 constexpr std::chrono::seconds kEmulatorDeadline{600};
 
-std::vector<const runtime::Card*> cards_of(const Trial& trial) {
-  std::vector<const runtime::Card*> cards = {&trial.card};
+std::vector<const cards::Card*> cards_of(const Trial& trial) {
+  std::vector<const cards::Card*> cards = {&trial.card};
   for (const std::string& id : trial.lab.cards) {
-    if (id != trial.card.id) cards.push_back(&runtime::find_card(id));
+    if (id != trial.card.id) cards.push_back(&cards::find_card(id));
   }
   return cards;
 }
 
-uint64_t work_of(const runtime::Launches& launches) {
+uint64_t work_of(const record::Launches& launches) {
   uint64_t work = 0;
   for (const auto& launch : launches) work += launch->report.work;
   return work;
@@ -33,14 +33,14 @@ uint64_t work_of(const runtime::Launches& launches) {
 
 }  // namespace
 
-void Trial::run(const runtime::Program& program, runtime::Worker& worker, Evidence& evidence) const {
-  const bool on_gpu = worker.kind() == runtime::Worker::Kind::gpu;
+void Trial::run(const host::Program& program, backend::Worker& worker, Evidence& evidence) const {
+  const bool on_gpu = worker.kind() == backend::Worker::Kind::gpu;
   worker.set_deadline(on_gpu ? kGpuDeadline : kEmulatorDeadline);
   uint64_t spare_work = kSpareWorkInAll;
-  for (const runtime::Card* modelled : cards_of(*this)) {
+  for (const cards::Card* modelled : cards_of(*this)) {
     const bool counts_here = lab.cards.empty() || std::count(lab.cards.begin(), lab.cards.end(), modelled->id) > 0;
     // A process for each card, since honest code may look up the card's size once and keep it.
-    runtime::Session session(program, worker, *modelled);
+    host::Session session(program, worker, *modelled);
     if (!on_gpu && modelled == &card) evidence.kernels = session.kernels();
 
     for (size_t index = 0; index < lab.cases.size(); ++index) {
@@ -52,9 +52,9 @@ void Trial::run(const runtime::Program& program, runtime::Worker& worker, Eviden
 
       const uint64_t job_work = kWorkPerJobByte * (task.job_load_bytes + task.job_write_bytes);
       // Launches take time too. They draw on the job's share, so that a loop cannot have the most of both.
-      const runtime::CallOptions call{.work_limit = std::min(kWorkPerCall, spare_work) + job_work,
-                                      .work_of_launch = job_work / runtime::Limits{}.launches,
-                                      .read_counters = task.spec.counted};
+      const host::CallOptions call{.work_limit = std::min(kWorkPerCall, spare_work) + job_work,
+                                   .work_of_launch = job_work / runtime::Limits{}.launches,
+                                   .read_counters = task.spec.counted};
       const CaseRun result = run_case(session, task, {call, evidence.would_show(task)});
       const uint64_t work = work_of(result.call.launches);
       spare_work -= std::min(spare_work, work - std::min(work, job_work));

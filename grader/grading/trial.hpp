@@ -3,10 +3,10 @@
 #include <functional>
 #include <string>
 
+#include "grader/backend/worker.hpp"
 #include "grader/grading/case_queue.hpp"
 #include "grader/grading/evidence.hpp"
-#include "grader/runtime/program.hpp"
-#include "grader/runtime/worker.hpp"
+#include "grader/host/program.hpp"
 
 namespace warplab::grading {
 
@@ -14,11 +14,11 @@ namespace warplab::grading {
 struct Trial {
   const course::Lab& lab;
   const CaseQueue& cases;
-  const runtime::Card& card;  ///< Every case runs on this card, but counted ones on the lab's own if it names any.
+  const cards::Card& card;  ///< Every case runs on this card, but counted ones on the lab's own if it names any.
   std::function<void(const std::string&)> on_progress;
 
   /// Makes the calls on one worker, until they are done or one does not return. The emulator goes first.
-  void run(const runtime::Program& program, runtime::Worker& worker, Evidence& evidence) const;
+  void run(const host::Program& program, backend::Worker& worker, Evidence& evidence) const;
 };
 
 }  // namespace warplab::grading

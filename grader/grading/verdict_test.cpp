@@ -16,17 +16,17 @@ using testing::Not;
 /// The transpose lab, with runs made by hand. Its job here is 1,000 sectors, or 250 lines, each way.
 class Verdict : public testing::Test {
  protected:
-  static runtime::LaunchRecord ideal_launch() {
-    runtime::LaunchRecord launch;
+  static record::LaunchRecord ideal_launch() {
+    record::LaunchRecord launch;
     device::Counters& counters = launch.report.counters.emplace();
     counters[Counter::global_load_sectors] = counters[Counter::global_store_sectors] = 1000;
     counters[Counter::global_load_requests] = counters[Counter::global_store_requests] = 250;
     return launch;
   }
 
-  void add(const runtime::LaunchRecord& record, bool on_gpu = false) {
-    run.call.launches = {std::make_shared<runtime::LaunchRecord>(record)};
-    evidence.add({task, 0, runtime::find_card("h100"), task.spec.name(), !task.spec.hidden, on_gpu}, run);
+  void add(const record::LaunchRecord& record, bool on_gpu = false) {
+    run.call.launches = {std::make_shared<record::LaunchRecord>(record)};
+    evidence.add({task, 0, cards::find_card("h100"), task.spec.name(), !task.spec.hidden, on_gpu}, run);
   }
 
   CheckResult check(std::string_view id) const { return *Result{.checks = judge(lab, evidence)}.find_check(id); }
@@ -39,7 +39,7 @@ class Verdict : public testing::Test {
 
   course::Lab lab = course::Catalog().find("transpose");
   course::Case task{.spec = {{{"n", 8000}}}, .job_load_bytes = 32'000, .job_write_bytes = 32'000};
-  runtime::LaunchRecord launch = ideal_launch();
+  record::LaunchRecord launch = ideal_launch();
   device::Counters& counters = *launch.report.counters;
   CaseRun run;
   Evidence evidence;

@@ -41,7 +41,7 @@ std::vector<const grading::Hazard*> hazards_of(const grading::Result& result, st
 std::string hazard_context(const grading::Hazard& hazard) {
   const uint64_t count = hazard.finding.count;
   return warplab::format("First seen{} with {}{}.",
-                         hazard.kernel.empty() ? "" : " in " + runtime::KernelInfo{hazard.kernel}.short_name(),
+                         hazard.kernel.empty() ? "" : " in " + record::KernelInfo{hazard.kernel}.short_name(),
                          hazard.case_name, count > 1 ? warplab::format("; {} times in all", grouped(count)) : "");
 }
 

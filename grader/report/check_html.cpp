@@ -88,7 +88,7 @@ class CheckPage {
     if (const std::vector<diagnosis::Diagnosis> found = diagnosis::diagnose(result_, check); !found.empty()) {
       for (const diagnosis::Diagnosis& next : found)
         flags_.push_back({next.where, std::string(diagnosis::title(next.pattern))});
-      const runtime::Card& card = result_.counted.at(check.measures.front().counted_case).card;
+      const cards::Card& card = result_.counted.at(check.measures.front().counted_case).card;
       fields.push_back({"findings", diagnoses_html(found, card, sources_)});
       return fields;
     }
@@ -150,7 +150,7 @@ class CheckPage {
   void add_source_and_counts(Fields& fields) const {
     if (result_.counted.empty()) return fields.push_back({"source", source_view(sources_, {}, flags_)});
     const grading::CountedCase& counted = result_.counted.at(telling_case());
-    const diagnosis::Traffic traffic = diagnosis::traffic_of(runtime::fold(counted.launches));
+    const diagnosis::Traffic traffic = diagnosis::traffic_of(record::fold(counted.launches));
     const diagnosis::Flows flows = diagnosis::flows_of(traffic, counted.job_load_bytes, counted.job_write_bytes);
     const List cards = waves();
     fields.push_back({"source", source_view(sources_, diagnosis::by_line(traffic), flags_)});

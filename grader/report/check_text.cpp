@@ -166,7 +166,7 @@ class CheckText {
       about_traffic = about_traffic || next.pattern == Pattern::partial_sectors || next.pattern == Pattern::read_again;
     }
     if (about_traffic && !std::exchange(traffic_drawn_, true)) {
-      const diagnosis::Traffic traffic = diagnosis::traffic_of(runtime::fold(counted.launches));
+      const diagnosis::Traffic traffic = diagnosis::traffic_of(record::fold(counted.launches));
       out += '\n' +
              traffic_picture(diagnosis::flows_of(traffic, counted.job_load_bytes, counted.job_write_bytes), terminal_);
     }

@@ -16,8 +16,8 @@ using diagnosis::ratio;
 constexpr double kLeft = 116, kPlot = 768;
 
 /// A column for each SM, as tall as its warp slots, with the wave's blocks dealt out in turn.
-void draw_wave(Svg& svg, double top, double height, uint64_t blocks, const runtime::LaunchRecord& launch,
-               const runtime::Card& card) {
+void draw_wave(Svg& svg, double top, double height, uint64_t blocks, const record::LaunchRecord& launch,
+               const cards::Card& card) {
   const double column = kPlot / card.multiprocessors;
   const double block = height * ratio(launch.occupancy.fraction, launch.occupancy.blocks);
   std::string slots, running;
@@ -47,7 +47,7 @@ void draw_bars(Svg& svg, const std::vector<double>& values, double most, double 
 
 }  // namespace
 
-Html waves_figure(const runtime::LaunchRecord& launch, const runtime::Card& card) {
+Html waves_figure(const record::LaunchRecord& launch, const cards::Card& card) {
   constexpr double kHeight = 64, kStep = 76;
   const diagnosis::Waves waves = diagnosis::busy_waves_of(launch, card);
   Svg svg;

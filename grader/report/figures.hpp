@@ -10,7 +10,7 @@ namespace warplab::report {
 
 /// The sample request's lanes against sectors and lines, or against banks for shared memory.
 Html request_figure(const device::Site& site);
-Html waves_figure(const runtime::LaunchRecord& launch, const runtime::Card& card);
+Html waves_figure(const record::LaunchRecord& launch, const cards::Card& card);
 Html traffic_figure(const diagnosis::Flows& flows);
 Html wrong_figure(const grading::Mismatch& mismatch);
 Html series_figure(const Series& series);

@@ -89,10 +89,10 @@ Html quote_html(const device::SourceLine& where, const Sources& sources) {
                 {{"id", anchor(where, sources)}, {"place", sources.place(where)}, {"code", sources.quote(where)}});
 }
 
-Html diagnoses_html(const std::vector<diagnosis::Diagnosis>& diagnoses, const runtime::Card& card,
+Html diagnoses_html(const std::vector<diagnosis::Diagnosis>& diagnoses, const cards::Card& card,
                     const Sources& sources) {
   List lines, findings;
-  const runtime::LaunchRecord* drawn = nullptr;
+  const record::LaunchRecord* drawn = nullptr;
   for (size_t i = 0; i < diagnoses.size(); ++i) {
     const diagnosis::Diagnosis& found = diagnoses[i];
     const bool new_launch = found.launch && std::exchange(drawn, found.launch) != found.launch;

@@ -6,7 +6,7 @@
 #include "grader/diagnosis/diagnosis.hpp"
 #include "grader/report/sources.hpp"
 #include "grader/report/template.hpp"
-#include "grader/runtime/card.hpp"
+#include "grader/cards/card.hpp"
 
 /// What the pages of `check` and `profile` have in common. Each takes text and returns markup.
 namespace warplab::report {
@@ -21,7 +21,7 @@ Html facts_html(const std::vector<std::pair<std::string, std::string>>& facts);
 
 /// The line with a link to it in the source view, or nothing if it is unknown.
 Html quote_html(const device::SourceLine& where, const Sources& sources);
-Html diagnoses_html(const std::vector<diagnosis::Diagnosis>& diagnoses, const runtime::Card& card,
+Html diagnoses_html(const std::vector<diagnosis::Diagnosis>& diagnoses, const cards::Card& card,
                     const Sources& sources);
 /// A hazard under the line that has it, and under the `other` line of a race. `context` says when it was seen.
 Html hazard_html(std::string_view title, const device::SourceLine& where, const device::SourceLine& other,

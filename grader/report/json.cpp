@@ -37,7 +37,7 @@ Json other_place(const device::SourceLine& where, const Sources& sources) {
 }
 
 /// What was not measured is left out.
-Json values_of(const runtime::LaunchRecord& launch, const runtime::Card& card, const std::vector<Metric>& metrics) {
+Json values_of(const record::LaunchRecord& launch, const cards::Card& card, const std::vector<Metric>& metrics) {
   Json json = Json::object();
   for (const Metric& metric : metrics) {
     if (const std::optional<double> value = metric.value(launch, card)) {
@@ -79,7 +79,7 @@ Json lines_json(const diagnosis::Traffic& traffic, const Sources& sources) {
   return list;
 }
 
-Json to_json(const runtime::KernelInfo& kernel, uint64_t launches, const Sources& sources) {
+Json to_json(const record::KernelInfo& kernel, uint64_t launches, const Sources& sources) {
   Json json = placed({{"name", kernel.name}, {"launches", launches}}, kernel.where, sources);
   json.update({{"registers", kernel.resources.registers},
                {"static_shared_bytes", kernel.resources.static_shared_bytes},
@@ -153,10 +153,10 @@ Json to_json(const grading::CountedCase& counted, const Sources& sources) {
           {"job_write_bytes", counted.job_write_bytes},
           {"counters", counters},
           {"fill", counted.fill},
-          {"lines", lines_json(diagnosis::traffic_of(runtime::fold(counted.launches)), sources)}};
+          {"lines", lines_json(diagnosis::traffic_of(record::fold(counted.launches)), sources)}};
 }
 
-Json to_json(const runtime::LaunchRecord& launch, const runtime::Card& card, const std::vector<Metric>& counters,
+Json to_json(const record::LaunchRecord& launch, const cards::Card& card, const std::vector<Metric>& counters,
              const std::vector<Metric>& metrics) {
   Json json = {{"kernel", launch.kernel.name},
                {"grid", to_json(launch.grid)},
@@ -232,7 +232,7 @@ std::string check_json(const grading::Result& result) {
   return dump(json, 2) + '\n';
 }
 
-std::string profile_json(const runtime::Profile& profile, const std::vector<Metric>& metrics) {
+std::string profile_json(const profiling::Profile& profile, const std::vector<Metric>& metrics) {
   const Sources sources(profile.sources, profile.file);
   Json json = {{"format", kFormat},
                {"backend", profile.backend.name()},
@@ -250,7 +250,7 @@ std::string profile_json(const runtime::Profile& profile, const std::vector<Metr
 
   const std::vector<KernelSummary> summaries = summarise(profile, metrics);
   const KernelSummary unlaunched;
-  for (const runtime::KernelInfo& kernel : profile.kernels) {
+  for (const record::KernelInfo& kernel : profile.kernels) {
     const KernelSummary* summary = &unlaunched;
     for (const KernelSummary& candidate : summaries) {
       if (candidate.kernel->mangled == kernel.mangled) summary = &candidate;
@@ -273,7 +273,7 @@ std::string profile_json(const runtime::Profile& profile, const std::vector<Metr
   std::string out = dump(json, 2);
   out.replace(out.rfind('\n'), std::string::npos, ",\n  \"launches\": [");
   const std::vector<Metric> counters = counter_metrics();
-  std::unordered_map<const runtime::LaunchRecord*, std::string> lines;
+  std::unordered_map<const record::LaunchRecord*, std::string> lines;
   for (const auto& launch : profile.launches) {
     std::string& line = lines[launch.get()];
     if (line.empty()) line = dump(to_json(*launch, profile.card, counters, metrics), -1);

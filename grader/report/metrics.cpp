@@ -11,10 +11,10 @@
 namespace warplab::report {
 namespace {
 
+using cards::Card;
 using device::AccessKind;
 using device::Counter;
-using runtime::Card;
-using runtime::LaunchRecord;
+using record::LaunchRecord;
 using Figure = std::optional<double>;
 using Formula = std::function<Figure(const LaunchRecord&, const Card&)>;
 

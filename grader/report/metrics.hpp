@@ -5,12 +5,8 @@
 #include <string>
 #include <vector>
 
+#include "grader/record/launch_record.hpp"
 #include "grader/report/terminal.hpp"
-
-namespace warplab::runtime {
-struct Card;
-struct LaunchRecord;
-}  // namespace warplab::runtime
 
 namespace warplab::report {
 
@@ -20,7 +16,7 @@ struct Metric {
   std::string unit;  ///< "sector", "%", "sector/request" and so on.
   bool whole = true;
   /// Empty if it was not measured, or is a ratio of nothing.
-  std::function<std::optional<double>(const runtime::LaunchRecord&, const runtime::Card&)> value;
+  std::function<std::optional<double>(const record::LaunchRecord&, const cards::Card&)> value;
 };
 
 /// From the arguments of --metrics, each a comma-separated list of our names, Nsight Compute's or nvprof's, or "all".

@@ -2,14 +2,14 @@
 
 #include "common/format.hpp"
 #include "common/text.hpp"
+#include "grader/profiling/profile.hpp"
 #include "grader/report/profile.hpp"
 #include "grader/report/words.hpp"
-#include "grader/runtime/profile.hpp"
 
 namespace warplab::report {
 namespace {
 
-std::string cells_of(const runtime::LaunchRecord& launch, const runtime::Profile& profile,
+std::string cells_of(const record::LaunchRecord& launch, const profiling::Profile& profile,
                      const std::vector<Metric>& metrics) {
   std::string name = printable_line(launch.kernel.name);
   if (name.find_first_of("=+-@") == 0) name.insert(0, "'");  // Or a spreadsheet would run it.
@@ -26,12 +26,12 @@ std::string cells_of(const runtime::LaunchRecord& launch, const runtime::Profile
 
 }  // namespace
 
-std::string profile_csv(const runtime::Profile& profile, const std::vector<Metric>& metrics) {
+std::string profile_csv(const profiling::Profile& profile, const std::vector<Metric>& metrics) {
   const std::vector<Metric> columns = metrics.empty() ? counter_metrics() : metrics;
   std::string out = "launch,kernel,grid_x,grid_y,grid_z,block_x,block_y,block_z,backend,outcome,sampled_blocks";
   for (const Metric& metric : columns) out += ',' + metric.name;
   out += '\n';
-  std::unordered_map<const runtime::LaunchRecord*, std::string> rows;
+  std::unordered_map<const record::LaunchRecord*, std::string> rows;
   for (size_t i = 0; i < profile.launches.size(); ++i) {
     std::string& row = rows[profile.launches[i].get()];
     if (row.empty()) row = cells_of(*profile.launches[i], profile, columns);

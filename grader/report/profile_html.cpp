@@ -11,7 +11,7 @@ namespace {
 
 constexpr size_t kMostLaunches = 500;
 
-Fields kernel_fields(const KernelSummary& kernel, size_t index, const runtime::Profile& profile,
+Fields kernel_fields(const KernelSummary& kernel, size_t index, const profiling::Profile& profile,
                      const std::vector<Metric>& metrics, const Sources& sources) {
   List tables;
   for (size_t i = 0; !metrics.empty() && i < kernel.launches.size() && i < kMostLaunches; ++i) {
@@ -36,7 +36,7 @@ Fields kernel_fields(const KernelSummary& kernel, size_t index, const runtime::P
 
 }  // namespace
 
-std::string profile_html(const runtime::Profile& profile, const std::vector<Metric>& metrics) {
+std::string profile_html(const profiling::Profile& profile, const std::vector<Metric>& metrics) {
   const Sources sources(profile.sources, profile.file);
   const std::vector<KernelSummary> kernels = summarise(profile, metrics);
   std::vector<std::pair<std::string, std::string>> facts = profile_facts(profile);
@@ -60,7 +60,7 @@ std::string profile_html(const runtime::Profile& profile, const std::vector<Metr
       flags.push_back({found.where, std::string(diagnosis::title(found.pattern))});
   }
   const std::string title = "Profile of " + printable_line(profile.file);
-  const std::vector<device::Site> sites = diagnosis::by_line(diagnosis::traffic_of(runtime::fold(profile.launches)));
+  const std::vector<device::Site> sites = diagnosis::by_line(diagnosis::traffic_of(record::fold(profile.launches)));
   return report_page(title,
                      render("profile", {{"title", title},
                                         {"facts", facts_html(facts)},

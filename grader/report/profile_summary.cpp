@@ -17,7 +17,7 @@ namespace warplab::report {
 namespace {
 
 using device::Counter;
-using runtime::LaunchRecord;
+using record::LaunchRecord;
 
 /// A difference in fill between launches that is worth a column and a picture.
 constexpr double kFillMatters = 0.15;
@@ -29,7 +29,7 @@ uint64_t requests_of(const LaunchRecord& launch) {
 }
 
 /// Those of the metrics that differ between the kernel's launches.
-std::vector<Series> varying(const std::vector<const LaunchRecord*>& launches, const runtime::Card& card,
+std::vector<Series> varying(const std::vector<const LaunchRecord*>& launches, const cards::Card& card,
                             const std::vector<Metric>& metrics) {
   std::vector<Series> found;
   for (const Metric& metric : metrics) {
@@ -43,7 +43,7 @@ std::vector<Series> varying(const std::vector<const LaunchRecord*>& launches, co
   return found;
 }
 
-std::vector<Series> sweeps_of(const std::vector<const LaunchRecord*>& launches, const runtime::Card& card,
+std::vector<Series> sweeps_of(const std::vector<const LaunchRecord*>& launches, const cards::Card& card,
                               const std::vector<Metric>& asked) {
   if (launches.size() < 3) return {};
   if (!asked.empty()) return varying(launches, card, asked);
@@ -68,8 +68,8 @@ std::string label_of(const std::vector<int>& numbers, bool sampled) {
 }
 
 /// One diagnosis for each way in which the kernel's grids leave the card empty.
-void review_grids(KernelSummary& kernel, const runtime::Card& card) {
-  for (const runtime::FoldedLaunch& launch : kernel.launches) {
+void review_grids(KernelSummary& kernel, const cards::Card& card) {
+  for (const record::FoldedLaunch& launch : kernel.launches) {
     // A small problem cannot fill a card, and is no fault of its grid. It takes a few requests for every warp slot.
     if (requests_of(*launch.record) < uint64_t{4} * card.warp_slots()) continue;
     std::optional<diagnosis::Diagnosis> found = diagnosis::review_fill(*launch.record, card);
@@ -98,10 +98,10 @@ void add_counts(std::vector<std::string>& cells, const std::optional<device::Cou
 
 }  // namespace
 
-std::vector<KernelSummary> summarise(const runtime::Profile& profile, const std::vector<Metric>& metrics) {
+std::vector<KernelSummary> summarise(const profiling::Profile& profile, const std::vector<Metric>& metrics) {
   std::vector<KernelSummary> kernels;
   std::map<std::string, size_t> places;
-  for (const runtime::FoldedLaunch& launch : runtime::fold(profile.launches)) {
+  for (const record::FoldedLaunch& launch : record::fold(profile.launches)) {
     const auto place = places.emplace(launch.record->kernel.mangled, kernels.size());
     if (place.second) kernels.push_back({.kernel = &launch.record->kernel});
     kernels[place.first->second].launches.push_back(launch);
@@ -129,7 +129,7 @@ std::vector<KernelSummary> summarise(const runtime::Profile& profile, const std:
   return kernels;
 }
 
-std::vector<Warning> warnings_of(const runtime::Profile& profile) {
+std::vector<Warning> warnings_of(const profiling::Profile& profile) {
   std::vector<Warning> warnings;
   std::map<std::tuple<std::string, std::string, std::string, int, int>, size_t> places;
   const auto add = [&](Warning warning) {
@@ -137,11 +137,11 @@ std::vector<Warning> warnings_of(const runtime::Profile& profile) {
         {warning.kind, warning.kernel, warning.where.file, warning.where.line, warning.other.line}, warnings.size());
     place.second ? warnings.push_back(std::move(warning)) : void(warnings[place.first->second].count += warning.count);
   };
-  for (const runtime::InvalidLaunch& launch : profile.invalid_launches) {
+  for (const record::InvalidLaunch& launch : profile.invalid_launches) {
     warnings.push_back(
         {"invalid-launch", launch.kernel.short_name(), launch.kernel.where, {}, launch.message, launch.count});
   }
-  for (const runtime::FoldedLaunch& launch : runtime::fold(profile.launches)) {
+  for (const record::FoldedLaunch& launch : record::fold(profile.launches)) {
     const device::LaunchReport& report = launch.record->report;
     const std::string kernel = launch.record->kernel.short_name();
     if (report.outcome != device::Outcome::completed && report.outcome != device::Outcome::unsupported) {
@@ -155,15 +155,15 @@ std::vector<Warning> warnings_of(const runtime::Profile& profile) {
   return warnings;
 }
 
-std::vector<std::pair<std::string, std::string>> profile_facts(const runtime::Profile& profile) {
-  const runtime::BackendChoice& backend = profile.backend;
+std::vector<std::pair<std::string, std::string>> profile_facts(const profiling::Profile& profile) {
+  const backend::BackendChoice& backend = profile.backend;
   std::vector<std::pair<std::string, std::string>> facts = {
       {"Back end", backend_sentence(backend.name(), profile.card.id, backend.gpu ? backend.gpu->name : "")}};
   if (!backend.reason.empty()) facts.emplace_back("", backend.reason);
 
   std::set<std::string> launched;
   uint64_t run = 0, all = 0;
-  for (const runtime::FoldedLaunch& launch : runtime::fold(profile.launches)) {
+  for (const record::FoldedLaunch& launch : record::fold(profile.launches)) {
     launched.insert(launch.record->kernel.mangled);
     if (!launch.record->sampled) continue;
     run += launch.record->report.blocks_run * launch.times;
@@ -175,7 +175,7 @@ std::vector<std::pair<std::string, std::string>> profile_facts(const runtime::Pr
                                                        grouped(profile.launches_run))
                                      : grouped(profile.launches.size()));
   std::vector<std::string> idle;
-  for (const runtime::KernelInfo& kernel : profile.kernels) {
+  for (const record::KernelInfo& kernel : profile.kernels) {
     // Libraries instantiate kernels that they never use; those have no line in the user's files.
     const bool own = kernel.where.line > 0 && !kernel.where.file.starts_with('/');
     if (own && !launched.contains(kernel.mangled) && idle.size() < 20)
@@ -193,13 +193,13 @@ std::vector<std::pair<std::string, std::string>> profile_facts(const runtime::Pr
 }
 
 std::string resources_sentence(const LaunchRecord& launch) {
-  const runtime::Resources& resources = launch.kernel.resources;
+  const cards::Resources& resources = launch.kernel.resources;
   std::vector<std::string> parts = {counted(resources.registers, "register")};
   if (const uint64_t shared = resources.static_shared_bytes + launch.dynamic_shared_bytes)
     parts.push_back(grouped(shared) + " B shared");
   if (resources.local_bytes > 0) parts.push_back(grouped(resources.local_bytes) + " B local");
   if (resources.spill_bytes > 0) parts.push_back(grouped(resources.spill_bytes) + " B spilled");
-  const runtime::Occupancy& occupancy = launch.occupancy;
+  const cards::Occupancy& occupancy = launch.occupancy;
   parts.push_back(warplab::format("theoretical occupancy {}{}", percent(occupancy.fraction),
                                   occupancy.fraction < 1 ? " (limited by " + occupancy.limited_by + ")" : ""));
   if (const auto achieved = diagnosis::reading(launch, "achieved_occupancy"))
@@ -227,7 +227,7 @@ Table kernels_table(const std::vector<KernelSummary>& kernels) {
   return table;
 }
 
-Table launches_table(const KernelSummary& kernel, const runtime::Card& card, size_t most_rows) {
+Table launches_table(const KernelSummary& kernel, const cards::Card& card, size_t most_rows) {
   Table table{.heads = {"launch", "grid", "block"}};
   add_heads(table);
   const bool with_fill = std::any_of(kernel.launches.begin(), kernel.launches.end(), [&](const auto& launch) {
@@ -235,7 +235,7 @@ Table launches_table(const KernelSummary& kernel, const runtime::Card& card, siz
            kFillMatters;
   });
   if (with_fill) table.heads.emplace_back("fill\n(model)");
-  for (const runtime::FoldedLaunch& launch : kernel.launches) {
+  for (const record::FoldedLaunch& launch : kernel.launches) {
     if (table.rows.size() == most_rows) {
       table.rows.push_back(
           {{warplab::format("… and {} more, which --csv and --json have", grouped(kernel.launches.size() - most_rows))},
@@ -255,7 +255,7 @@ Table launches_table(const KernelSummary& kernel, const runtime::Card& card, siz
   return table;
 }
 
-Table metrics_table(const LaunchRecord& launch, const runtime::Card& card, const std::vector<Metric>& metrics) {
+Table metrics_table(const LaunchRecord& launch, const cards::Card& card, const std::vector<Metric>& metrics) {
   Table table{.heads = {"metric", "value"}};
   for (const Metric& metric : metrics) {
     const std::optional<double> value = metric.value(launch, card);

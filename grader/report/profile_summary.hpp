@@ -5,23 +5,23 @@
 
 #include "grader/diagnosis/diagnosis.hpp"
 #include "grader/diagnosis/traffic.hpp"
+#include "grader/profiling/profile.hpp"
 #include "grader/report/metrics.hpp"
 #include "grader/report/series.hpp"
 #include "grader/report/table.hpp"
-#include "grader/runtime/profile.hpp"
 
 /// A profile gathered by kernel, as every rendering shows it.
 namespace warplab::report {
 
 struct KernelSummary {
-  const runtime::KernelInfo* kernel = nullptr;
-  std::vector<runtime::FoldedLaunch> launches;
+  const record::KernelInfo* kernel = nullptr;
+  std::vector<record::FoldedLaunch> launches;
   std::vector<std::string> labels;  ///< For each of those, which launches it stands for: "3-5,7-9,… (×12)".
   diagnosis::Traffic traffic;
   std::vector<diagnosis::Diagnosis> diagnoses;
   std::vector<Series> sweeps;  ///< The figures that change from launch to launch.
   /// The launch that makes the most requests in all, which stands for the kernel in pictures.
-  const runtime::LaunchRecord* typical = nullptr;
+  const record::LaunchRecord* typical = nullptr;
 };
 
 /// A hazard, a launch that stopped early or one that CUDA refused. Repeats are folded.
@@ -34,19 +34,19 @@ struct Warning {
 };
 
 /// In order of first launch.
-std::vector<KernelSummary> summarise(const runtime::Profile& profile, const std::vector<Metric>& metrics);
-std::vector<Warning> warnings_of(const runtime::Profile& profile);
+std::vector<KernelSummary> summarise(const profiling::Profile& profile, const std::vector<Metric>& metrics);
+std::vector<Warning> warnings_of(const profiling::Profile& profile);
 
 /// The heading, as labels with their text: the back end, launches, kernels never launched, sampling, notes.
-std::vector<std::pair<std::string, std::string>> profile_facts(const runtime::Profile& profile);
+std::vector<std::pair<std::string, std::string>> profile_facts(const profiling::Profile& profile);
 /// "16 registers, 4,224 bytes of shared memory, occupancy 100%".
-std::string resources_sentence(const runtime::LaunchRecord& launch);
+std::string resources_sentence(const record::LaunchRecord& launch);
 /// "launch 3-5: grid 64, block 256", for the kernel's distinct launch of that index.
 std::string launch_label(const KernelSummary& kernel, size_t index);
 
 Table kernels_table(const std::vector<KernelSummary>& kernels);
 /// A row for each distinct launch, with the counts of one.
-Table launches_table(const KernelSummary& kernel, const runtime::Card& card, size_t most_rows);
-Table metrics_table(const runtime::LaunchRecord& launch, const runtime::Card& card, const std::vector<Metric>& metrics);
+Table launches_table(const KernelSummary& kernel, const cards::Card& card, size_t most_rows);
+Table metrics_table(const record::LaunchRecord& launch, const cards::Card& card, const std::vector<Metric>& metrics);
 
 }  // namespace warplab::report

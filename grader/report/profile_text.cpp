@@ -55,7 +55,7 @@ std::string lines_text(const std::vector<Site>& all, Space space, const Sources&
   return '\n' + table.text(terminal, 2);
 }
 
-std::string asked_text(const KernelSummary& kernel, const runtime::Card& card, const std::vector<Metric>& metrics,
+std::string asked_text(const KernelSummary& kernel, const cards::Card& card, const std::vector<Metric>& metrics,
                        const Terminal& terminal) {
   // Nsight Compute's long names differ only at the end, so they overflow a narrow terminal rather than be clipped.
   Terminal unbounded = terminal;
@@ -68,7 +68,7 @@ std::string asked_text(const KernelSummary& kernel, const runtime::Card& card, c
   return out;
 }
 
-std::string counts_text(const KernelSummary& kernel, const runtime::Card& card, const Sources& sources,
+std::string counts_text(const KernelSummary& kernel, const cards::Card& card, const Sources& sources,
                         const Terminal& terminal) {
   const std::vector<Site> sites = diagnosis::by_line(kernel.traffic);
   std::string out = '\n' + launches_table(kernel, card, kMostLaunches).text(terminal, 2) +
@@ -85,7 +85,7 @@ std::string counts_text(const KernelSummary& kernel, const runtime::Card& card, 
   return partial ? out + '\n' + traffic_picture(diagnosis::flows_of(kernel.traffic), terminal) : out;
 }
 
-std::string warnings_text(const runtime::Profile& profile, const Sources& sources, const Terminal& terminal) {
+std::string warnings_text(const profiling::Profile& profile, const Sources& sources, const Terminal& terminal) {
   const std::vector<Warning> warnings = warnings_of(profile);
   std::string out;
   for (size_t i = 0; i < warnings.size() && i < kMostWarnings; ++i) {
@@ -106,7 +106,7 @@ std::string warnings_text(const runtime::Profile& profile, const Sources& source
 
 }  // namespace
 
-std::string profile_text(const runtime::Profile& profile, const std::vector<Metric>& metrics,
+std::string profile_text(const profiling::Profile& profile, const std::vector<Metric>& metrics,
                          const Terminal& terminal) {
   const Sources sources(profile.sources, profile.file);
   const std::vector<KernelSummary> kernels = summarise(profile, metrics);

@@ -9,12 +9,12 @@
 #include "common/text.hpp"
 #include "grader/diagnosis/examples.hpp"
 #include "grader/grading/result.hpp"
+#include "grader/profiling/profile.hpp"
 #include "grader/report/check.hpp"
 #include "grader/report/profile.hpp"
 #include "grader/report/progress.hpp"
 #include "grader/report/table.hpp"
 #include "grader/report/words.hpp"
-#include "grader/runtime/profile.hpp"
 
 namespace warplab::report {
 namespace {
@@ -41,7 +41,7 @@ grading::Result strided_stores() {
                          .score = 30,
                          .max_score = 60};
   const auto launch = launch_of({{strided(4)}, {strided(4096), AccessKind::store}});
-  result.counted = {{"n = 32000", runtime::find_card("h100"), {}, 128000, 128000, {launch}, *launch->counters()}};
+  result.counted = {{"n = 32000", cards::find_card("h100"), {}, 128000, 128000, {launch}, *launch->counters()}};
   result.kernels = {{launch->kernel, 3}, {{.name = "tiled(int*)"}, 0}};
   result.cases = result.cases_run = result.cases_right = 3;
   const grading::Measure measure{
@@ -75,11 +75,11 @@ grading::Result hostile_result() {
   return result;
 }
 
-runtime::Profile profile_of(const runtime::Launches& launches) {
-  runtime::Profile profile;
+profiling::Profile profile_of(const record::Launches& launches) {
+  profiling::Profile profile;
   profile.file = "a.cu";
   profile.sources = {{"a.cu", "a.cu", kSource}};
-  profile.card = runtime::find_card("h100");
+  profile.card = cards::find_card("h100");
   profile.launches = launches;
   profile.launches_run = launches.size();
   if (!launches.empty()) profile.kernels = {launches[0]->kernel};
@@ -178,7 +178,7 @@ TEST(CheckText, ShowsWhatAGpuMeasuredAndWhereItDiffers) {
   result.backend = "gpu";
   result.gpu = "NVIDIA H100";
   result.differences = {{"n = 32000", "global_store_sectors", 32000, 32001}};
-  const auto launch = std::make_shared<runtime::LaunchRecord>(*result.counted[0].launches[0]);
+  const auto launch = std::make_shared<record::LaunchRecord>(*result.counted[0].launches[0]);
   launch->report.readings = {{"l2_read_sectors", 5000}, {"l2_write_sectors", 31250}};
   result.counted[0].launches = {launch};
   for (const std::string& text : {check_text(result, {.width = 120}), check_html(result)}) {
@@ -209,10 +209,10 @@ TEST(CheckJunit, DoesNotPassACheckThatEarnedNothing) {
 
 TEST(EveryRendering, KeepsAStudentsTextAsText) {
   const grading::Result result = hostile_result();
-  auto launch = std::make_shared<runtime::LaunchRecord>(*result.counted[0].launches[0]);
+  auto launch = std::make_shared<record::LaunchRecord>(*result.counted[0].launches[0]);
   launch->kernel.name = kHostile;
   launch->report.findings = {result.hazards[0].finding};
-  runtime::Profile profile = profile_of({launch});
+  profiling::Profile profile = profile_of({launch});
   profile.file = profile.unsupported = kHostile;
   profile.sources = {{kHostile, kHostile, result.sources[0].text}};
   profile.notes = profile.arguments = {kHostile};
@@ -232,7 +232,7 @@ TEST(EveryRendering, KeepsAStudentsTextAsText) {
 
 TEST(Profile, ListsEveryLaunchInJsonAndCsvButFoldsThemInText) {
   const auto aligned = launch_of({{strided(4)}}), shifted = launch_of({{strided(4, 4)}});
-  const runtime::Profile profile = profile_of({aligned, shifted, shifted, aligned, shifted});
+  const profiling::Profile profile = profile_of({aligned, shifted, shifted, aligned, shifted});
   const json launches = json::parse(profile_json(profile, {})).at("launches");
   ASSERT_EQ(launches.size(), 5U);
   EXPECT_EQ(launches[3].at("counters").at("global_load_sectors"), 4000);
@@ -262,7 +262,7 @@ TEST(Profile, LabelsSampledLaunches) {
 TEST(Metrics, AnswerToAllThreeToolsNames) {
   const auto launch = launch_of({{strided(8)}, {strided(128), AccessKind::load, device::Space::shared}});
   const auto value = [&launch](const std::string& name) {
-    return parse_metrics({name}).at(0).value(*launch, runtime::find_card("h100"));
+    return parse_metrics({name}).at(0).value(*launch, cards::find_card("h100"));
   };
   EXPECT_EQ(value("global_load_sectors"), 8000);
   EXPECT_EQ(value("l1tex__t_sectors_pipe_lsu_mem_global_op_ld.sum"), 8000);
@@ -286,7 +286,7 @@ TEST(Metrics, SharedEfficiencyCountsAtomicsAsNsightComputeDoes) {
   const auto launch = launch_of({{strided(4), AccessKind::load, device::Space::shared}});
   launch->report.sites.push_back(examples::site_of({strided(16), AccessKind::atomic, device::Space::shared}));
   (*launch->report.counters)[Counter::shared_atomic_wavefronts] = 4000;
-  EXPECT_EQ(parse_metrics({"shared_efficiency"}).at(0).value(*launch, runtime::find_card("h100")), 40);
+  EXPECT_EQ(parse_metrics({"shared_efficiency"}).at(0).value(*launch, cards::find_card("h100")), 40);
 }
 
 TEST(Metrics, WhatWasNotMeasuredIsNotZero) {

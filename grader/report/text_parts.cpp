@@ -37,7 +37,7 @@ std::string quote_text(const device::SourceLine& where, const Sources& sources, 
   return end == code.size() ? out : out + gutter + clipped("   " + code.substr(end), room) + '\n';
 }
 
-std::string diagnosis_text(const diagnosis::Diagnosis& found, const runtime::Card& card, const Terminal& terminal) {
+std::string diagnosis_text(const diagnosis::Diagnosis& found, const cards::Card& card, const Terminal& terminal) {
   const std::string title = terminal.paint(Tone::strong, std::string(diagnosis::title(found.pattern)) + ".");
   std::string out = terminal.wrap(title + " " + printable(found.message), 4);
   if (found.site) out += request_picture(*found.site, terminal);

@@ -2,10 +2,10 @@
 
 #include <string>
 
+#include "grader/cards/card.hpp"
 #include "grader/diagnosis/diagnosis.hpp"
 #include "grader/report/sources.hpp"
 #include "grader/report/terminal.hpp"
-#include "grader/runtime/card.hpp"
 
 /// What the terminal reports of `check` and `profile` have in common. Details are indented by four.
 namespace warplab::report {
@@ -14,7 +14,7 @@ namespace warplab::report {
 std::string quote_text(const device::SourceLine& where, const Sources& sources, const Terminal& terminal);
 
 /// The pattern's name, what it means here, and its picture. The caller quotes the line.
-std::string diagnosis_text(const diagnosis::Diagnosis& found, const runtime::Card& card, const Terminal& terminal);
+std::string diagnosis_text(const diagnosis::Diagnosis& found, const cards::Card& card, const Terminal& terminal);
 
 /// A line of the heading: "Back end  emulator".
 std::string fact_text(std::string_view label, std::string_view text, const Terminal& terminal, Tone tone = Tone::plain);

@@ -93,7 +93,7 @@ std::string request_picture(const device::Site& site, const Terminal& terminal) 
   return out + (site.space == device::Space::shared ? banks_picture(site, terminal) : sectors_picture(site, terminal));
 }
 
-std::string waves_picture(const runtime::LaunchRecord& launch, const runtime::Card& card, const Terminal& terminal) {
+std::string waves_picture(const record::LaunchRecord& launch, const cards::Card& card, const Terminal& terminal) {
   const diagnosis::Waves waves = diagnosis::busy_waves_of(launch, card);
   const size_t width = std::min<size_t>(32, terminal.width - 30);
   const std::string last = "wave " + grouped(waves.count);

@@ -12,7 +12,7 @@ namespace warplab::report {
 
 /// The sample request's lanes against sectors, or against banks for shared memory.
 std::string request_picture(const device::Site& site, const Terminal& terminal);
-std::string waves_picture(const runtime::LaunchRecord& launch, const runtime::Card& card, const Terminal& terminal);
+std::string waves_picture(const record::LaunchRecord& launch, const cards::Card& card, const Terminal& terminal);
 std::string traffic_picture(const diagnosis::Flows& flows, const Terminal& terminal);
 std::string wrong_picture(const grading::WrongMap& map, const Terminal& terminal);
 std::string series_picture(const Series& series, const Terminal& terminal);

@@ -4,12 +4,12 @@
 
 namespace warplab::runtime {
 
-std::optional<int> attribute(const Card& card, uint64_t which) {
+std::optional<int> attribute(const cards::Card& card, uint64_t which) {
   // Not cudaDevAttrMax: the program's toolkit may be newer than ours.
   constexpr uint64_t kPastAnyAttribute = 256;
   if (which == 0 || which >= kPastAnyAttribute) return std::nullopt;
   switch (which) {
-    case cudaDevAttrMaxThreadsPerBlock: return kMaxBlockThreads;
+    case cudaDevAttrMaxThreadsPerBlock: return cards::kMaxBlockThreads;
     case cudaDevAttrMaxBlockDimX: return kMaxBlock.x;
     case cudaDevAttrMaxBlockDimY: return kMaxBlock.y;
     case cudaDevAttrMaxBlockDimZ: return kMaxBlock.z;
@@ -17,14 +17,14 @@ std::optional<int> attribute(const Card& card, uint64_t which) {
     case cudaDevAttrMaxGridDimY: return kMaxGrid.y;
     case cudaDevAttrMaxGridDimZ: return kMaxGrid.z;
     case cudaDevAttrWarpSize: return device::kWarpSize;
-    case cudaDevAttrMaxSharedMemoryPerBlock: return kSharedPerBlock;
+    case cudaDevAttrMaxSharedMemoryPerBlock: return cards::kSharedPerBlock;
     case cudaDevAttrMaxSharedMemoryPerBlockOptin: return card.shared_per_block_optin();
     case cudaDevAttrMaxSharedMemoryPerMultiprocessor: return card.shared_per_multiprocessor;
     case cudaDevAttrReservedSharedMemoryPerBlock: return card.reserved_shared();
     case cudaDevAttrTotalConstantMemory: return 64 << 10;
     case cudaDevAttrMaxPitch: return INT32_MAX;
     case cudaDevAttrMaxRegistersPerBlock:
-    case cudaDevAttrMaxRegistersPerMultiprocessor: return kRegistersPerMultiprocessor;
+    case cudaDevAttrMaxRegistersPerMultiprocessor: return cards::kRegistersPerMultiprocessor;
     case cudaDevAttrTextureAlignment: return 512;
     case cudaDevAttrTexturePitchAlignment: return 32;
     case cudaDevAttrMultiProcessorCount: return card.multiprocessors;

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "grader/runtime/launch_record.hpp"
+#include "grader/record/launch_record.hpp"
 
 namespace warplab::runtime {
 
@@ -56,8 +56,8 @@ struct CallResult {
   Ending ending = Ending::returned;
   std::string message;       ///< Unless it returned: what happened, in whole sentences for the student.
   device::SourceLine where;  ///< For a kernel's failure, where known.
-  Launches launches;
-  std::vector<InvalidLaunch> invalid_launches;
+  record::Launches launches;
+  std::vector<record::InvalidLaunch> invalid_launches;
   std::vector<Violation> violations;
   std::vector<StreamHazard> stream_hazards;
   std::string output;  ///< What host and kernels printed. The student's text: escape it.

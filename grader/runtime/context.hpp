@@ -2,8 +2,8 @@
 
 #include <driver_types.h>
 
+#include "grader/cards/card.hpp"
 #include "grader/device/device.hpp"
-#include "grader/runtime/card.hpp"
 #include "grader/runtime/ledger.hpp"
 
 namespace warplab::runtime {
@@ -11,7 +11,7 @@ namespace warplab::runtime {
 /// What the parts of the runtime share while they serve one program.
 struct Context {
   device::Device& device;
-  Card card;
+  cards::Card card;
   Ledger ledger;
   /// The labs' rules hold: nothing that the program is told may depend on what device memory holds.
   bool graded = false;

@@ -36,22 +36,22 @@ std::optional<std::string> bad_size(std::string_view what, device::Dim3 size, de
 std::optional<std::string> bad_shape(const Configuration& launch) {
   if (auto why = bad_size("grid", launch.grid, kMaxGrid)) return why;
   if (auto why = bad_size("block", launch.block, kMaxBlock)) return why;
-  if (launch.block.volume() <= kMaxBlockThreads) return std::nullopt;
+  if (launch.block.volume() <= cards::kMaxBlockThreads) return std::nullopt;
   return warplab::format("A block of {} threads is too large: the most is {}.", grouped(launch.block.volume()),
-                         grouped(kMaxBlockThreads));
+                         grouped(cards::kMaxBlockThreads));
 }
 
 }  // namespace
 
-uint32_t max_block_threads(const Card& card, const Launchable& kernel) {
-  uint32_t threads = kMaxBlockThreads;
-  while (threads > device::kWarpSize && occupancy(card, kernel.info.resources, threads, 0).blocks == 0) {
+uint32_t max_block_threads(const cards::Card& card, const Launchable& kernel) {
+  uint32_t threads = cards::kMaxBlockThreads;
+  while (threads > device::kWarpSize && cards::occupancy(card, kernel.info.resources, threads, 0).blocks == 0) {
     threads -= device::kWarpSize;
   }
   return std::min(threads, kernel.launch_bound);
 }
 
-std::optional<BrokenRule> broken_rule(const Card& card, const Launchable& kernel, const Configuration& launch,
+std::optional<BrokenRule> broken_rule(const cards::Card& card, const Launchable& kernel, const Configuration& launch,
                                       int cuda_major) {
   if (auto why = bad_shape(launch)) {
     if (cuda_major < 13) return BrokenRule{WARPLAB_NAMED(cudaErrorInvalidConfiguration), *why};
@@ -63,7 +63,7 @@ std::optional<BrokenRule> broken_rule(const Card& card, const Launchable& kernel
                       warplab::format("The block has {} threads, and the kernel's __launch_bounds__ allows {}.",
                                       grouped(threads), grouped(kernel.launch_bound))};
   }
-  const Resources& resources = kernel.info.resources;
+  const cards::Resources& resources = kernel.info.resources;
   if (launch.dynamic_shared_bytes > kernel.max_dynamic_shared_bytes) {
     return BrokenRule{
         WARPLAB_NAMED(cudaErrorInvalidValue),
@@ -72,7 +72,7 @@ std::optional<BrokenRule> broken_rule(const Card& card, const Launchable& kernel
                         counted(launch.dynamic_shared_bytes, "byte"), grouped(kernel.max_dynamic_shared_bytes),
                         grouped(card.shared_per_block_optin() - resources.static_shared_bytes))};
   }
-  const uint64_t resident = occupancy(card, resources, threads, launch.dynamic_shared_bytes).blocks;
+  const uint64_t resident = cards::occupancy(card, resources, threads, launch.dynamic_shared_bytes).blocks;
   if (resident == 0) {
     return BrokenRule{WARPLAB_NAMED(cudaErrorLaunchOutOfResources),
                       warplab::format("At {} registers a thread, a block can have at most {} threads, and this has {}.",
@@ -86,7 +86,7 @@ std::optional<BrokenRule> broken_rule(const Card& card, const Launchable& kernel
   return std::nullopt;
 }
 
-std::string spelling(const KernelInfo& kernel, const Configuration& launch) {
+std::string spelling(const record::KernelInfo& kernel, const Configuration& launch) {
   const std::string shared = launch.dynamic_shared_bytes > 0 ? ", " + std::to_string(launch.dynamic_shared_bytes) : "";
   return warplab::format("{}<<<{}, {}{}>>>", kernel.short_name(), spelling(launch.grid), spelling(launch.block),
                          shared);

@@ -6,7 +6,7 @@
 #include <string>
 
 #include "grader/device/device.hpp"
-#include "grader/runtime/launch_record.hpp"
+#include "grader/record/launch_record.hpp"
 
 namespace warplab::runtime {
 
@@ -15,9 +15,9 @@ inline constexpr device::Dim3 kMaxBlock{1024, 1024, 64};
 
 /// What the driver knows of a kernel when it is asked to launch it.
 struct Launchable {
-  KernelInfo info;
+  record::KernelInfo info;
   std::vector<device::Parameter> parameters;
-  uint32_t launch_bound = kMaxBlockThreads;
+  uint32_t launch_bound = cards::kMaxBlockThreads;
   uint32_t max_dynamic_shared_bytes = 0;
 };
 
@@ -34,13 +34,13 @@ struct BrokenRule {
 };
 
 /// The first of CUDA's rules that a launch breaks, if any.
-std::optional<BrokenRule> broken_rule(const Card& card, const Launchable& kernel, const Configuration& launch,
+std::optional<BrokenRule> broken_rule(const cards::Card& card, const Launchable& kernel, const Configuration& launch,
                                       int cuda_major);
 
 /// The largest block that its launch bound and its registers allow.
-uint32_t max_block_threads(const Card& card, const Launchable& kernel);
+uint32_t max_block_threads(const cards::Card& card, const Launchable& kernel);
 
 /// As the launch might have been written: "copy<<<(4, 2), 256>>>".
-std::string spelling(const KernelInfo& kernel, const Configuration& launch);
+std::string spelling(const record::KernelInfo& kernel, const Configuration& launch);
 
 }  // namespace warplab::runtime

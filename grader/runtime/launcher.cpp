@@ -11,7 +11,7 @@ namespace {
 
 using device::Outcome;
 
-Resources resources_of(const std::string& mangled, const std::vector<toolchain::KernelResources>& all) {
+cards::Resources resources_of(const std::string& mangled, const std::vector<toolchain::KernelResources>& all) {
   const auto found = std::find_if(all.begin(), all.end(), [&](const auto& each) { return each.name == mangled; });
   if (found == all.end()) return {};
   return {static_cast<uint32_t>(found->registers), static_cast<uint32_t>(found->shared_bytes),
@@ -45,7 +45,8 @@ cudaError_t error_of(const device::LaunchReport& report) {
   }
 }
 
-std::string work_limit_message(const KernelInfo& kernel, const device::LaunchReport& last, const Ledger& ledger) {
+std::string work_limit_message(const record::KernelInfo& kernel, const device::LaunchReport& last,
+                               const Ledger& ledger) {
   const bool spent_by_earlier_launches = last.work < ledger.work / 100;
   if (spent_by_earlier_launches) {
     return warplab::format(
@@ -67,14 +68,16 @@ void Launcher::start(const std::vector<device::Kernel>& kernels,
   architecture_ = target_of(ptx);
   kernels_.clear();
   for (const device::Kernel& kernel : kernels) {
-    const KernelInfo info{kernel_name(kernel.name), kernel.name, kernel.where, resources_of(kernel.name, resources)};
-    const uint32_t dynamic = kSharedPerBlock - std::min(kSharedPerBlock, info.resources.static_shared_bytes);
+    const record::KernelInfo info{record::kernel_name(kernel.name), kernel.name, kernel.where,
+                                  resources_of(kernel.name, resources)};
+    const uint32_t dynamic =
+        cards::kSharedPerBlock - std::min(cards::kSharedPerBlock, info.resources.static_shared_bytes);
     kernels_.push_back({info, kernel.parameters, kernel.max_threads, dynamic});
   }
 }
 
-std::vector<KernelInfo> Launcher::kernels() const {
-  std::vector<KernelInfo> all;
+std::vector<record::KernelInfo> Launcher::kernels() const {
+  std::vector<record::KernelInfo> all;
   all.reserve(kernels_.size());
   for (const Launchable& kernel : kernels_) all.push_back(kernel.info);
   return all;
@@ -90,7 +93,7 @@ Answer<uint64_t> Launcher::find(const std::string& mangled) const {
 Launchable* Launcher::kernel(uint64_t number) { return number < kernels_.size() ? &kernels_[number] : nullptr; }
 
 wire::KernelFacts Launcher::describe(const Launchable& kernel) const {
-  const Resources& resources = kernel.info.resources;
+  const cards::Resources& resources = kernel.info.resources;
   return {resources.static_shared_bytes, resources.local_bytes, max_block_threads(context_.card, kernel),
           resources.registers,           architecture_,         kernel.max_dynamic_shared_bytes};
 }
@@ -104,8 +107,8 @@ cudaError_t Launcher::allow_shared(Launchable& kernel, uint64_t bytes) const {
 }
 
 uint32_t Launcher::resident_blocks(const Launchable& kernel, uint64_t block_threads, uint64_t shared_bytes) const {
-  if (block_threads > kMaxBlockThreads || shared_bytes > kernel.max_dynamic_shared_bytes) return 0;
-  return occupancy(context_.card, kernel.info.resources, block_threads, shared_bytes).blocks;
+  if (block_threads > cards::kMaxBlockThreads || shared_bytes > kernel.max_dynamic_shared_bytes) return 0;
+  return cards::occupancy(context_.card, kernel.info.resources, block_threads, shared_bytes).blocks;
 }
 
 Answer<std::string> Launcher::launch(const Launchable& kernel, const Configuration& configuration,
@@ -114,16 +117,16 @@ Answer<std::string> Launcher::launch(const Launchable& kernel, const Configurati
   if (arguments.size() != argument_bytes(kernel)) ledger.stop_forged();
   if (!ledger.spend_launch()) return {};
   if (const auto rule = broken_rule(context_.card, kernel, configuration, context_.cuda_major)) {
-    ledger.add(InvalidLaunch{
+    ledger.add(record::InvalidLaunch{
         kernel.info, configuration.grid, configuration.block, rule->error_name,
         warplab::format("{} did not run ({}). {}", spelling(kernel.info, configuration), rule->error_name, rule->why)});
     return {rule->error};
   }
 
-  LaunchRecord record{kernel.info, configuration.grid, configuration.block,
-                      static_cast<uint32_t>(configuration.dynamic_shared_bytes)};
+  record::LaunchRecord record{kernel.info, configuration.grid, configuration.block,
+                              static_cast<uint32_t>(configuration.dynamic_shared_bytes)};
   record.occupancy =
-      occupancy(context_.card, kernel.info.resources, record.block.volume(), record.dynamic_shared_bytes);
+      cards::occupancy(context_.card, kernel.info.resources, record.block.volume(), record.dynamic_shared_bytes);
   const Treatment treatment = policy.before(kernel.info);
   // Blocks that wait for the whole grid cannot be sampled.
   const uint64_t sampled_blocks = configuration.cooperative || context_.on_gpu ? 0 : treatment.sampled_blocks;
@@ -155,7 +158,7 @@ Answer<std::string> Launcher::launch(const Launchable& kernel, const Configurati
   return {cudaSuccess, std::move(output)};
 }
 
-void Launcher::act_on_outcome(const KernelInfo& kernel, const device::LaunchReport& report) {
+void Launcher::act_on_outcome(const record::KernelInfo& kernel, const device::LaunchReport& report) {
   Ledger& ledger = context_.ledger;
   const device::SourceLine& where = report.where.line != 0 ? report.where : kernel.where;
   switch (report.outcome) {

@@ -9,7 +9,7 @@
 #include "common/wire/messages.hpp"
 #include "grader/runtime/launch_rules.hpp"
 #include "grader/runtime/memory.hpp"
-#include "grader/runtime/stream_races.hpp"
+#include "grader/runtime/streams/stream_races.hpp"
 #include "grader/toolchain/compile.hpp"
 
 namespace warplab::runtime {
@@ -24,8 +24,8 @@ struct Treatment {
 struct LaunchPolicy {
   uint64_t work_limit = UINT64_MAX;  ///< For the Ledger's whole account.
   uint64_t work_of_launch = 0;       ///< Charged to it for each launch, besides what the kernel does.
-  std::function<Treatment(const KernelInfo&)> before = [](const KernelInfo&) { return Treatment{}; };
-  std::function<void(const KernelInfo&, const device::LaunchReport&)> after = [](const auto&, const auto&) {};
+  std::function<Treatment(const record::KernelInfo&)> before = [](const record::KernelInfo&) { return Treatment{}; };
+  std::function<void(const record::KernelInfo&, const device::LaunchReport&)> after = [](const auto&, const auto&) {};
 };
 
 /// The program's kernels: describes them, checks their launches, and runs those that are valid.
@@ -35,7 +35,7 @@ class Launcher {
 
   void start(const std::vector<device::Kernel>& kernels, const std::vector<toolchain::KernelResources>& resources,
              std::string_view ptx);
-  std::vector<KernelInfo> kernels() const;
+  std::vector<record::KernelInfo> kernels() const;
 
   Answer<uint64_t> find(const std::string& mangled) const;
   /// Null for a number that find() never gave.
@@ -52,7 +52,7 @@ class Launcher {
   LaunchPolicy policy;
 
  private:
-  void act_on_outcome(const KernelInfo& kernel, const device::LaunchReport& report);
+  void act_on_outcome(const record::KernelInfo& kernel, const device::LaunchReport& report);
 
   Context& context_;
   Memory& memory_;

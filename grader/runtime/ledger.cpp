@@ -64,9 +64,9 @@ bool Ledger::spend_transfer(uint64_t bytes) {
   return !stopped();
 }
 
-void Ledger::add(InvalidLaunch launch) {
-  std::vector<InvalidLaunch>& known = result_.invalid_launches;
-  const auto same = std::find_if(known.begin(), known.end(), [&](const InvalidLaunch& earlier) {
+void Ledger::add(record::InvalidLaunch launch) {
+  std::vector<record::InvalidLaunch>& known = result_.invalid_launches;
+  const auto same = std::find_if(known.begin(), known.end(), [&](const record::InvalidLaunch& earlier) {
     return earlier.kernel.mangled == launch.kernel.mangled && earlier.error == launch.error;
   });
   last_invalid_ = same - known.begin();
@@ -93,7 +93,7 @@ void Ledger::add(Violation::Kind kind, std::string message) {
 CallResult Ledger::take() {
   CallResult taken = std::exchange(result_, {result_.ending, result_.message, result_.where});
   taken.launches = log_.take();
-  for (InvalidLaunch& launch : taken.invalid_launches) {
+  for (record::InvalidLaunch& launch : taken.invalid_launches) {
     if (!launch.checked)
       launch.message += " The code never noticed: call cudaGetLastError() after a launch to see this.";
   }

@@ -3,8 +3,8 @@
 #include <cstdint>
 #include <string>
 
+#include "grader/record/launch_log.hpp"
 #include "grader/runtime/call_result.hpp"
-#include "grader/runtime/launch_log.hpp"
 
 namespace warplab::runtime {
 
@@ -29,9 +29,9 @@ class Ledger {
   uint64_t launches_made() const { return launches_; }
   uint64_t work = 0, printed = 0;
 
-  void add(LaunchRecord record) { log_.add(std::move(record)); }
+  void add(record::LaunchRecord record) { log_.add(std::move(record)); }
   void add(StreamHazard hazard) { result_.stream_hazards.push_back(std::move(hazard)); }
-  void add(InvalidLaunch launch);
+  void add(record::InvalidLaunch launch);
   void add(Violation::Kind kind, std::string message);
   /// The program has fetched the error of the last InvalidLaunch.
   void mark_checked();
@@ -42,7 +42,7 @@ class Ledger {
  private:
   Limits limits_;
   CallResult result_;
-  LaunchLog log_;
+  record::LaunchLog log_;
   uint64_t calls_ = 0, launches_ = 0, transfer_ = 0;
   size_t last_invalid_ = 0;
 };

@@ -1,18 +1,14 @@
 runtime_lib = static_library('runtime',
-  'arena.cpp', 'attributes.cpp', 'backend.cpp', 'card.cpp', 'host_failure.cpp', 'host_process.cpp', 'launch_log.cpp',
-  'launch_record.cpp', 'launch_rules.cpp', 'launcher.cpp', 'ledger.cpp', 'memory.cpp', 'profile.cpp', 'program.cpp',
-  'refusals.cpp', 'server.cpp', 'session.cpp', 'stream_order.cpp', 'stream_races.cpp', 'transfers.cpp', 'worker.cpp',
-  dependencies: [device_dep, toolchain_dep, sandbox_dep, cuda_headers_dep],
+  'arena.cpp', 'attributes.cpp', 'launch_rules.cpp', 'launcher.cpp', 'ledger.cpp', 'memory.cpp', 'refusals.cpp',
+  'server.cpp', 'streams/stream_order.cpp', 'streams/stream_races.cpp', 'transfers.cpp',
+  dependencies: [record_dep, toolchain_dep, cuda_headers_dep],
 )
-runtime_dep = declare_dependency(link_with: runtime_lib, dependencies: [device_dep, toolchain_dep, sandbox_dep])
+runtime_dep = declare_dependency(link_with: runtime_lib, dependencies: [record_dep, toolchain_dep])
 
 if with_tests
   test('runtime',
-    executable('runtime_test', 'server_test.cpp', 'session_test.cpp', 'stream_races_test.cpp',
-      dependencies: [runtime_dep, cuda_headers_dep, gtest_dep],
-    ),
-    depends: [standin_lib, emulator_exe],
-    suite: 'unit', timeout: 600,
+    executable('runtime_test', 'server_test.cpp', dependencies: [runtime_dep, backend_dep, cuda_headers_dep, gtest_dep]),
+    suite: 'unit', timeout: 120,
   )
 endif
 if with_fuzzers

@@ -74,7 +74,7 @@ class StrictDevice final : public device::Device {
 
   device::LaunchReport launch(const device::Launch& launch) override {
     const uint64_t threads = launch.block.volume();
-    if (launch.arguments.size() != 4 || threads == 0 || threads > kMaxBlockThreads) std::abort();
+    if (launch.arguments.size() != 4 || threads == 0 || threads > cards::kMaxBlockThreads) std::abort();
     device::LaunchReport report{.output = std::string(8, secret_), .counters = device::Counters{}, .work = 10};
     (*report.counters)[device::Counter::global_load_requests] = static_cast<uint64_t>(launch.arguments[0]);
     if (launch.work_limit < report.work) report.outcome = device::Outcome::work_limit;
@@ -95,7 +95,7 @@ class StrictDevice final : public device::Device {
 /// Everything that a graded program with this script is told, over all its calls, when device memory holds `secret`.
 inline std::string heard_when_graded(const std::string& script, char secret) {
   StrictDevice device(secret);
-  Server server({device, find_card("t4"), Ledger({.device_memory = StrictDevice::kLargest}), true}, {}, {});
+  Server server({device, cards::find_card("t4"), Ledger({.device_memory = StrictDevice::kLargest}), true}, {}, {});
   server.memory().add_buffer({"in", 256});
   ScriptedPeer peer;
   peer.script = script;

@@ -12,7 +12,7 @@ void run_unconfined(const std::string& script) {
   static const Descriptor arena(memfd_create("arena", MFD_CLOEXEC));
   if (ftruncate(arena.get(), 0) != 0 || ftruncate(arena.get(), wire::kArenaBytes) != 0) std::abort();
   StrictDevice device('a');
-  Server server({device, find_card("h100"), Ledger({}), false, false, arena.get()}, {}, {});
+  Server server({device, cards::find_card("h100"), Ledger({}), false, false, arena.get()}, {}, {});
   ScriptedPeer peer;
   peer.script = script;
   server.serve(peer);

@@ -5,7 +5,7 @@
 
 #include "common/descriptor.hpp"
 #include "common/error.hpp"
-#include "grader/runtime/backend.hpp"
+#include "grader/backend/backend.hpp"
 #include "grader/runtime/refusals.hpp"
 #include "grader/runtime/scripted.hpp"
 
@@ -26,7 +26,7 @@ wire::Copy copy_of(uint64_t to, uint64_t from, uint64_t size, uint16_t kind) {
 class GradedServer : public testing::Test {
  protected:
   CallResult run(const Limits& limits = {}) {
-    Server server({device, find_card("h100"), Ledger(limits), true}, {}, {});
+    Server server({device, cards::find_card("h100"), Ledger(limits), true}, {}, {});
     EXPECT_EQ(server.memory().add_buffer({"in", 256}), kInput);
     server.serve(peer);
     return server.ledger().take();
@@ -38,9 +38,9 @@ class GradedServer : public testing::Test {
 
 TEST_F(GradedServer, AlikeLaunchesShareOneRecord) {
   for (int i = 0; i < 1000; ++i) peer.say(launch_of(4, 256), argument(static_cast<char>(i % 2)));
-  const Launches launches = run().launches;
+  const record::Launches launches = run().launches;
   ASSERT_EQ(launches.size(), 1000U);
-  const std::vector<FoldedLaunch> folded = fold(launches);
+  const std::vector<record::FoldedLaunch> folded = record::fold(launches);
   ASSERT_EQ(folded.size(), 2U);
   EXPECT_EQ(folded[1].first, 1U);
   EXPECT_EQ(folded[1].times, 500U);
@@ -50,16 +50,16 @@ TEST_F(GradedServer, AlikeLaunchesShareOneRecord) {
 
 TEST_F(GradedServer, HardwareCountsMergeOnlyWithTheSameLaunches) {
   peer.say(launch_of(4, 256), argument(3));
-  const Launches emulated = run().launches;
-  LaunchRecord real = *emulated[0];
+  const record::Launches emulated = run().launches;
+  record::LaunchRecord real = *emulated[0];
   real.hardware = device::Counters{{5}};
-  const auto merged = merge_hardware(emulated, {std::make_shared<LaunchRecord>(real)});
+  const auto merged = record::merge_hardware(emulated, {std::make_shared<record::LaunchRecord>(real)});
   ASSERT_TRUE(merged);
   EXPECT_EQ(merged->front()->counters(), device::Counters{{5}});
   EXPECT_EQ(merged->front()->report.counters, device::Counters{{3}});
   real.grid.x = 5;
-  EXPECT_FALSE(merge_hardware(emulated, {std::make_shared<LaunchRecord>(real)}));
-  EXPECT_FALSE(merge_hardware(emulated, {}));
+  EXPECT_FALSE(record::merge_hardware(emulated, {std::make_shared<record::LaunchRecord>(real)}));
+  EXPECT_FALSE(record::merge_hardware(emulated, {}));
 }
 
 TEST_F(GradedServer, NeitherCopiesNorPrintingRevealDeviceMemory) {
@@ -119,7 +119,7 @@ TEST_F(GradedServer, InvalidLaunchesCountTowardsTheLaunchLimit) {
 }
 
 TEST_F(GradedServer, ALoopOfLaunchesIsChargedForThemAndBlamed) {
-  Server server({device, find_card("h100"), Ledger({}), true}, {}, {});
+  Server server({device, cards::find_card("h100"), Ledger({}), true}, {}, {});
   server.launcher().policy = {.work_limit = 5000, .work_of_launch = 40};
   for (int i = 0; i < 1000; ++i) peer.say(launch_of(1, 1), argument(0));
   server.serve(peer);
@@ -128,7 +128,7 @@ TEST_F(GradedServer, ALoopOfLaunchesIsChargedForThemAndBlamed) {
 
 TEST(Server, OnAGpuAnAddressThatBothProcessesHaveIsWhatTheCallerSays) {
   StrictDevice device('#');
-  Server server({device, find_card("h100"), Ledger({}), false, true}, {}, {});
+  Server server({device, cards::find_card("h100"), Ledger({}), false, true}, {}, {});
   server.memory().add_buffer({"in", 256});
   const auto route = [&](uint8_t from_unmapped) {
     wire::Copy copy = copy_of(kInput, kInput + 8, 4, cudaMemcpyHostToDevice);
@@ -147,7 +147,8 @@ TEST(Server, OnAGpuAnAddressThatBothProcessesHaveIsWhatTheCallerSays) {
 
 TEST(Server, NamedBarriersLimitOccupancy) {
   StrictDevice device('#');
-  Server server({device, find_card("h100"), Ledger({})}, {}, {{.name = "_Z1ki", .registers = 16, .barriers = 16}});
+  Server server({device, cards::find_card("h100"), Ledger({})}, {},
+                {{.name = "_Z1ki", .registers = 16, .barriers = 16}});
   EXPECT_EQ(server.launcher().resident_blocks(*server.launcher().kernel(0), 64, 0), 4U);
 }
 
@@ -186,39 +187,21 @@ TEST(Arena, ReusesAddressesOnlyWhenItMustAndGivesZeros) {
   EXPECT_EQ(value, std::byte{0});
 }
 
-TEST(Card, HasTheWarpSlotsOfItsDataSheet) {
-  EXPECT_EQ(find_card("t4").warp_slots(), 40U * 32);
-  EXPECT_EQ(find_card("a100").warp_slots(), 108U * 64);
-  EXPECT_EQ(find_card("h100").warp_slots(), 132U * 64);
-  EXPECT_THROW(find_card("h10"), Error);
-  EXPECT_EQ(nearest_card(8, 7).id, "rtx3060");
-  EXPECT_EQ(nearest_card(5, 0).id, "t4");
-}
-
-TEST(Card, OccupancyNamesItsLimit) {
-  const Card& card = find_card("h100");
-  EXPECT_EQ(occupancy(card, {.registers = 32}, 256, 0).fraction, 1);
-  EXPECT_EQ(occupancy(card, {.registers = 64}, 256, 0).limited_by, "registers");
-  EXPECT_EQ(occupancy(card, {.registers = 16}, 256, 100 << 10).blocks, 2U);
-  for (const Card& each : cards()) {
-    EXPECT_EQ(occupancy(each, {.registers = 16}, 32, 0).blocks, each.blocks_per_multiprocessor) << each.id;
-    EXPECT_EQ(occupancy(each, {.registers = 16}, 32, each.shared_per_block_optin()).blocks, 1U) << each.id;
-  }
-}
-
 TEST(Card, ARealOneHasItsDriversFigures) {
   device::Hello gpu{.name = "Some GPU", .arch = 86, .multiprocessors = 82, .attributes = std::vector<int32_t>(64)};
   gpu.attributes[cudaDevAttrL2CacheSize] = 6 << 20;
-  const Card card = card_of(gpu);
+  const cards::Card card = backend::card_of(gpu);
   EXPECT_EQ(card.architecture(), "sm_86");
   EXPECT_EQ(card.warp_slots(), 82U * 48);
   EXPECT_EQ(card.l2_bytes, 6U << 20);
+  EXPECT_EQ(backend::card_of({.name = "NVIDIA H200", .arch = 90}).memory_clock_khz, 3'201'000U);
 }
 
 TEST(KernelInfo, ShortNameKeepsTemplateArguments) {
-  EXPECT_EQ(KernelInfo{kernel_name("_Z4tileILi32EEvPFviE")}.short_name(), "tile<32>");
-  EXPECT_EQ(kernel_name("_ZN3cub17CUB_300001_SM_9006detail11EmptyKernelIvEEvv"), "cub::detail::EmptyKernel<void>()");
-  EXPECT_EQ(KernelInfo{kernel_name("plain_c")}.short_name(), "plain_c");
+  EXPECT_EQ(record::KernelInfo{record::kernel_name("_Z4tileILi32EEvPFviE")}.short_name(), "tile<32>");
+  EXPECT_EQ(record::kernel_name("_ZN3cub17CUB_300001_SM_9006detail11EmptyKernelIvEEvv"),
+            "cub::detail::EmptyKernel<void>()");
+  EXPECT_EQ(record::KernelInfo{record::kernel_name("plain_c")}.short_name(), "plain_c");
 }
 
 TEST(Refusal, NamesTheFeatureButNeverTheUsersOwnFunction) {

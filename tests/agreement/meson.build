@@ -1,5 +1,5 @@
 agreement_runner = executable('agreement_runner', 'runner.cpp',
-  dependencies: [runtime_dep],
+  dependencies: [host_dep],
   link_args: portable_link_args,
 )
 

@@ -11,8 +11,8 @@
 
 #include "common/error.hpp"
 #include "common/files.hpp"
+#include "grader/backend/worker.hpp"
 #include "grader/device/worker_setup.hpp"
-#include "grader/runtime/worker.hpp"
 
 namespace warplab {
 namespace {
@@ -60,8 +60,8 @@ std::string run(device::Device& device, Request request, std::span<const std::by
 }
 
 void run_all(char** arguments) {
-  using Kind = runtime::Worker::Kind;
-  runtime::Worker worker(std::string_view(arguments[1]) == "gpu" ? Kind::gpu : Kind::emulator);
+  using Kind = backend::Worker::Kind;
+  backend::Worker worker(std::string_view(arguments[1]) == "gpu" ? Kind::gpu : Kind::emulator);
   if (!worker.hello().reads_counters()) throw Error(worker.hello().reason + ". " + worker.hello().fix);
   worker.set_deadline(std::chrono::minutes(2));
 

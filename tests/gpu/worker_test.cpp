@@ -8,9 +8,9 @@
 
 #include "common/layout.hpp"
 #include "common/wire/messages.hpp"
+#include "grader/backend/worker.hpp"
 #include "grader/device/stopwatch.hpp"
 #include "grader/device/worker_setup.hpp"
-#include "grader/runtime/worker.hpp"
 #include "grader/toolchain/compile.hpp"
 
 namespace warplab {
@@ -25,7 +25,7 @@ constexpr uint32_t kWords = 1024;
 
 class RealGpu : public testing::Test {
  protected:
-  static void SetUpTestSuite() { worker = std::make_unique<runtime::Worker>(runtime::Worker::Kind::gpu); }
+  static void SetUpTestSuite() { worker = std::make_unique<backend::Worker>(backend::Worker::Kind::gpu); }
   static void TearDownTestSuite() { worker.reset(); }
 
   void SetUp() override {
@@ -70,7 +70,7 @@ class RealGpu : public testing::Test {
     EXPECT_EQ(word_at(words), 1U);
   }
 
-  static inline std::unique_ptr<runtime::Worker> worker;
+  static inline std::unique_ptr<backend::Worker> worker;
   device::Module module;
   Address words = 0;
 };

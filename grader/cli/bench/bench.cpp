@@ -7,11 +7,11 @@
 #include "common/format.hpp"
 #include "common/layout.hpp"
 #include "common/text.hpp"
+#include "grader/backend/backend.hpp"
 #include "grader/cli/check.hpp"
 #include "grader/grading/build.hpp"
 #include "grader/grading/run_case.hpp"
 #include "grader/report/progress.hpp"
-#include "grader/runtime/backend.hpp"
 
 namespace warplab::cli {
 namespace {
@@ -35,15 +35,15 @@ std::string why_not_right(const grading::CaseRun& run) {
   return run.mismatch ? warplab::format("`{}` is wrong at this size.", run.mismatch->buffer) : "";
 }
 
-Speed measure(const course::Lab& lab, const toolchain::Source& source, runtime::Worker& gpu) {
+Speed measure(const course::Lab& lab, const toolchain::Source& source, backend::Worker& gpu) {
   report::Progress progress("Timing " + lab.name);
   auto making = std::async(std::launch::async, [&] { return course::CaseMaker(lab).make(*lab.bench, 0); });
-  const runtime::Card card = runtime::card_of(gpu.hello());
+  const cards::Card card = backend::card_of(gpu.hello());
   const grading::Build built = grading::build(lab, source, card);
   if (built.problem) return {.failure = built.problem->message, .compiler_messages = built.messages};
 
   const course::Case task = making.get();
-  runtime::Session session(built.program, gpu, card);
+  host::Session session(built.program, gpu, card);
   gpu.set_deadline(kLongestKernel);
   const grading::CaseRun run = grading::run_case(session, task,
                                                  {.call = {.read_counters = false},
@@ -80,7 +80,7 @@ int bench(const Arguments& arguments) {
   const fs::path file = arguments.has("FILE") ? fs::path(arguments.text("FILE")) : from_here(catalog.working_file(lab));
   const toolchain::Source source = toolchain::read_source(file);
 
-  runtime::Worker gpu(runtime::Worker::Kind::gpu, 0, /*want_counters=*/false);
+  backend::Worker gpu(backend::Worker::Kind::gpu, 0, /*want_counters=*/false);
   if (!gpu.hello().runs_kernels()) {
     throw Error(
         warplab::format("bench needs a GPU, and {}. The lab's handout has the speeds of an H100.", gpu.hello().reason));

@@ -4,7 +4,7 @@
 #include "common/format.hpp"
 #include "common/hash.hpp"
 #include "common/layout.hpp"
-#include "grader/runtime/card.hpp"
+#include "grader/cards/card.hpp"
 #include "grader/sandbox/confinement.hpp"
 #include "grader/toolchain/toolkit.hpp"
 
@@ -50,7 +50,7 @@ classroom::CourseSettings course_settings(const Arguments& arguments, const cour
   classroom::CourseSettings settings;
   if (!file.empty()) settings = classroom::read_course_file(file, names);
   if (arguments.has("--backend")) settings.backend = arguments.text("--backend");
-  if (arguments.has("--device")) settings.device = runtime::find_card(arguments.text("--device")).id;
+  if (arguments.has("--device")) settings.device = classroom::card_setting(arguments.text("--device"), ".");
   return settings;
 }
 
@@ -64,7 +64,7 @@ void require_confinement(const Arguments& arguments, std::vector<fs::path> secre
 
 classroom::Marking marking_for(const course::Lab& lab, const classroom::CourseSettings& settings,
                                const std::string& backend, const Arguments& arguments) {
-  const std::string device = settings.device.empty() ? std::string(runtime::kDefaultCard) : settings.device;
+  const std::string device = settings.device.empty() ? std::string(cards::kDefaultCard) : settings.device;
   classroom::Marking marking{.program = layout::program(),
                              .lab_folder = fs::absolute(lab.folder),
                              .options = {"--backend=" + backend, "--device=" + device},
@@ -73,7 +73,8 @@ classroom::Marking marking_for(const course::Lab& lab, const classroom::CourseSe
   for (const std::string& points : settings.points_for(lab.name)) marking.options.push_back("--points=" + points);
   const bool confined = !arguments.has("--allow-unconfined");
   if (confined) marking.options.emplace_back("--require-confinement");
-  marking.fingerprint = sha256_of_parts({lab.name, course::content_hash(lab), backend, device, tool_versions(),
+  const std::string card = cards::names_a_file(device) ? read_file(device) : device;
+  marking.fingerprint = sha256_of_parts({lab.name, course::content_hash(lab), backend, card, tool_versions(),
                                          build_hash(), confined ? "confined" : "maybe not confined"});
   return marking;
 }

@@ -6,11 +6,14 @@
 #include <algorithm>
 
 #include "common/error.hpp"
+#include "common/format.hpp"
+#include "common/text.hpp"
 #include "grader/cli/cores.hpp"
 #include "grader/cli/destinations.hpp"
 #include "grader/cli/options.hpp"
-#include "grader/cli/profile/run.hpp"
+#include "grader/cli/profile/nvcc_flags.hpp"
 #include "grader/report/profile.hpp"
+#include "grader/report/progress.hpp"
 
 namespace warplab::cli {
 namespace {
@@ -23,15 +26,15 @@ uint64_t positive(const Arguments& arguments, const std::string& option, uint64_
   return number;
 }
 
-ProfileRequest request_from(const Arguments& arguments) {
+profiling::Request request_from(const Arguments& arguments) {
   if (!arguments.has("FILE")) throw Error("Name a CUDA program: warplab profile FILE.cu");
   if (arguments.has("--stop") && !arguments.has("--launch-count")) throw Error("--stop needs --launch-count.");
   refuse_bad_destinations(arguments, kReports, arguments.text("FILE"));
 
   // -I and -D are among them, respelt.
-  ProfileRequest request{arguments.text("FILE"), sort_nvcc_flags(arguments.all("--nvcc")),
-                         runtime::parse_backend(arguments.text("--backend"))};
-  if (arguments.has("--device")) request.card = runtime::find_card(arguments.text("--device"));
+  profiling::Request request{arguments.text("FILE"), sort_nvcc_flags(arguments.all("--nvcc")),
+                             backend::parse_backend(arguments.text("--backend"))};
+  if (arguments.has("--device")) request.card = cards::chosen_card(arguments.text("--device"));
   request.kernels = arguments.all("--kernel");
   request.options = {.arguments = arguments.rest,
                      .launch_skip = arguments.number("--launch-skip").value_or(0),
@@ -44,15 +47,34 @@ ProfileRequest request_from(const Arguments& arguments) {
   return request;
 }
 
+profiling::Profile profile_with_progress(profiling::Request request) {
+  const report::Terminal screen = report::Terminal::of(STDERR_FILENO);
+  std::optional<report::Progress> progress;
+  request.on_compiler_output = [&](const std::string& text) { screen.print(text); };
+  request.on_stage = [&](const std::string& stage) {
+    progress.reset();
+    if (!stage.empty()) progress.emplace(stage, screen);
+  };
+  // The program writes to the same screen, so a line that redraws itself would erase its output.
+  report::Terminal plain = screen;
+  plain.interactive = false;
+  request.options.on_launch = [&](const record::KernelInfo& kernel, uint64_t number) {
+    std::string label = warplab::format("warplab: launch {}, {}", grouped(number), shortened(kernel.short_name(), 60));
+    if (progress) return progress->set_label(std::move(label));
+    progress.emplace(std::move(label), plain);
+  };
+  return profiling::profile(std::move(request));
+}
+
 int run(const Arguments& arguments) {
   if (arguments.has("--list-metrics")) {
     const auto terminal = report::Terminal::of(STDOUT_FILENO);
     terminal.print(report::metrics_text(terminal));
     return kSuccess;
   }
-  const ProfileRequest request = request_from(arguments);
+  const profiling::Request request = request_from(arguments);
   const std::vector<report::Metric> metrics = report::parse_metrics(arguments.all("--metrics"));
-  const runtime::Profile result = profile(request);
+  const profiling::Profile result = profile_with_progress(request);
 
   const auto terminal = report::Terminal::of(request.options.output_to_stderr ? STDERR_FILENO : STDOUT_FILENO);
   if (!arguments.has("--quiet")) {

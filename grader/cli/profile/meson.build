@@ -1,4 +1,4 @@
-cli_profile_lib = static_library('cli_profile', 'commands.cpp', 'nvcc_flags.cpp', 'run.cpp',
-  dependencies: [cli_dep, runtime_dep, report_dep],
+cli_profile_lib = static_library('cli_profile', 'commands.cpp', 'nvcc_flags.cpp',
+  dependencies: [cli_dep, profiling_dep, report_dep],
 )
-cli_profile_dep = declare_dependency(link_with: cli_profile_lib, dependencies: [cli_dep, runtime_dep, report_dep])
+cli_profile_dep = declare_dependency(link_with: cli_profile_lib, dependencies: [cli_dep, profiling_dep, report_dep])

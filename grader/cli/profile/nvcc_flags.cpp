@@ -13,6 +13,8 @@
 namespace warplab::cli {
 namespace {
 
+using profiling::NvccFlags;
+
 enum class Use { compile, host_compiler, link, library, link_folder, architecture, ignore, debug };
 enum class Value {
   none,

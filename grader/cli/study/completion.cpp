@@ -158,6 +158,7 @@ Completions complete(const Command& root, const std::vector<std::string>& words,
   const std::string typed = words.empty() || words.back() == "=" ? "" : words.back();
   Completions completions = candidates(at, typed, lab_names);
   std::erase_if(completions.words, [&](const Completions::Word& word) { return !word.text.starts_with(typed); });
+  if (completions.kind == Takes::card && completions.words.empty()) completions.kind = Takes::file;
   return completions;
 }
 

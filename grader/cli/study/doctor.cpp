@@ -8,12 +8,12 @@
 #include "common/format.hpp"
 #include "common/layout.hpp"
 #include "common/text.hpp"
+#include "grader/backend/worker.hpp"
 #include "grader/cli/check.hpp"
 #include "grader/cli/options.hpp"
 #include "grader/cli/study/workspace.hpp"
 #include "grader/device/worker_setup.hpp"
 #include "grader/report/progress.hpp"
-#include "grader/runtime/worker.hpp"
 #include "grader/sandbox/confinement.hpp"
 #include "grader/toolchain/compile.hpp"
 
@@ -97,7 +97,7 @@ Observation confinement() {
 device::Hello ask_gpu() {
   const report::Progress progress("Trying the GPU");
   try {
-    return runtime::Worker(runtime::Worker::Kind::gpu).hello();
+    return backend::Worker(backend::Worker::Kind::gpu).hello();
   } catch (const Error& error) {
     return {.obstacle = device::Obstacle::driver_failed, .reason = error.what()};
   }

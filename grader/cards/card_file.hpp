@@ -1,0 +1,12 @@
+#pragma once
+
+#include <filesystem>
+
+#include "grader/cards/card.hpp"
+
+namespace warplab::cards {
+
+/// Reads a card's file, which docs/cards.md describes. Its id is the file's name. Throws an Error that names the line.
+Card read_card_file(const std::filesystem::path& file);
+
+}  // namespace warplab::cards

@@ -1,0 +1,151 @@
+#include "grader/profiling/run_program.hpp"
+
+#include <unistd.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "common/error.hpp"
+#include "common/format.hpp"
+#include "grader/host/host_failure.hpp"
+#include "grader/host/host_process.hpp"
+
+namespace warplab::profiling {
+namespace {
+
+constexpr runtime::Limits kNoLimits{{}, UINT64_MAX, UINT64_MAX, UINT64_MAX, UINT64_MAX, UINT64_MAX, UINT64_MAX};
+constexpr int kUnsupportedStatus = 2;
+constexpr std::chrono::seconds kTimeToFlush{5};
+
+sandbox::Command command_for(const host::Program& program, const backend::Worker& worker,
+                             const ProfileOptions& options) {
+  const sandbox::Stream stream = options.quiet ? sandbox::Stream::null : sandbox::Stream::inherit;
+  sandbox::Command command{.arguments = {program.linked.executable},
+                           .environment = sandbox::inherited_environment(),
+                           .input = stream,
+                           .output = stream,
+                           .error = stream,
+                           .descriptors = {{worker.arena(), wire::kArena}}};
+  command.name = fs::path(program.compiled.files.front().path).replace_extension();
+  command.arguments.insert(command.arguments.end(), options.arguments.begin(), options.arguments.end());
+  if (options.quiet) {
+    command.confinement.profile = sandbox::Confinement::Profile::read_only;
+    command.limits.wall_time = options.host_time;
+  } else if (options.output_to_stderr) {
+    command.descriptors.push_back({STDERR_FILENO, STDOUT_FILENO});
+  }
+  return command;
+}
+
+/// Applies the filter and the launch limit, and keeps what the report would otherwise lose.
+class Selection {
+ public:
+  Selection(const ProfileOptions& options, runtime::Ledger& ledger, Profile& profile)
+      : options_(options), ledger_(ledger), profile_(profile) {}
+
+  runtime::Treatment before(const record::KernelInfo& kernel) {
+    ++profile_.launches_run;
+    if (options_.on_launch) options_.on_launch(kernel, profile_.launches_run);
+    const bool wanted = !options_.wanted || options_.wanted(kernel);
+    recording_ = wanted && wanted_++ >= options_.launch_skip && recorded_ < options_.launch_count;
+    recorded_ += recording_;
+    return {recording_, recording_ && options_.read_counters, options_.sampled_blocks};
+  }
+
+  void after(const record::KernelInfo& kernel, const device::LaunchReport& report) {
+    if (!recording_ && report.outcome != device::Outcome::completed && !ledger_.stopped()) {
+      profile_.notes.push_back(warplab::format("Launch {} ({}), which is not reported, failed. {}",
+                                               grouped(profile_.launches_run), kernel.short_name(), report.message));
+    }
+    if (options_.stop_after_count && recorded_ == options_.launch_count && !ledger_.stopped()) {
+      finished_ = true;
+      ledger_.stop(runtime::Ending::limit, warplab::format("The program was stopped after launch {}, as asked.",
+                                                           grouped(profile_.launches_run)));
+    }
+  }
+
+  bool finished() const { return finished_; }
+
+ private:
+  const ProfileOptions& options_;
+  runtime::Ledger& ledger_;
+  Profile& profile_;
+  uint64_t wanted_ = 0, recorded_ = 0;
+  bool recording_ = false, finished_ = false;
+};
+
+/// If we fail, the program first gets to write out what it has printed so far.
+runtime::Server::Pause serve_or_flush(runtime::Server& server, host::HostProcess& host) {
+  try {
+    return server.serve(host);
+  } catch (const Error&) {
+    host.hang_up();
+    host.process().wait_for(kTimeToFlush);
+    throw;
+  }
+}
+
+void add_notes(Profile& profile, const runtime::CallResult& result, const ProfileOptions& options, bool timed_itself) {
+  for (const runtime::Violation& violation : result.violations) {
+    const std::string others =
+        violation.count > 1 ? warplab::format(" In all, {} copies and memsets failed.", grouped(violation.count)) : "";
+    profile.notes.push_back(violation.message + others);
+  }
+  if (std::any_of(profile.launches.begin(), profile.launches.end(), [](const auto& each) { return each->sampled; })) {
+    profile.notes.push_back(
+        warplab::format("Sampled: at most {} of each launch ran. The counts are theirs alone, and the program's "
+                        "results are incomplete.",
+                        counted(options.sampled_blocks, "block")));
+  }
+  if (timed_itself) {
+    profile.notes.emplace_back(
+        "The program timed itself with events. Those are not GPU times: they measure warplab at work.");
+  }
+}
+
+}  // namespace
+
+Profile run_program(const host::Program& program, backend::Worker& worker, const cards::Card& card,
+                    const ProfileOptions& options) {
+  const bool on_gpu = worker.kind() == backend::Worker::Kind::gpu;
+  device::Image image = program.image();
+  image.threads = options.threads;
+  runtime::Server server(
+      {worker.device(), card, runtime::Ledger(kNoLimits), false, on_gpu, worker.arena(), toolchain::toolkit().major},
+      std::move(image), program.compiled.kernels);
+  Profile profile{.arguments = options.arguments,
+                  .sources = program.compiled.files,
+                  .card = card,
+                  .kernels = server.launcher().kernels()};
+  Selection selection(options, server.ledger(), profile);
+  server.launcher().policy = {
+      .work_limit = options.work_limit,
+      .before = [&](const record::KernelInfo& kernel) { return selection.before(kernel); },
+      .after = [&](const auto& kernel, const auto& report) { selection.after(kernel, report); }};
+
+  host::HostProcess host(command_for(program, worker, options), false);
+  // A program that was told to stop flushes its output first. One that does not listen is killed.
+  if (serve_or_flush(server, host) == runtime::Server::Pause::stopped && !host.process().wait_for(kTimeToFlush)) {
+    host.process().kill();
+  }
+  const sandbox::Outcome outcome = host.finish();
+
+  runtime::CallResult result = server.ledger().take();
+  profile.launches = std::move(result.launches);
+  profile.invalid_launches = std::move(result.invalid_launches);
+  profile.exit_status = outcome.shell_status();
+  if (result.ending == runtime::Ending::unsupported) {
+    const std::string place =
+        result.where.line != 0 ? warplab::format("{}:{}: ", result.where.file, result.where.line) : "";
+    profile.unsupported = place + result.message;
+  } else if (result.ending != runtime::Ending::returned) {
+    profile.notes.push_back(result.message);
+  } else if (outcome.end != sandbox::Outcome::End::exited) {
+    profile.notes.push_back(host::explain_end(outcome, server.last_words(), server.memory(), kNoLimits, "").message);
+  }
+  if (result.ending != runtime::Ending::returned) profile.exit_status = selection.finished() ? 0 : kUnsupportedStatus;
+  add_notes(profile, result, options, server.timed_itself());
+  return profile;
+}
+
+}  // namespace warplab::profiling

@@ -1,0 +1,173 @@
+#include "grader/runtime/streams/stream_races.hpp"
+
+#include <algorithm>
+#include <cctype>
+
+#include "common/format.hpp"
+#include "common/text.hpp"
+
+namespace warplab::runtime {
+namespace {
+
+using device::AccessKind;
+using device::Address;
+using device::Hazard;
+
+/// In one call. Each is compared with all before it, and a store's value is fetched from the worker.
+constexpr size_t kMostTouches = 4096;
+constexpr uint64_t kLongestValue = 4096;
+
+/// With fences or by polling, kernels on different streams can wait for each other in ways that the host never sees.
+bool kernels_may_synchronise(std::string_view ptx) {
+  const std::string code = replace_all(ptx, "ld.volatile.shared", "");
+  const auto signs = {"membar.", "fence.", ".acquire", ".release", ".acq_rel", "ld.relaxed", "ld.volatile"};
+  return std::any_of(signs.begin(), signs.end(), [&](const char* sign) { return contains(code, sign); });
+}
+
+/// A load from a buffer that its launch also updates atomically may be the first guess of an atomicCAS loop.
+AccessKind kind_of(const device::Site& site, const std::vector<device::Site>& all) {
+  const auto updates_it = [&](const device::Site& other) {
+    return other.kind == AccessKind::atomic && other.space == site.space && other.worst.buffer == site.worst.buffer;
+  };
+  const bool guess = site.kind == AccessKind::load && std::any_of(all.begin(), all.end(), updates_it);
+  return guess ? AccessKind::atomic : site.kind;
+}
+
+device::Dim3 thread_at(uint32_t index, device::Dim3 block) {
+  return {index % block.x, index / block.x % block.y, index / block.x / block.y};
+}
+
+const char* verb(AccessKind kind) {
+  return kind == AccessKind::load ? "reads" : kind == AccessKind::store ? "writes" : "updates";
+}
+
+const char* remedy(wire::Stream earlier, wire::Stream later) {
+  if (earlier.is_legacy() || later.is_legacy()) {
+    return "The default stream is not ordered with one made with cudaStreamNonBlocking. Put both in one stream, or "
+           "call cudaDeviceSynchronize between them.";
+  }
+  return "Put both in one stream, or call cudaEventRecord after the first and cudaStreamWaitEvent before the second.";
+}
+
+}  // namespace
+
+StreamRaces::StreamRaces(Context& context, const Memory& memory, std::string_view ptx)
+    : context_(context),
+      memory_(memory),
+      enabled_(context.graded && !context.on_gpu && !kernels_may_synchronise(ptx)) {}
+
+void StreamRaces::begin_call() {
+  order_ = {};
+  touches_.clear();
+}
+
+bool StreamRaces::watching() const {
+  return enabled_ && has_streams_ && touches_.size() < kMostTouches && !context_.ledger.stopped();
+}
+
+void StreamRaces::apply(const wire::Order& order) {
+  has_streams_ = true;
+  if (watching()) order_.apply(order);
+}
+
+void StreamRaces::submit(wire::Stream stream) {
+  stream_ = stream;
+  if (watching()) position_ = order_.submit(stream);
+}
+
+void StreamRaces::add(const record::LaunchRecord& launch) {
+  for (const device::Site& site : launch.report.sites) {
+    if (watching() && site.space == device::Space::global) add_site(launch, site);
+  }
+}
+
+void StreamRaces::add(const wire::Copy& upload) {
+  add_rows({.begin = upload.to, .actor = "a cudaMemcpy"}, upload.to_pitch, upload.rows);
+}
+
+void StreamRaces::add(const wire::Set& set) {
+  add_rows({.begin = set.to, .value = {static_cast<std::byte>(set.value)}, .actor = "a cudaMemset"}, set.pitch,
+           set.rows);
+}
+
+void StreamRaces::add_rows(Touch touch, uint64_t pitch, wire::Rows rows) {
+  for (uint64_t row = 0; rows.width > 0 && row < rows.height && watching(); ++row, touch.begin += pitch) {
+    touch.end = touch.begin + rows.width;
+    add_touch(touch);
+  }
+}
+
+void StreamRaces::add_site(const record::LaunchRecord& launch, const device::Site& site) {
+  const device::Sample& sample = site.worst;
+  const Block* buffer = memory_.named(sample.buffer);
+  if (buffer == nullptr) return;
+  const Touch common{.kind = kind_of(site, launch.report.sites),
+                     .actor = warplab::format("the kernel `{}`", launch.kernel.short_name()),
+                     .kernel = launch.kernel.name,
+                     .where = site.where,
+                     .block = sample.block};
+  std::vector<Touch> runs;
+  for (uint32_t lane = 0; lane < device::kWarpSize; ++lane) {
+    const Address address = buffer->first + buffer->lead + sample.offsets[lane];
+    if ((sample.active >> lane & 1) == 0 || !buffer->holds(address, site.width)) continue;
+    if (runs.empty() || address < runs.back().begin || address > runs.back().end) {
+      Touch& run = runs.emplace_back(common);
+      run.begin = address;
+      run.thread = thread_at(sample.warp * device::kWarpSize + lane, launch.block);
+    }
+    runs.back().end = std::max(runs.back().end, address + site.width);
+  }
+  for (Touch& run : runs) add_touch(std::move(run));
+}
+
+void StreamRaces::add_touch(Touch touch) {
+  touch.position = position_;
+  touch.stream = stream_;
+  if (touch.kind == AccessKind::store && touch.value.empty() && touch.end - touch.begin <= kLongestValue) {
+    touch.value.resize(touch.end - touch.begin);
+    context_.device.download(touch.value, touch.begin);
+  }
+  // The latest rival is the one to name, as waiting for it is the likeliest to mend the rest.
+  for (const Hazard kind : {Hazard::race, Hazard::same_value_writes}) {
+    const auto rival = std::find_if(touches_.rbegin(), touches_.rend(), [&](const Touch& earlier) {
+      return earlier.begin < touch.end && touch.begin < earlier.end && !order_.precedes(earlier.position, stream_) &&
+             conflict(earlier, touch) == kind;
+    });
+    if (rival != touches_.rend()) report(kind, *rival, touch);
+  }
+  touches_.push_back(std::move(touch));
+}
+
+std::optional<Hazard> StreamRaces::conflict(const Touch& earlier, const Touch& later) {
+  if (earlier.kind != later.kind) return Hazard::race;
+  if (later.kind != AccessKind::store || earlier.value.empty() || later.value.empty()) return std::nullopt;
+  const auto at = [](const Touch& touch, Address address) {
+    return touch.value[(address - touch.begin) % touch.value.size()];
+  };
+  const Address first = std::max(earlier.begin, later.begin);
+  const Address end = std::min({earlier.end, later.end, first + std::max(earlier.value.size(), later.value.size())});
+  for (Address address = first; address < end; ++address) {
+    if (at(earlier, address) != at(later, address)) return Hazard::race;
+  }
+  return Hazard::same_value_writes;
+}
+
+void StreamRaces::report(Hazard kind, const Touch& earlier, const Touch& later) {
+  const Address address = std::max(earlier.begin, later.begin);
+  const Block& buffer = *memory_.find(address);
+  const auto offset = static_cast<int64_t>(address - buffer.first - buffer.lead);
+  std::string message = warplab::format(
+      "{} {} byte offset {} of {}, which {} {}{} in another stream. ", later.actor, verb(later.kind), offset,
+      contains(buffer.name, " ") ? buffer.name : "`" + buffer.name + "`", earlier.actor, verb(earlier.kind),
+      earlier.where.line == 0 ? "" : warplab::format(" on line {}", earlier.where.line));
+  message.front() = static_cast<char>(std::toupper(message.front()));
+  message += kind == Hazard::race ? warplab::format("Either may come first. {}", remedy(earlier.stream, later.stream))
+                                  : "Both write the same value, so the order does not matter, but one write would do.";
+  // Only a kernel's side has a line to show.
+  const Touch& shown = later.kernel.empty() ? earlier : later;
+  const device::SourceLine other = &shown == &later ? earlier.where : device::SourceLine{};
+  context_.ledger.add(StreamHazard{
+      {kind, shown.where, other, std::move(message), buffer.name, offset, shown.block, shown.thread}, shown.kernel});
+}
+
+}  // namespace warplab::runtime

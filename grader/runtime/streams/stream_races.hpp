@@ -1,0 +1,64 @@
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "grader/runtime/memory.hpp"
+#include "grader/runtime/streams/stream_order.hpp"
+
+namespace warplab::runtime {
+
+/// Finds, in a graded program, work on streams that nothing orders and that touches the same bytes. All work runs as
+/// it is submitted, so the results alone would never show it. Findings go to the Ledger.
+///
+/// Of a launch it knows one warp's request for each instruction, device::Site::worst. So it can miss a race, but what
+/// it reports did happen. It costs nothing until the program has a second stream. docs/hazards.md gives the rules.
+class StreamRaces {
+ public:
+  StreamRaces(Context& context, const Memory& memory, std::string_view ptx);
+
+  /// Everything before a call of the lab's function has finished.
+  void begin_call();
+  void apply(const wire::Order& order);
+  /// Comes before each launch, copy and memset, even one that fails. The three below tell what that work then did.
+  void submit(wire::Stream stream);
+
+  void add(const record::LaunchRecord& launch);
+  void add(const wire::Copy& upload);
+  void add(const wire::Set& set);
+
+ private:
+  /// Neighbouring bytes that one instruction, copy or memset touched.
+  struct Touch {
+    device::AccessKind kind = device::AccessKind::store;
+    device::Address begin = 0, end = 0;
+    StreamOrder::Position position;
+    wire::Stream stream;
+    std::vector<std::byte> value;  ///< What a store left there, repeated to fill it. Empty if not known.
+    std::string actor;             ///< "the kernel `add`", "a cudaMemset".
+    std::string kernel;
+    device::SourceLine where;
+    device::Dim3 block{0, 0, 0}, thread{0, 0, 0};
+  };
+
+  bool watching() const;
+  void add_site(const record::LaunchRecord& launch, const device::Site& site);
+  void add_rows(Touch touch, uint64_t pitch, wire::Rows rows);
+  /// Compares it with the earlier ones, and keeps it.
+  void add_touch(Touch touch);
+  void report(device::Hazard kind, const Touch& earlier, const Touch& later);
+  static std::optional<device::Hazard> conflict(const Touch& earlier, const Touch& later);
+
+  Context& context_;
+  const Memory& memory_;
+  const bool enabled_;
+  bool has_streams_ = false;
+  StreamOrder order_;
+  wire::Stream stream_;  ///< Of the work last submitted, as is the position.
+  StreamOrder::Position position_;
+  std::vector<Touch> touches_;
+};
+
+}  // namespace warplab::runtime
