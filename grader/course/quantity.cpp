@@ -9,37 +9,25 @@ namespace warplab::course {
 namespace {
 
 std::vector<Quantity> make_quantities() {
-  using C = device::Counter;
   using S = Quantity::Source;
   std::vector<Quantity> all;
-  for (size_t i = 0; i < device::kCounterNames.size(); ++i) {
-    const std::string name(device::kCounterNames[i]);
-    all.push_back({name, replace_all(replace_all(name, "global_", ""), "_", " "), S::counters, {static_cast<C>(i)}});
+  for (const device::CounterInfo& counter : device::counter_table()) {
+    all.push_back(
+        {counter.name, replace_all(replace_all(counter.name, "global_", ""), "_", " "), S::counter, &counter});
   }
-  all.insert(
-      all.end(),
-      {
-          {"global_write_requests",
-           "write requests",
-           S::counters,
-           {C::global_store_requests, C::global_atomic_requests}},
-          {"global_write_sectors", "write sectors", S::counters, {C::global_store_sectors, C::global_atomic_sectors}},
-          // With atomics, or atomicExch would be a way round every bank conflict.
-          {"shared_wavefronts",
-           "shared wavefronts",
-           S::counters,
-           {C::shared_load_wavefronts, C::shared_store_wavefronts, C::shared_atomic_wavefronts}},
-          {"ideal_load_bytes", "bytes that the job loads", S::job_loads},
-          {"ideal_load_sectors", "sectors that the job loads", S::job_loads, {}, device::kSectorBytes},
-          {"ideal_load_lines", "lines that the job loads", S::job_loads, {}, device::kLineBytes},
-          {"ideal_write_bytes", "bytes that the job writes", S::job_writes},
-          {"ideal_write_sectors", "sectors that the job writes", S::job_writes, {}, device::kSectorBytes},
-          {"ideal_write_lines", "lines that the job writes", S::job_writes, {}, device::kLineBytes},
-          {"launches", "launches", S::launches},
-          {"warp_slots", "warp slots", S::warp_slots},
-          {"multiprocessors", "multiprocessors", S::multiprocessors},
-          {"fill", "fill", S::fill},
-      });
+  all.insert(all.end(),
+             {
+                 {"ideal_load_bytes", "bytes that the job loads", S::job_loads},
+                 {"ideal_load_sectors", "sectors that the job loads", S::job_loads, nullptr, device::kSectorBytes},
+                 {"ideal_load_lines", "lines that the job loads", S::job_loads, nullptr, device::kLineBytes},
+                 {"ideal_write_bytes", "bytes that the job writes", S::job_writes},
+                 {"ideal_write_sectors", "sectors that the job writes", S::job_writes, nullptr, device::kSectorBytes},
+                 {"ideal_write_lines", "lines that the job writes", S::job_writes, nullptr, device::kLineBytes},
+                 {"launches", "launches", S::launches},
+                 {"warp_slots", "warp slots", S::warp_slots},
+                 {"multiprocessors", "multiprocessors", S::multiprocessors},
+                 {"fill", "fill", S::fill},
+             });
   return all;
 }
 

@@ -5,14 +5,14 @@
 #include <string_view>
 #include <vector>
 
-#include "grader/device/counters.hpp"
+#include "grader/device/counter_table.hpp"
 
 namespace warplab::course {
 
 /// A number that a limit in lab.toml can name.
 struct Quantity {
   enum class Source : uint8_t {
-    counters,   ///< The sum of `counters` over every launch of the call.
+    counter,    ///< The sum of `counter` over every launch of the call.
     job_loads,  ///< The bytes that the job must load, in units of `unit_bytes`.
     job_writes,
     launches,
@@ -23,8 +23,8 @@ struct Quantity {
 
   std::string name;
   std::string noun;  ///< As a message calls it: "write sectors".
-  Source source = Source::counters;
-  std::vector<device::Counter> counters;
+  Source source = Source::counter;
+  const device::CounterInfo* counter = nullptr;
   int unit_bytes = 1;
 };
 

@@ -3,50 +3,32 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
-#include <string_view>
 
 namespace warplab::device {
 
-/// The exact counts. docs/counters.md defines each.
+/// The exact counts. counter_table.hpp tells what each is.
 enum class Counter : uint8_t {
-  global_load_requests,
-  global_load_sectors,
-  global_load_bytes,
-  global_store_requests,
-  global_store_sectors,
-  global_store_bytes,
-  global_atomic_requests,
-  global_atomic_sectors,
-  global_lines,
-  shared_load_wavefronts,
-  shared_store_wavefronts,
-  // Only the emulator counts from here on.
-  global_load_lines,
-  global_store_lines,
-  shared_load_requests,
-  shared_store_requests,
-  shared_atomic_requests,
-  shared_atomic_wavefronts,
+#define COUNTER(name, ...) name,
+#include "grader/device/counters.def"
+#undef COUNTER
 };
 
-inline constexpr std::array<std::string_view, 17> kCounterNames = {
-    "global_load_requests",   "global_load_sectors",     "global_load_bytes",
-    "global_store_requests",  "global_store_sectors",    "global_store_bytes",
-    "global_atomic_requests", "global_atomic_sectors",   "global_lines",
-    "shared_load_wavefronts", "shared_store_wavefronts", "global_load_lines",
-    "global_store_lines",     "shared_load_requests",    "shared_store_requests",
-    "shared_atomic_requests", "shared_atomic_wavefronts"};
-
-/// How many of the counters, from the first, a GPU measures.
-inline constexpr size_t kHardwareCounters = 11;
+inline constexpr std::array kCounters = {
+#define COUNTER(name, ...) Counter::name,
+#include "grader/device/counters.def"
+#undef COUNTER
+};
 
 struct Counters {
-  std::array<uint64_t, kCounterNames.size()> values{};
+  std::array<uint64_t, kCounters.size()> values{};
 
   uint64_t& operator[](Counter counter) { return values[static_cast<size_t>(counter)]; }
   uint64_t operator[](Counter counter) const { return values[static_cast<size_t>(counter)]; }
+  void add(const Counters& other, uint64_t times) {
+    for (size_t i = 0; i < values.size(); ++i) values[i] += other.values[i] * times;
+  }
   Counters& operator+=(const Counters& other) {
-    for (size_t i = 0; i < values.size(); ++i) values[i] += other.values[i];
+    add(other, 1);
     return *this;
   }
   bool operator==(const Counters&) const = default;

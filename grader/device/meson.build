@@ -1,8 +1,11 @@
-device_lib = static_library('device', 'channel.cpp', 'describe.cpp', 'remote.cpp', 'serve.cpp', dependencies: ptx_dep)
+device_lib = static_library('device',
+  'channel.cpp', 'counter_table.cpp', 'describe.cpp', 'remote.cpp', 'serve.cpp',
+  dependencies: ptx_dep,
+)
 device_dep = declare_dependency(link_with: device_lib, dependencies: ptx_dep)
 
 if with_tests
-  test('device', executable('device_test', 'remote_test.cpp', dependencies: [device_dep, gtest_dep]),
+  test('device', executable('device_test', 'counter_table_test.cpp', 'remote_test.cpp', dependencies: [device_dep, gtest_dep]),
     suite: 'unit', timeout: 120)
 endif
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "common/format.hpp"
-#include "common/text.hpp"
+#include "grader/device/counter_table.hpp"
 #include "grader/diagnosis/waste.hpp"
 #include "grader/diagnosis/waves.hpp"
 
@@ -37,11 +37,13 @@ std::vector<Diagnosis> explain_measure(const grading::CountedCase& counted, cons
   const std::string& counter = measure.limit.counter;
   const std::vector<record::FoldedLaunch> launches = record::fold(counted.launches);
   if (counter == "fill") return explain_graded_fill(counted, launches);
-  if (!measure.limit.max || !(counter.starts_with("global_") || counter.starts_with("shared_"))) return {};
+  const device::CounterInfo* counts = device::find_counter(counter);
+  if (!measure.limit.max || !counts ||
+      (counts->space != device::Space::global && counts->space != device::Space::shared))
+    return {};
 
-  const bool loads = contains(counter, "load");
-  const bool writes = contains(counter, "write") || contains(counter, "store") || contains(counter, "atomic");
-  const uint64_t needed = (writes ? 0 : counted.job_load_bytes) + (loads ? 0 : counted.job_write_bytes);
+  const uint64_t needed = (counts->kinds & device::kLoads ? counted.job_load_bytes : 0) +
+                          (counts->kinds & ~device::kLoads ? counted.job_write_bytes : 0);
   return explain(traffic_of(launches), {counter, *measure.limit.max * measure.base, static_cast<double>(needed)});
 }
 

@@ -27,9 +27,7 @@ Traffic traffic_of(const std::vector<record::FoldedLaunch>& launches) {
     add_reading(traffic.l2_write_sectors, "l2_write_sectors");
     if (const auto counters = launch.record->counters()) {
       traffic.counted = true;
-      for (size_t i = 0; i < counters->values.size(); ++i) {
-        traffic.counters.values[i] += counters->values[i] * launch.times;
-      }
+      traffic.counters.add(*counters, launch.times);
     }
     for (const device::Site& site : report.sites) {
       if (site.requests == 0) continue;

@@ -8,6 +8,7 @@
 #include "common/decimal.hpp"
 #include "common/format.hpp"
 #include "common/text.hpp"
+#include "grader/device/counter_table.hpp"
 #include "grader/diagnosis/access_patterns.hpp"
 
 namespace warplab::diagnosis {
@@ -16,27 +17,24 @@ namespace {
 using device::AccessKind;
 using device::kSectorBytes;
 using device::kWarpSize;
-
-enum class Unit : uint8_t { requests, sectors, lines, bytes, wavefronts };
+using device::Unit;
 
 /// The accesses that a counter adds up, and what of them.
 struct Scope {
-  Unit unit = Unit::sectors;
+  const device::CounterInfo& counter;
+  Unit unit = counter.unit;
   std::vector<const Access*> accesses;
 
-  double count(const device::Site& site) const {
-    const uint64_t counts[] = {site.requests, site.sectors, site.lines, site.bytes, site.wavefronts};
-    return counts[static_cast<size_t>(unit)];
-  }
+  double count(const device::Site& site) const { return counter.of(site); }
   /// The count if every byte moved were useful and every lane busy.
   double packed(const device::Site& site) const {
-    const uint64_t bytes[] = {kWarpSize * site.width, kSectorBytes, device::kLineBytes, 1, device::kLineBytes};
-    return ratio(site.bytes, bytes[static_cast<size_t>(unit)]);
+    if (unit == Unit::request) return ratio(site.bytes, kWarpSize * site.width);
+    return ratio(site.bytes, unit == Unit::byte ? 1 : unit == Unit::sector ? kSectorBytes : device::kLineBytes);
   }
   /// The count if each request were as it is, but for where its bytes lie.
   double aligned(const device::Site& site) const {
-    if (unit == Unit::lines) return site.requests * std::ceil(ratio(packed(site), site.requests));
-    return unit == Unit::sectors || unit == Unit::wavefronts ? site.ideal : count(site);
+    if (unit == Unit::line) return site.requests * std::ceil(ratio(packed(site), site.requests));
+    return unit == Unit::sector || unit == Unit::wavefront ? site.ideal : count(site);
   }
   double total() const {
     double sum = 0;
@@ -46,18 +44,9 @@ struct Scope {
 };
 
 Scope scope_of(const Traffic& traffic, std::string_view counter) {
-  const auto has = [counter](std::string_view word) { return counter.find(word) != std::string_view::npos; };
-  Scope scope;
-  scope.unit = has("requests")     ? Unit::requests
-               : has("lines")      ? Unit::lines
-               : has("bytes")      ? Unit::bytes
-               : has("wavefronts") ? Unit::wavefronts
-                                   : Unit::sectors;
-  const bool every_kind = !has("load") && !has("store") && !has("atomic") && !has("write");
-  const bool kinds[] = {has("load"), has("store") || has("write"), has("atomic") || has("write")};
+  Scope scope{*device::find_counter(counter)};
   for (const Access& access : traffic.accesses) {
-    if ((access.site.space == device::Space::shared) != has("shared")) continue;
-    if (every_kind || kinds[static_cast<size_t>(access.site.kind)]) scope.accesses.push_back(&access);
+    if (scope.counter.covers(access.site)) scope.accesses.push_back(&access);
   }
   return scope;
 }
@@ -152,7 +141,7 @@ std::vector<Diagnosis> causes(const Traffic& traffic, const Scope& scope) {
     }
     const double aligned = std::min(scope.aligned(site), scope.count(site));
     if (scope.count(site) > aligned) add(scope.count(site) - aligned, name_shape(*access));
-    const double full = scope.unit == Unit::requests ? scope.packed(site) : ratio(site.bytes, kWarpSize * site.width);
+    const double full = scope.unit == Unit::request ? scope.packed(site) : ratio(site.bytes, kWarpSize * site.width);
     if (aligned > scope.packed(site) && site.requests > 1.01 * full) {
       add(aligned - scope.packed(site), name_thinness(*access));
     } else if (aligned > scope.packed(site)) {
@@ -185,7 +174,7 @@ std::vector<Diagnosis> largest(std::vector<Diagnosis> all, double least, size_t 
 
 /// Partial writes are what a bad shape leads to, so they follow its diagnosis and take no share of their own.
 void add_partial_sectors(const Traffic& traffic, const Scope& scope, std::vector<Diagnosis>& found) {
-  if (scope.unit != Unit::sectors) return;
+  if (scope.unit != Unit::sector) return;
   for (const BufferUse& use : buffer_uses(traffic, scope)) {
     const device::Site& site = use.busiest->site;
     const auto cause = std::find_if(found.begin(), found.end(), [&](const Diagnosis& d) {
@@ -211,7 +200,7 @@ Diagnosis remainder(const Traffic& traffic, const Scope& scope, const Excess& ex
     once -= std::max(0.0, use.sum.bytes - use.distinct_sectors * kSectorBytes);
   }
   const bool more_than_needed = excess.needed_bytes > 0 && once > 1.25 * excess.needed_bytes;
-  if (scope.unit == Unit::requests && busiest->site.width < 16 && !more_than_needed) return name_width(*busiest);
+  if (scope.unit == Unit::request && busiest->site.width < 16 && !more_than_needed) return name_width(*busiest);
 
   const auto whole = [](double count) { return grouped(static_cast<uint64_t>(count)); };
   std::string message =
@@ -249,14 +238,15 @@ std::vector<Diagnosis> explain(const Traffic& traffic, const Excess& excess) {
 }
 
 std::vector<Diagnosis> review(const Traffic& traffic) {
-  const double all_global = scope_of(traffic, "global_sectors").total();
+  const double all_global =
+      scope_of(traffic, "global_load_sectors").total() + scope_of(traffic, "global_write_sectors").total();
   std::vector<Diagnosis> all;
   for (const std::string_view counter : {"global_load_sectors", "global_write_sectors", "shared_wavefronts"}) {
     const Scope scope = scope_of(traffic, counter);
     std::vector<Diagnosis> found = causes(traffic, scope);
     // Broadcasts, a reduction's last lanes and one result for each block are how good kernels look too.
     std::erase_if(found, [&](const Diagnosis& d) {
-      if (d.pattern == Pattern::few_lanes && scope.unit == Unit::wavefronts) return true;
+      if (d.pattern == Pattern::few_lanes && scope.unit == Unit::wavefront) return true;
       if (d.pattern == Pattern::few_lanes || d.pattern == Pattern::many_atomics) return d.waste < 0.15 * all_global;
       return d.pattern == Pattern::same_address || d.pattern == Pattern::narrow_access;
     });

@@ -1,6 +1,7 @@
 #include "grader/gpu/known_answer.hpp"
 
 #include "common/format.hpp"
+#include "grader/device/counter_table.hpp"
 #include "grader/gpu/metrics.hpp"
 
 namespace warplab::gpu {
@@ -37,8 +38,8 @@ constexpr const char* kKernel = R"(
 }
 )";
 
-// For one warp, in the order of device::Counter.
-constexpr std::array<uint64_t, device::kHardwareCounters> kExpected = {1, 8, 128, 1, 4, 128, 1, 4, 4, 2, 2};
+// For one warp, of the first counters in the order of device::Counter.
+constexpr std::array<uint64_t, 11> kExpected = {1, 8, 128, 1, 4, 128, 1, 4, 4, 2, 2};
 
 // More than any card has multiprocessors, so that counting only some of them shows.
 constexpr unsigned kBlocks = 1024;
@@ -79,7 +80,7 @@ std::unique_ptr<LoadedModule> check_known_answer(const Driver& driver, Profiler&
     if (counters->values[i] == kExpected[i] * kBlocks) continue;
     throw Unavailable(Obstacle::wrong_counts,
                       warplab::format("a test kernel counted {} {}, not {}", grouped(counters->values[i]),
-                                      device::kCounterNames[i], grouped(kExpected[i] * kBlocks)),
+                                      device::counter_table()[i].name, grouped(kExpected[i] * kBlocks)),
                       "If other programs are using this GPU, try again when it is idle.");
   }
   return module;

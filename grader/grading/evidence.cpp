@@ -5,6 +5,7 @@
 #include "common/error.hpp"
 #include "common/format.hpp"
 #include "common/text.hpp"
+#include "grader/device/counter_table.hpp"
 #include "grader/grading/measure.hpp"
 
 namespace warplab::grading {
@@ -176,9 +177,9 @@ void Evidence::add_counts(const Call& call, const CaseRun& run) {
     if (!emulated.launches.empty()) unmeasured.push_back({call.name, why_unmeasured(run.call, merged.has_value())});
     return;
   }
-  for (size_t i = 0; i < device::kHardwareCounters; ++i) {
-    const uint64_t ours = emulated.counters.values[i], theirs = measured.counters.values[i];
-    if (ours != theirs) differences.push_back({call.name, std::string(device::kCounterNames[i]), ours, theirs});
+  for (const device::Counter counter : device::kCounters) {
+    const uint64_t ours = emulated.counters[counter], theirs = measured.counters[counter];
+    if (ours != theirs) differences.push_back({call.name, device::info(counter).name, ours, theirs});
   }
   emulated = std::move(measured);
 }

@@ -11,50 +11,17 @@
 namespace warplab::grading {
 namespace {
 
-using device::AccessKind;
-using device::Counter;
+using device::CounterInfo;
 using device::Site;
 using device::Space;
-
-enum class Unit : uint8_t { requests, sectors, wavefronts, other };
-
-/// Which accesses a counter counts, and in what.
-struct Subject {
-  Space space;
-  std::vector<AccessKind> kinds;
-  Unit unit;
-};
-
-Subject subject_of(Counter counter) {
-  const std::string_view name = device::kCounterNames[static_cast<size_t>(counter)];
-  const auto has = [&](std::string_view word) { return name.find(word) != std::string_view::npos; };
-  Subject subject{has("shared") ? Space::shared : Space::global,
-                  {AccessKind::load, AccessKind::store, AccessKind::atomic},
-                  has("requests")     ? Unit::requests
-                  : has("sectors")    ? Unit::sectors
-                  : has("wavefronts") ? Unit::wavefronts
-                                      : Unit::other};
-  if (has("load")) subject.kinds = {AccessKind::load};
-  if (has("store")) subject.kinds = {AccessKind::store};
-  if (has("atomic")) subject.kinds = {AccessKind::atomic};
-  return subject;
-}
-
-Subject subject_of(const course::Quantity& quantity) {
-  Subject subject = subject_of(quantity.counters.front());
-  for (size_t i = 1; i < quantity.counters.size(); ++i) {
-    subject.kinds.push_back(subject_of(quantity.counters[i]).kinds.front());
-  }
-  return subject;
-}
+using device::Unit;
 
 /// The subject's accesses, added up by line and width.
-std::vector<Site> lines_of(const Subject& subject, const CountedCase& call) {
+std::vector<Site> lines_of(const CounterInfo& subject, const CountedCase& call) {
   std::map<std::tuple<std::string, int, uint32_t>, Site> lines;
   for (const auto& launch : call.launches) {
     for (const Site& site : launch->report.sites) {
-      if (site.space != subject.space || std::count(subject.kinds.begin(), subject.kinds.end(), site.kind) == 0)
-        continue;
+      if (!subject.covers(site)) continue;
       const Site empty{.where = site.where, .width = site.width};
       lines.try_emplace({site.where.file, site.where.line, site.width}, empty).first->second.add(site);
     }
@@ -69,13 +36,13 @@ std::vector<Site> lines_of(const Subject& subject, const CountedCase& call) {
 double per(uint64_t a, uint64_t b) { return b == 0 ? 0 : static_cast<double>(a) / static_cast<double>(b); }
 
 uint64_t cost(const Site& site, Unit unit) {
-  return unit == Unit::sectors ? site.sectors : unit == Unit::wavefronts ? site.wavefronts : site.requests;
+  return unit == Unit::sector ? site.sectors : unit == Unit::wavefront ? site.wavefronts : site.requests;
 }
 
 /// The line furthest above its ideal; or, where patterns waste little and it is the amount that counts, the busiest.
 const Site& culprit(const std::vector<Site>& lines, const Site& total, Unit unit) {
   const auto waste = [&](const Site& site) { return cost(site, unit) - std::min(site.ideal, cost(site, unit)); };
-  const bool by_waste = (unit == Unit::sectors || unit == Unit::wavefronts) && 16 * waste(total) > cost(total, unit);
+  const bool by_waste = (unit == Unit::sector || unit == Unit::wavefront) && 16 * waste(total) > cost(total, unit);
   return *std::max_element(lines.begin(), lines.end(), [&](const Site& a, const Site& b) {
     return by_waste ? waste(a) < waste(b) : cost(a, unit) < cost(b, unit);
   });
@@ -89,7 +56,7 @@ std::string against_ideal(double figure, std::string_view noun, uint32_t ideal, 
   return warplab::format("{:.1f} {} per request; {} is ideal for {}-byte accesses", figure, noun, ideal, width);
 }
 
-std::string global_message(const Measure& measure, const Subject& subject, const Site& line, const Site& total,
+std::string global_message(const Measure& measure, const CounterInfo& subject, const Site& line, const Site& total,
                            uint64_t job_bytes) {
   // A full warp's lanes carry 32 times the width, which is `width` sectors.
   const double sectors = per(line.sectors, line.requests), lanes = per(line.active_lanes, line.requests);
@@ -102,10 +69,10 @@ std::string global_message(const Measure& measure, const Subject& subject, const
   const bool looks_ideal = !sparse && sectors < line.width + 0.05;
   if (repeats >= 1.1) {
     return message + warplab::format(", {} the kernels {} {} times the bytes that the job needs",
-                                     looks_ideal ? "but" : "and",
-                                     subject.kinds.front() == AccessKind::load ? "load" : "write", decimal(repeats, 1));
+                                     looks_ideal ? "but" : "and", subject.kinds == device::kLoads ? "load" : "write",
+                                     decimal(repeats, 1));
   }
-  if (subject.unit == Unit::requests) {
+  if (subject.unit == Unit::request) {
     return message + warplab::format("{} {} requests, where the limit is {}",
                                      looks_ideal ? ", but there are" : ". In all there are",
                                      grouped(static_cast<uint64_t>(measure.value)),
@@ -136,9 +103,9 @@ device::SourceLine longest_kernel(const CountedCase& call) {
 Headline headline(const Measure& measure, const CountedCase& call) {
   using Source = course::Quantity::Source;
   const course::Quantity& quantity = *course::find_quantity(measure.limit.counter);
-  if (quantity.source != Source::counters) return {measure.text, longest_kernel(call)};
+  if (quantity.source != Source::counter) return {measure.text, longest_kernel(call)};
 
-  const Subject subject = subject_of(quantity);
+  const CounterInfo& subject = *quantity.counter;
   const std::vector<Site> lines = lines_of(subject, call);
   if (lines.empty()) return {measure.met && subject.space == Space::shared ? "no shared memory used" : measure.text};
   Site total;
@@ -148,7 +115,10 @@ Headline headline(const Measure& measure, const CountedCase& call) {
   // Other limits are in their author's own terms, which the measure's text keeps.
   const course::Quantity* base = course::find_quantity(measure.limit.per);
   const bool against_job = base != nullptr && (base->source == Source::job_loads || base->source == Source::job_writes);
-  if (!against_job || measure.limit.min || subject.unit == Unit::other) return {measure.text, line.where};
+  const bool per_request =
+      subject.unit == Unit::request || subject.unit == Unit::sector || subject.unit == Unit::wavefront;
+  if (!against_job || measure.limit.min || !per_request || subject.space == Space::local)
+    return {measure.text, line.where};
   if (subject.space == Space::shared) return {shared_message(measure, line, total), line.where};
   const uint64_t job_bytes = base->source == Source::job_loads ? call.job_load_bytes : call.job_write_bytes;
   return {global_message(measure, subject, line, total, job_bytes), line.where};

@@ -95,11 +95,9 @@ double value_of(const CountedCase& call, const std::string& name) {
     case Source::warp_slots: return call.card.warp_slots();
     case Source::multiprocessors: return call.card.multiprocessors;
     case Source::fill: return call.fill;
-    case Source::counters: break;
+    case Source::counter: break;
   }
-  uint64_t total = 0;
-  for (const device::Counter counter : quantity.counters) total += call.counters[counter];
-  return static_cast<double>(total);
+  return static_cast<double>(quantity.counter->of(call.counters));
 }
 
 Measure measure(const course::Limit& limit, const std::vector<CountedCase>& calls) {

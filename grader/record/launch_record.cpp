@@ -3,6 +3,7 @@
 #include <unordered_map>
 
 #include "common/text.hpp"
+#include "grader/device/counter_table.hpp"
 #include "grader/record/launch_log.hpp"
 
 namespace warplab::record {
@@ -40,7 +41,9 @@ std::string KernelInfo::short_name() const {
 std::optional<device::Counters> LaunchRecord::counters() const {
   if (!hardware) return report.counters;
   device::Counters merged = report.counters.value_or(device::Counters{});
-  for (size_t i = 0; i < device::kHardwareCounters; ++i) merged.values[i] = hardware->values[i];
+  for (const device::Counter counter : device::kCounters) {
+    if (device::gpu_measures(counter)) merged[counter] = (*hardware)[counter];
+  }
   return merged;
 }
 

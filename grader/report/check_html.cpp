@@ -2,6 +2,7 @@
 
 #include "common/format.hpp"
 #include "common/text.hpp"
+#include "grader/device/counter_table.hpp"
 #include "grader/diagnosis/check.hpp"
 #include "grader/report/check.hpp"
 #include "grader/report/check_facts.hpp"
@@ -184,10 +185,10 @@ class CheckPage {
   Html counters() const {
     Table table{.heads = {"counter"}};
     for (size_t i = 0; i < result_.counted.size(); ++i) table.heads.push_back(case_label(result_, i));
-    for (size_t counter = 0; counter < device::kCounterNames.size(); ++counter) {
-      Table::Row& row = table.rows.emplace_back(Table::Row{{std::string(device::kCounterNames[counter])}});
+    for (const device::Counter counter : device::kCounters) {
+      Table::Row& row = table.rows.emplace_back(Table::Row{{device::info(counter).name}});
       for (const grading::CountedCase& counted : result_.counted)
-        row.cells.push_back(grouped(counted.counters.values[counter]));
+        row.cells.push_back(grouped(counted.counters[counter]));
     }
     return table.html();
   }

@@ -3,10 +3,10 @@
 #include <string>
 #include <vector>
 
+#include "grader/cards/card.hpp"
 #include "grader/diagnosis/diagnosis.hpp"
 #include "grader/report/sources.hpp"
 #include "grader/report/template.hpp"
-#include "grader/cards/card.hpp"
 
 /// What the pages of `check` and `profile` have in common. Each takes text and returns markup.
 namespace warplab::report {

@@ -3,6 +3,7 @@
 #include <unordered_map>
 
 #include "common/format.hpp"
+#include "grader/device/counter_table.hpp"
 #include "grader/diagnosis/check.hpp"
 #include "grader/report/check.hpp"
 #include "grader/report/check_facts.hpp"
@@ -143,8 +144,8 @@ Json to_json(const grading::FailedCase& failed) {
 
 Json to_json(const grading::CountedCase& counted, const Sources& sources) {
   Json counters = Json::object();
-  for (size_t i = 0; i < device::kCounterNames.size(); ++i)
-    counters[std::string(device::kCounterNames[i])] = counted.counters.values[i];
+  for (const device::Counter counter : device::kCounters)
+    counters[device::info(counter).name] = counted.counters[counter];
   return {{"case", counted.name},
           {"device", counted.card.id},
           {"backend", counted.from_hardware ? "gpu" : "emulator"},
@@ -169,10 +170,10 @@ Json to_json(const record::LaunchRecord& launch, const cards::Card& card, const 
   if (launch.report.thread_instructions > 0) json["thread_instructions"] = launch.report.thread_instructions;
   if (!metrics.empty()) json["metrics"] = values_of(launch, card, metrics);
   for (const device::Reading& reading : launch.report.readings) json["readings"][reading.name] = reading.value;
-  for (size_t i = 0; launch.hardware && launch.report.counters && i < device::kHardwareCounters; ++i) {
-    const uint64_t emulated = launch.report.counters->values[i];
-    if (emulated != launch.hardware->values[i])
-      json["emulator_differs"][std::string(device::kCounterNames[i])] = emulated;
+  for (const device::Counter counter : device::kCounters) {
+    if (!launch.hardware || !launch.report.counters || !device::gpu_measures(counter)) continue;
+    const uint64_t emulated = (*launch.report.counters)[counter];
+    if (emulated != (*launch.hardware)[counter]) json["emulator_differs"][device::info(counter).name] = emulated;
   }
   return json;
 }

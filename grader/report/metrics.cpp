@@ -5,6 +5,7 @@
 #include "common/error.hpp"
 #include "common/format.hpp"
 #include "common/text.hpp"
+#include "grader/device/counter_table.hpp"
 #include "grader/diagnosis/traffic.hpp"
 #include "grader/diagnosis/waves.hpp"
 
@@ -28,7 +29,7 @@ struct Definition {
 Formula count(Counter counter) {
   return [counter](const LaunchRecord& launch, const Card&) -> Figure {
     const std::optional<device::Counters> counters =
-        static_cast<size_t>(counter) < device::kHardwareCounters ? launch.counters() : launch.report.counters;
+        device::gpu_measures(counter) ? launch.counters() : launch.report.counters;
     return counters ? Figure((*counters)[counter]) : std::nullopt;
   };
 }
@@ -69,6 +70,14 @@ Formula reading(const char* name) {
   return [=](const LaunchRecord& launch, const Card&) { return diagnosis::reading(launch, name); };
 }
 
+Definition of_counter(std::string_view name) {
+  const device::CounterInfo& row = *device::find_counter(name);
+  Definition definition{row.name,  std::string(device::name_of(row.unit)), true, count(row.parts.front()), row.nsight,
+                        row.nvprof};
+  if (row.hardware.size() == 1) definition.nsight.insert(definition.nsight.begin(), row.hardware.front().name);
+  return definition;
+}
+
 /// The metrics that loads and stores both have, with "ld" or "st" in the other tools' names.
 void add_direction(std::vector<Definition>& all, AccessKind kind) {
   const bool load = kind == AccessKind::load;
@@ -91,14 +100,12 @@ void add_direction(std::vector<Definition>& all, AccessKind kind) {
     return site.wavefronts - std::min(site.wavefronts, site.ideal);
   };
 
-  add("global_$_requests", "request", true, requests, {"l1tex__t_requests_pipe_lsu_mem_global_op_@.sum"},
-      {"global_$_requests"});
-  add("global_$_sectors", "sector", true, sectors, {"l1tex__t_sectors_pipe_lsu_mem_global_op_@.sum"},
-      {"g@_transactions"});
-  add("global_$_bytes", "byte", true, bytes, {"smsp__sass_data_bytes_mem_global_op_@.sum"}, {});
+  all.push_back(of_counter(named("global_$_requests")));
+  all.push_back(of_counter(named("global_$_sectors")));
+  all.push_back(of_counter(named("global_$_bytes")));
   add("global_$_sector_bytes", "byte", true, scaled(sectors, device::kSectorBytes),
       {"l1tex__t_bytes_pipe_lsu_mem_global_op_@.sum"}, {});
-  add("global_$_lines", "line", true, lines, {}, {});
+  all.push_back(of_counter(named("global_$_lines")));
   add("global_$_sectors_per_request", "sector", false, quotient(sectors, requests),
       {"l1tex__average_t_sectors_per_request_pipe_lsu_mem_global_op_@.ratio"}, {"g@_transactions_per_request"});
   add("global_$_lines_per_request", "line", false, quotient(lines, requests), {}, {});
@@ -106,18 +113,15 @@ void add_direction(std::vector<Definition>& all, AccessKind kind) {
       {"smsp__sass_average_data_bytes_per_sector_mem_global_op_@.ratio"}, {});
   add("global_$_efficiency", "%", false, quotient(bytes, sectors, 100.0 / device::kSectorBytes),
       {"smsp__sass_average_data_bytes_per_sector_mem_global_op_@.pct"}, {"g@_efficiency"});
-  add("shared_$_requests", "request", true, shared, {"smsp__inst_executed_op_shared_@.sum"},
-      {"inst_executed_shared_$s", "shared_$"});
-  add("shared_$_wavefronts", "wavefront", true, wavefronts,
-      {"smsp__sass_l1tex_data_pipe_lsu_wavefronts_mem_shared_op_@.sum",
-       "l1tex__data_pipe_lsu_wavefronts_mem_shared_op_@.sum"},
-      {"shared_$_transactions"});
+  all.push_back(of_counter(named("shared_$_requests")));
+  all.push_back(of_counter(named("shared_$_wavefronts")));
   add("shared_$_wavefronts_per_request", "wavefront", false, quotient(wavefronts, shared), {},
       {"shared_$_transactions_per_request"});
   add("shared_$_conflicts", "wavefront", true, over_sites(device::Space::shared, kind, conflicts),
       {"l1tex__data_bank_conflicts_pipe_lsu_mem_shared_op_@.sum"}, {"shared_@_bank_conflict"});
 }
 
+/// In the order of the columns of `--metrics all`, which is kept from release to release.
 std::vector<Definition> definitions() {
   std::vector<Definition> all;
   add_direction(all, AccessKind::load);
@@ -131,17 +135,14 @@ std::vector<Definition> definitions() {
   const Formula atomics = count(Counter::global_atomic_requests),
                 atomic_sectors = count(Counter::global_atomic_sectors);
   const auto add = [&all](Definition definition) { all.push_back(std::move(definition)); };
-  add({"global_atomic_requests", "request", true, atomics});
-  add({"global_atomic_sectors", "sector", true, atomic_sectors, {}, {"atomic_transactions"}});
+  for (const char* name : {"global_atomic_requests", "global_atomic_sectors"}) add(of_counter(name));
   add({"global_atomic_sectors_per_request",
        "sector",
        false,
        quotient(atomic_sectors, atomics),
        {},
        {"atomic_transactions_per_request"}});
-  add({"global_lines", "line", true, count(Counter::global_lines), {"smsp__sass_l1tex_tags_mem_global.sum"}});
-  add({"shared_atomic_requests", "request", true, count(Counter::shared_atomic_requests)});
-  add({"shared_atomic_wavefronts", "wavefront", true, count(Counter::shared_atomic_wavefronts)});
+  for (const char* name : {"global_lines", "shared_atomic_requests", "shared_atomic_wavefronts"}) add(of_counter(name));
   add({"shared_efficiency",
        "%",
        false,
@@ -197,6 +198,11 @@ std::vector<Definition> definitions() {
        reading("l2_write_sectors"),
        {"l1tex__m_l1tex2xbar_write_sectors.sum"},
        {"l2_tex_write_transactions"}});
+  for (const Counter counter : device::kCounters) {
+    const std::string& name = device::info(counter).name;
+    if (std::none_of(all.begin(), all.end(), [&](const Definition& old) { return old.name == name; }))
+      add(of_counter(name));
+  }
   return all;
 }
 
@@ -254,7 +260,10 @@ std::vector<Metric> parse_metrics(const std::vector<std::string>& lists) {
 }
 
 std::vector<Metric> counter_metrics() {
-  return parse_metrics({device::kCounterNames.begin(), device::kCounterNames.end()});
+  std::vector<std::string> names;
+  names.reserve(device::kCounters.size());
+  for (const Counter counter : device::kCounters) names.push_back(device::info(counter).name);
+  return parse_metrics(names);
 }
 
 std::string metrics_text(const Terminal& terminal) {

@@ -8,6 +8,7 @@
 
 #include "common/format.hpp"
 #include "common/text.hpp"
+#include "grader/device/counter_table.hpp"
 #include "grader/diagnosis/waste.hpp"
 #include "grader/diagnosis/waves.hpp"
 #include "grader/report/check_facts.hpp"
@@ -80,18 +81,19 @@ void review_grids(KernelSummary& kernel, const cards::Card& card) {
   }
 }
 
+/// The counts that the tables of kernels and of launches have a column for, with their heads.
+constexpr std::pair<const char*, const char*> kColumns[] = {
+    {"global_load_requests", "load\nrequests"}, {"global_load_sectors", "load\nsectors"},
+    {"global_load_lines", "load\nlines"},       {"global_write_requests", "write\nrequests"},
+    {"global_write_sectors", "write\nsectors"}, {"shared_wavefronts", "shared\nwavefronts"}};
+
 void add_heads(Table& table) {
-  table.heads.insert(table.heads.end(), {"load\nrequests", "load\nsectors", "load\nlines", "write\nrequests",
-                                         "write\nsectors", "shared\nwavefronts"});
+  for (const auto& [counter, head] : kColumns) table.heads.emplace_back(head);
 }
 
 void add_counts(std::vector<std::string>& cells, const std::optional<device::Counters>& counters) {
-  const device::Counters c = counters.value_or(device::Counters{});
-  for (const uint64_t count :
-       {c[Counter::global_load_requests], c[Counter::global_load_sectors], c[Counter::global_load_lines],
-        c[Counter::global_store_requests] + c[Counter::global_atomic_requests],
-        c[Counter::global_store_sectors] + c[Counter::global_atomic_sectors],
-        c[Counter::shared_load_wavefronts] + c[Counter::shared_store_wavefronts]}) {
+  for (const auto& [counter, head] : kColumns) {
+    const uint64_t count = counters ? device::find_counter(counter)->of(*counters) : 0;
     cells.push_back(count > 0 ? grouped(count) : "–");
   }
 }

@@ -53,7 +53,9 @@ std::string run(device::Device& device, Request request, std::span<const std::by
   device.release(arguments.in);
   device.release(arguments.out);
   std::string line = "ok";
-  for (size_t i = 0; report.counters && i < device::kHardwareCounters; ++i) {
+  // The recorded tables hold the counters of memory up to this one.
+  constexpr auto kLast = static_cast<size_t>(device::Counter::shared_store_wavefronts);
+  for (size_t i = 0; report.counters && i <= kLast; ++i) {
     line += ' ' + std::to_string(report.counters->values[i]);
   }
   return line;
