@@ -12,6 +12,8 @@ using device::AccessKind;
 using device::Address;
 using device::kWarpSize;
 
+inline constexpr int kMostWarps = 32;  ///< In a block.
+
 /// A bit for each lane of a warp.
 using Mask = uint32_t;
 inline constexpr Mask kAllLanes = ~Mask{0};

@@ -8,14 +8,29 @@ if host_machine.cpu_family() == 'x86_64' and get_option('b_sanitize') == 'none'
   instruction_sets += {'avx2': ['-march=x86-64-v3']}
 endif
 
+analysis_sources = files(
+  'finding_log.cpp', 'shape.cpp', 'zero_pages.cpp',
+  'counts/counts.cpp', 'counts/rules.cpp', 'counts/tally.cpp',
+  'fill/fill.cpp', 'fill/timetable.cpp',
+  'footprints/footprints.cpp',
+  'races/conflicts.cpp', 'races/messages.cpp', 'races/ordering.cpp', 'races/races.cpp', 'races/shadow.cpp',
+)
+analysis_tests = files(
+  'audience_test.cpp',
+  'counts/counts_test.cpp',
+  'fill/fill_test.cpp',
+  'footprints/footprints_test.cpp',
+  'races/conflicts_test.cpp', 'races/races_test.cpp',
+)
+
 analysis_libs = {}
 foreach name, flags : instruction_sets
   analysis_libs += {name: static_library('analysis-' + name,
-    'fill.cpp', 'ordering.cpp', 'races.cpp', 'rules.cpp', 'shadow.cpp', 'shape.cpp', 'tally.cpp', 'zero_pages.cpp',
+    analysis_sources,
     dependencies: common_dep, cpp_args: lane_args + flags, override_options: lane_options)}
 endforeach
 
 if with_tests
-  test('analysis', executable('analysis_test', 'counting_test.cpp', 'races_test.cpp',
+  test('analysis', executable('analysis_test', analysis_tests,
     link_with: analysis_libs['portable'], dependencies: [common_dep, gtest_dep]), suite: 'unit', timeout: 300)
 endif

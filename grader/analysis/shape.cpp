@@ -5,6 +5,8 @@
 namespace warplab::analysis {
 
 void Shape::assign(const Address* addresses, Mask mask, uint32_t bytes_a_lane) {
+  static thread_local uint64_t assigned = 0;
+  serial = ++assigned;
   active = mask;
   width = bytes_a_lane;
   const Address base = addresses[first_lane(mask)];

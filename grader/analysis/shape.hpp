@@ -21,6 +21,7 @@ struct Run {
 struct Shape {
   Mask active = 0;
   uint32_t width = 0;
+  uint64_t serial = 0;        ///< Each `assign` on a thread gives a new one, so what follows from a shape can be kept.
   int64_t low = 0, high = 0;  ///< The least and greatest offset.
   uint64_t offset_bits = 0;   ///< The offsets or-ed together, for testing alignment.
   int32_t stride = 0;

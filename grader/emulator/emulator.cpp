@@ -4,6 +4,7 @@
 #include <cstring>
 
 #include "common/error.hpp"
+#include "grader/analysis/observers.hpp"
 #include "grader/device/describe.hpp"
 #include "grader/emulator/address_map.hpp"
 #include "grader/emulator/grid.hpp"
@@ -26,9 +27,11 @@ class Emulator final : public device::Device {
     grid_workspace_ = 0;
     module_ = ptx::parse(image.ptx);
     listings_ = sass::read_listings(image.cubin, module_.architecture);
-    // The core that runs a launch's first block keeps its own history, beside those that share the rest.
-    histories_ = std::vector<analysis::History>(image.threads > 1 ? std::min(image.threads, kMostCores) + 1 : 1);
-    memory_.reset(image.memory_limit, image.poison ? device::kPoison : std::byte{0}, histories_.size());
+    // The runner of a launch's first block has its own observers, beside those that share the rest.
+    observers_ = std::vector<analysis::Observers>(image.threads > 1 ? std::min(image.threads, kMostCores) + 1 : 1);
+    memory_.reset(image.memory_limit, image.poison ? device::kPoison : std::byte{0}, [this](const Region& region) {
+      for (analysis::Observers& observers : observers_) observers.release(region);
+    });
     device::Module loaded{.kernels = device::describe(module_)};
     for (const ptx::Variable& variable : module_.variables) {
       variables_.push_back(0);
@@ -36,7 +39,7 @@ class Emulator final : public device::Device {
       Region* region = memory_.allocate({.name = source_name(variable), .size = variable.size}, /*zeroed=*/true);
       if (!region) return std::nullopt;
       region->variable = true;
-      region->constant = variable.space == ptx::Space::constant;
+      if (variable.space == ptx::Space::constant) region->space = device::Space::constant;
       std::copy(variable.initial.begin(), variable.initial.end(), region->data);
       variables_.back() = region->begin;
       loaded.symbols.push_back({variable.name, region->begin, variable.size});
@@ -88,9 +91,9 @@ class Emulator final : public device::Device {
     if (function.uses_clusters) {
       return {.outcome = device::Outcome::unsupported,
               .message = "Thread block clusters are not supported by the emulator.",
-              .where = Job{launch, kernel.program, memory_}.line_of(function.where)};
+              .where = analysis::Scene{launch, module_}.line_of(function.where)};
     }
-    return run_grid(job_for(launch, kernel), histories_);
+    return run_grid(job_for(launch, kernel), observers_);
   }
 
  private:
@@ -124,7 +127,16 @@ class Emulator final : public device::Device {
   }
 
   Job job_for(const device::Launch& launch, const Kernel& kernel) {
-    Job job{launch, kernel.program, memory_, kernel.program.constants};
+    Job job{{launch, module_, kernel.program.sites}, kernel.program, memory_, kernel.program.constants};
+    for (const SharedVariable& variable : kernel.program.shared) {
+      const auto id = static_cast<uint32_t>(job.shared.size());
+      job.shared.push_back({.name = variable.name,
+                            .space = device::Space::shared,
+                            .begin = kSharedWindow + (id + 1) * kSharedSpacing + variable.offset,
+                            .size = variable.dynamic ? launch.dynamic_shared_bytes : variable.size,
+                            .origin = variable.offset,
+                            .id = id});
+    }
     const auto argument = [&](uint64_t offset, size_t size) {
       uint64_t bits = 0;
       if (offset + size <= launch.arguments.size()) std::memcpy(&bits, &launch.arguments[offset], size);
@@ -160,7 +172,7 @@ class Emulator final : public device::Device {
   Memory memory_;
   std::vector<Address> variables_;
   std::map<std::string, Kernel> kernels_;
-  std::vector<analysis::History> histories_;
+  std::vector<analysis::Observers> observers_;
   Address grid_workspace_ = 0;
 };
 

@@ -6,19 +6,19 @@
 #include <future>
 #include <memory>
 
-#include "grader/analysis/fill.hpp"
-#include "grader/emulator/core.hpp"
+#include "grader/emulator/runner.hpp"
 
 namespace warplab::emulator {
 namespace {
 
-using Cores = std::vector<std::unique_ptr<Core>>;
+using Runners = std::vector<std::unique_ptr<Runner>>;
 
 // In the units of Launch::work_limit.
 constexpr uint64_t kLeastWorkToShare = 2'000'000;
 constexpr uint64_t kWorkOfChunk = 500'000;
 constexpr uint64_t kBytesCopiedPerWork = 16;
-constexpr uint64_t kMostBlocksToShare = uint64_t{1} << 28;
+// Observers may keep a few bytes for each block that runs out of turn, and memory must not grow with the grid.
+constexpr uint64_t kMostBlocksToShare = uint64_t{1} << 22;
 
 /// Runs `task(0)` to `task(count - 1)` at once.
 template <class Task>
@@ -32,7 +32,7 @@ void in_parallel(size_t count, Task task) {
 /// A copy of all that a launch can write, to go back to.
 class Snapshot {
  public:
-  Snapshot(const std::vector<Region*>& regions, size_t cores) : regions_(regions) {
+  Snapshot(const std::vector<const Region*>& regions, size_t cores) : regions_(regions) {
     for (const Region* region : regions) copies_.emplace_back(region->size);
     in_parallel(cores, [&](size_t core) {
       for (size_t i = 0; i < regions.size(); ++i) {
@@ -47,85 +47,85 @@ class Snapshot {
   }
 
  private:
-  std::vector<Region*> regions_;
+  std::vector<const Region*> regions_;
   std::vector<analysis::ZeroPages> copies_;
 };
 
-/// Whether the cores did just what one core would have done.
-bool independent(const Core& first, const Cores& others) {
+/// Whether the runners did just what one would have done.
+bool independent(const Runner& first, const Runners& others) {
+  const auto disturbs = [](const Runner& a, const Runner& b) {
+    return &a != &b && a.observers.wrote_what_was_touched_by(b.observers);
+  };
   uint64_t work = first.work();
-  for (const auto& core : others) {
-    work += core->work();
-    if (core->stopped() || !core->findings.all().empty() || work >= first.job().launch.work_limit) return false;
-    if (first.memory.overlaps(core->memory) || core->memory.overlaps(first.memory)) return false;
+  for (const auto& runner : others) {
+    work += runner->work();
+    if (runner->stopped() || !runner->findings.all().empty() || work >= first.job().launch.work_limit) return false;
+    if (disturbs(first, *runner) || disturbs(*runner, first)) return false;
     for (const auto& other : others) {
-      if (core != other && core->memory.overlaps(other->memory)) return false;
+      if (disturbs(*runner, *other)) return false;
     }
   }
   return true;
 }
 
 /// Tries the blocks after the first on several cores. If they turn out to touch each other's bytes, or anything is
-/// found, memory is put back and no cores are returned: one core then does it all, in order.
-Cores try_in_parallel(const Core& first, std::vector<analysis::History>& histories, std::vector<uint32_t>& durations) {
+/// found, memory is put back and no runners are returned: the first then does it all, in order.
+Runners try_in_parallel(const Runner& first, std::vector<analysis::Observers>& observers) {
   const Job& job = first.job();
-  if (histories.size() < 3 || job.blocks < 3 || job.blocks > kMostBlocksToShare || !first.findings.all().empty())
+  if (observers.size() < 3 || job.blocks < 3 || job.blocks > kMostBlocksToShare || !first.findings.all().empty())
     return {};
-  const std::vector<Region*> writable = job.writes_anywhere ? job.memory.writable_regions() : job.writable;
+  std::vector<const Region*> writable;
   uint64_t bytes = 0;
-  for (const Region* region : writable) bytes += region->size;
+  for (const analysis::Buffer* buffer : job.writes_anywhere ? job.memory.writable_regions() : job.writable) {
+    writable.push_back(static_cast<const Region*>(buffer));
+    bytes += buffer->size;
+  }
   if (first.work() * job.blocks < std::max(kLeastWorkToShare, bytes / kBytesCopiedPerWork)) return {};
 
-  const size_t count = std::min<uint64_t>(histories.size() - 1, job.blocks - 1);
+  const size_t count = std::min<uint64_t>(observers.size() - 1, job.blocks - 1);
   const Snapshot snapshot(writable, count);
-  durations.resize(job.blocks);
-  Cores cores(count);
+  Runners runners(count);
   const uint64_t chunk = std::max<uint64_t>({1, kWorkOfChunk / first.work(), job.blocks / count / 64});
   std::atomic<uint64_t> next = 1;
   in_parallel(count, [&](size_t i) {
-    cores[i] = std::make_unique<Core>(job, i + 1, histories[i + 1], durations);
-    cores[i]->speculative = true;
+    runners[i] = std::make_unique<Runner>(job, observers[i + 1]);
+    runners[i]->speculative = true;
     for (uint64_t begin = next.fetch_add(chunk); begin < job.blocks; begin = next.fetch_add(chunk)) {
-      cores[i]->run(begin, std::min(begin + chunk, job.blocks));
-      if (cores[i]->stopped() || !cores[i]->findings.all().empty()) next = job.blocks;
+      runners[i]->run(begin, std::min(begin + chunk, job.blocks));
+      if (runners[i]->stopped() || !runners[i]->findings.all().empty()) next = job.blocks;
     }
   });
-  if (independent(first, cores)) return cores;
+  if (independent(first, runners)) return runners;
   snapshot.restore();
-  durations.resize(1);
   return {};
 }
 
 }  // namespace
 
-device::LaunchReport run_grid(const Job& job, std::vector<analysis::History>& histories) {
-  std::vector<uint32_t> durations;
-  Core first(job, 0, histories[0], durations);
-  Cores others;
+device::LaunchReport run_grid(const Job& job, std::vector<analysis::Observers>& observers) {
+  Runner first(job, observers[0]);
+  Runners others;
   const uint64_t alone = job.program.order_matters ? job.blocks : 1;
   first.run(0, alone);
   if (alone < job.blocks && !first.stopped()) {
-    others = try_in_parallel(first, histories, durations);
+    others = try_in_parallel(first, observers);
     if (others.empty()) first.run(alone, job.blocks);
   }
 
   device::LaunchReport report{.outcome = first.outcome, .message = first.message, .output = std::move(first.output)};
   if (first.stopped()) report.where = job.line_of(first.stopped_at);
-  report.findings = first.findings.all();
-  uint64_t watched_loads = 0;
-  const auto add = [&](const Core& core) {
-    report.blocks_run += core.blocks_run();
-    report.work += core.work();
-    report.thread_instructions += core.thread_instructions;
-    watched_loads += core.watched_loads();
+  const auto add = [&](const Runner& runner) {
+    report.blocks_run += runner.blocks_run();
+    report.work += runner.work();
+    report.thread_instructions += runner.thread_instructions;
   };
   add(first);
-  for (const auto& core : others) {
-    add(*core);
-    first.memory.merge(core->memory);
+  for (const auto& runner : others) {
+    add(*runner);
+    first.observers.merge(runner->observers);
   }
-  first.memory.report(report);
-  report.fill = analysis::model_fill(durations, watched_loads, job.resident_blocks());
+  first.observers.tell([&](auto& observer) { observer.report(report); });
+  report.findings = first.findings.all();
   return report;
 }
 

@@ -2,14 +2,14 @@
 
 #include <vector>
 
-#include "grader/analysis/history.hpp"
+#include "grader/analysis/observers.hpp"
 #include "grader/device/launch_report.hpp"
 #include "grader/emulator/job.hpp"
 
 namespace warplab::emulator {
 
-/// Runs a launch, on as many cores as there are histories where that pays. The report and the memory are always
+/// Runs a launch, on as many cores as there are sets of observers where that pays. The report and the memory are always
 /// those of running the blocks in order on one core.
-device::LaunchReport run_grid(const Job& job, std::vector<analysis::History>& histories);
+device::LaunchReport run_grid(const Job& job, std::vector<analysis::Observers>& observers);
 
 }  // namespace warplab::emulator

@@ -21,14 +21,14 @@ uint64_t heap_share(uint64_t size) { return round_up(size + 16, 80); }
 
 }  // namespace
 
-void Memory::reset(uint64_t limit, std::byte fresh, uint32_t cores) {
+void Memory::reset(uint64_t limit, std::byte fresh, OnRelease on_release) {
   for (auto& entry : regions_) keep_if_largest(entry.second);
   analysis::ZeroPages spare = std::move(spare_);
   *this = {};
   spare_ = std::move(spare);
   room_ = limit;
   fresh_ = fresh;
-  cores_ = cores;
+  on_release_ = std::move(on_release);
 }
 
 void Memory::keep_if_largest(Region& region) {
@@ -56,10 +56,9 @@ Address Memory::next_address(uint64_t size) {
 }
 
 Region* Memory::allocate(const device::Allocation& allocation, bool zeroed) {
-  Region region{.name = allocation.name, .size = allocation.size, .lead = allocation.lead};
-  region.watched = allocation.watched;
+  Region region{
+      {.name = allocation.name, .size = allocation.size, .lead = allocation.lead, .watched = allocation.watched}};
   region.ready = region.size;
-  region.traces.resize(cores_);
   if (allocation.host_address != 0) {
     region.begin = allocation.host_address;
     region.data = reinterpret_cast<std::byte*>(allocation.host_address);
@@ -87,7 +86,10 @@ Region* Memory::allocate(const device::Allocation& allocation, bool zeroed) {
     packed_ += region.packed;
   }
   watched_ += region.watched;
-  region.padding = region.begin % kAlignment;
+  region.origin = region.begin % kAlignment;
+  if (free_ids_.empty()) free_ids_.push_back(ids_++);
+  region.id = free_ids_.back();
+  free_ids_.pop_back();
   return &(regions_[region.begin] = std::move(region));
 }
 
@@ -105,6 +107,8 @@ bool Memory::release(Address first_byte) {
   const auto found = regions_.find(first_byte);
   if (found == regions_.end() || found->second.freed || found->second.variable) return false;
   Region& region = found->second;
+  on_release_(region);
+  free_ids_.push_back(region.id);
   if (region.storage) room_ += region.size;
   packed_ -= region.packed;
   watched_ -= region.watched;
@@ -112,7 +116,6 @@ bool Memory::release(Address first_byte) {
   region.freed = true;
   keep_if_largest(region);
   region.data = nullptr;
-  region.traces.clear();
   freed_.push_back(first_byte);
   if (freed_.size() > kFreedRemembered) {
     const auto oldest = regions_.find(freed_.front());
@@ -150,18 +153,18 @@ std::byte* Memory::bytes(Address address, uint64_t size, bool to_write) {
   return region->data + offset;
 }
 
-std::vector<Region*> Memory::writable_regions() {
-  std::vector<Region*> found;
-  for (auto& [begin, region] : regions_) {
-    if (!region.freed && !region.constant) found.push_back(&region);
+std::vector<const analysis::Buffer*> Memory::writable_regions() const {
+  std::vector<const analysis::Buffer*> found;
+  for (const auto& [begin, region] : regions_) {
+    if (!region.freed && !region.constant()) found.push_back(&region);
   }
   return found;
 }
 
 void Memory::set_arguments(const std::vector<std::byte>& arguments) {
   Region& region = regions_[kArgumentWindow];
-  region = {.name = "the kernel's arguments", .begin = kArgumentWindow, .size = arguments.size()};
-  region.constant = region.variable = true;
+  region = {{"the kernel's arguments", device::Space::constant, kArgumentWindow, arguments.size()}};
+  region.variable = true;
   region.storage = analysis::ZeroPages(arguments.size());
   region.data = region.storage.data();
   std::copy(arguments.begin(), arguments.end(), region.data);

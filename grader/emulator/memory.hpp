@@ -2,13 +2,12 @@
 
 #include <cstddef>
 #include <deque>
+#include <functional>
 #include <map>
-#include <memory>
 #include <string>
 #include <vector>
 
-#include "grader/analysis/sector_set.hpp"
-#include "grader/analysis/shadow.hpp"
+#include "grader/analysis/buffer.hpp"
 #include "grader/analysis/zero_pages.hpp"
 #include "grader/device/device.hpp"
 #include "grader/emulator/address_map.hpp"
@@ -17,32 +16,15 @@ namespace warplab::emulator {
 
 using device::Address;
 
-/// What one core has seen of a region.
-struct Trace {
-  explicit Trace(uint64_t bytes) : shadow(bytes), read(bytes), written(bytes) {}
-
-  analysis::Shadow shadow;
-  analysis::SectorSet read, written;
-  bool in_use = false;    ///< By the running launch.
-  bool shadowed = false;  ///< Memory that a launch only reads cannot race, and needs no shadow.
-};
-
-/// An allocation or a module's variable.
-struct Region {
-  std::string name;
-  Address begin = 0;
-  uint64_t size = 0;
-  uint32_t lead = 0;
-  uint32_t padding = 0;  ///< From the 256-byte boundary below `begin`, where traces count from.
-  uint64_t packed = 0;   ///< What it would take of the driver's block for small allocations.
+/// An allocation or a module's variable, with its bytes.
+struct Region : analysis::Buffer {
+  uint64_t packed = 0;  ///< What it would take of the driver's block for small allocations.
   std::byte* data = nullptr;
-  bool constant = false, variable = false, watched = false;
-  bool from_kernel = false;  ///< Made by `malloc` in device code.
-  uint64_t ready = 0;        ///< The bytes from here on have yet to be poisoned. An upload usually makes that needless.
+  uint64_t ready = 0;  ///< The bytes from here on have yet to be poisoned. An upload usually makes that needless.
   bool freed = false, written = true;
   analysis::ZeroPages storage;
-  std::vector<std::unique_ptr<Trace>> traces;  ///< For each core.
 
+  bool constant() const { return space == device::Space::constant; }
   bool holds(Address address, uint64_t bytes) const {
     return !freed && bytes <= size && address - begin <= size - bytes;
   }
@@ -51,8 +33,10 @@ struct Region {
 /// Global and constant memory.
 class Memory {
  public:
-  /// Frees everything.
-  void reset(uint64_t limit, std::byte fresh, uint32_t cores);
+  using OnRelease = std::function<void(const Region&)>;
+
+  /// Frees everything. From then on, `on_release` hears of each region that is about to be freed.
+  void reset(uint64_t limit, std::byte fresh, OnRelease on_release);
 
   /// Null if out of memory. Unless `zeroed`, it holds `fresh()`.
   Region* allocate(const device::Allocation& allocation, bool zeroed = false);
@@ -66,7 +50,7 @@ class Memory {
   /// The bytes of a range that lies in one live region. Throws Error otherwise.
   std::byte* bytes(Address address, uint64_t size, bool to_write);
 
-  std::vector<Region*> writable_regions();
+  std::vector<const analysis::Buffer*> writable_regions() const;
   bool any_watched() const { return watched_ != 0; }
 
   /// Call before a kernel runs.
@@ -90,7 +74,9 @@ class Memory {
   uint64_t room_ = 0, packed_ = 0;
   std::byte fresh_{};
   uint64_t heap_room_ = 8 << 20;
-  uint32_t cores_ = 1;
+  OnRelease on_release_;
+  uint32_t ids_ = 0;
+  std::vector<uint32_t> free_ids_;
   uint32_t watched_ = 0;
   Address next_ = kSpaciousHeap;
 };

@@ -1,13 +1,13 @@
 emulator_sources = files(
-  'builder.cpp', 'builder_operands.cpp', 'core.cpp', 'emulator.cpp', 'findings.cpp', 'grid.cpp',
-  'idioms.cpp', 'linker.cpp', 'memory.cpp', 'memory_unit_results.cpp', 'possible_writes.cpp', 'program.cpp', 'registers.cpp',
+  'builder.cpp', 'builder_operands.cpp', 'runner.cpp', 'emulator.cpp', 'findings.cpp', 'grid.cpp',
+  'idioms.cpp', 'linker.cpp', 'memory.cpp', 'possible_writes.cpp', 'program.cpp', 'registers.cpp',
   'ops/control.cpp', 'ops/opcodes.cpp', 'ops/printf.cpp', 'ops/system_calls.cpp',
 )
 # What works on 32 lanes at once. This much is built for each instruction set.
 lane_sources = files(
   'block.cpp', 'memory_unit.cpp', 'warp.cpp',
   'ops/addressing.cpp', 'ops/asynchronous.cpp', 'ops/atomic.cpp', 'ops/collective.cpp', 'ops/compare.cpp',
-  'ops/convert.cpp', 'ops/floating.cpp', 'ops/floats.cpp', 'ops/half.cpp', 'ops/integer.cpp', 'ops/lanewise.cpp',
+  'ops/convert.cpp', 'ops/float_arithmetic.cpp', 'ops/float_rules.cpp', 'ops/half.cpp', 'ops/integer.cpp', 'ops/lanewise.cpp',
   'ops/load_store.cpp', 'ops/logic.cpp', 'ops/mbarrier.cpp', 'ops/move.cpp', 'ops/packed.cpp', 'ops/special.cpp',
   'ops/stack.cpp',
 )

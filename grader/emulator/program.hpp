@@ -8,12 +8,13 @@
 #include <vector>
 
 #include "grader/analysis/access.hpp"
-#include "grader/analysis/history.hpp"
+#include "grader/analysis/access_site.hpp"
 #include "grader/ptx/module.hpp"
 #include "grader/ptx/rewrites/rewrites.hpp"
 
 namespace warplab::emulator {
 
+using analysis::AccessSite;
 using analysis::first_lane;
 using analysis::has_lane;
 using analysis::kAllLanes;
@@ -45,22 +46,6 @@ struct Op {
   uint16_t work = 1;
   bool guard_negated = false;
   bool is_instruction = false;  ///< One op of each PTX instruction has this set.
-};
-
-/// A memory instruction.
-struct AccessSite {
-  ptx::Space space = ptx::Space::generic;
-  AccessKind kind = AccessKind::load;
-  uint32_t width = 4;
-  analysis::Role role = analysis::Role::read;
-  bool wide_address = true;
-  bool is_volatile = false;
-  bool observes = false;            ///< A poll, or an atomic whose result is used: a loop around it may be waiting.
-  bool asynchronous = false;        ///< The hardware's byte counter misses cp.async.
-  ptx::Type type = ptx::Type::b32;  ///< For an atomic, as is the next.
-  uint8_t operation = 0;
-  ptx::Rewrite rewrite;
-  ptx::Location where;
 };
 
 /// A local array or a call's parameter, in its function's part of each thread's stack.

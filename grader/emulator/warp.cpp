@@ -5,7 +5,7 @@
 
 #include "grader/emulator/address_map.hpp"
 #include "grader/emulator/block.hpp"
-#include "grader/emulator/core.hpp"
+#include "grader/emulator/runner.hpp"
 
 namespace warplab::emulator {
 namespace {
@@ -23,8 +23,8 @@ uint32_t Frame::stack_end() const {
   return stack_base + round_up(allocations.back().offset + allocations.back().size + Stack::kGap, Stack::kPiece);
 }
 
-Warp::Warp(Core& core, Block& block, uint32_t index) : core_(&core), block_(&block), index_(index) {
-  const device::Dim3& extent = core.job().launch.block;
+Warp::Warp(Runner& runner, Block& block, uint32_t index) : runner_(&runner), block_(&block), index_(index) {
+  const device::Dim3& extent = runner.job().launch.block;
   for (uint32_t lane = 0; lane < kWarpSize && index * kWarpSize + lane < extent.volume(); ++lane) {
     const device::Dim3 thread = coordinates(index * kWarpSize + lane, extent);
     thread_index[0][lane] = thread.x;
@@ -32,13 +32,13 @@ Warp::Warp(Core& core, Block& block, uint32_t index) : core_(&core), block_(&blo
     thread_index[2][lane] = thread.z;
     threads_ |= Mask{1} << lane;
   }
-  banks_[1] = reinterpret_cast<std::byte*>(reinterpret_cast<uintptr_t>(core.job().constants.data()) - 1);
+  banks_[1] = reinterpret_cast<std::byte*>(reinterpret_cast<uintptr_t>(runner.job().constants.data()) - 1);
 }
 
 void Warp::start() {
   alive_ = threads_;
   status_ = Status::ready;
-  idle_polls_ = polls_ = watched_loads = 0;
+  idle_polls_ = polls_ = 0;
   joins_.clear();
   if (!pending_copies.empty()) pending_copies.clear();
   Frame& frame = open_frame(block_->kernel(), nullptr, threads_);
@@ -47,11 +47,11 @@ void Warp::start() {
 
 void Warp::run() {
   if (status_ == Status::spinning) wake(Wait::memory);
-  Core& core = *core_;
+  Runner& runner = *runner_;
   uint64_t instructions = 0;
   for (const Op* op = next_strand(); op != nullptr;) {
-    if ((core.work_left -= op->work) < 0) {
-      core.stop_at_work_limit(location(*op));
+    if ((runner.work_left -= op->work) < 0) {
+      runner.stop_at_work_limit(location(*op));
       break;
     }
     Mask lanes = active_;
@@ -65,7 +65,7 @@ void Warp::run() {
     }
     op = op->run(*this, *op, lanes);
   }
-  core.thread_instructions += instructions;
+  runner.thread_instructions += instructions;
 }
 
 void Warp::enter(Frame& frame) {
@@ -90,23 +90,24 @@ Frame& Warp::open_frame(const Code& code, Frame* caller, Mask lanes) {
 
 void Warp::open_stack(uint32_t begin, uint32_t end, Mask lanes, ptx::Location where) {
   const size_t before = stack.bytes().size();
-  stack.open(begin, end, lanes, core_->job().memory.fresh());
-  if ((core_->stack_bytes += stack.bytes().size() - before) > kMostLocalMemory) {
-    core_->stop(device::Outcome::trap, where,
-                "The kernel's threads need more than 256 MiB of local memory at once. Its local arrays are too large.");
+  stack.open(begin, end, lanes, runner_->job().memory.fresh());
+  if ((runner_->stack_bytes += stack.bytes().size() - before) > kMostLocalMemory) {
+    runner_->stop(
+        device::Outcome::trap, where,
+        "The kernel's threads need more than 256 MiB of local memory at once. Its local arrays are too large.");
   }
-  core_->work_left -= (end - begin) / 4;
+  runner_->work_left -= (end - begin) / 4;
 }
 
 std::optional<uint64_t> Warp::allocate_on_stack(const Op& op, Mask lanes, uint64_t size) {
   const uint32_t begin = frame_->stack_end();
   if (size > kMostStackBytes || begin + size > kMostStackBytes) {
-    core_->stop(device::Outcome::trap, location(op), "The stack overflowed: alloca was asked for too much.");
+    runner_->stop(device::Outcome::trap, location(op), "The stack overflowed: alloca was asked for too much.");
     return std::nullopt;
   }
   frame_->allocations.push_back({begin - frame_->stack_base + Stack::kGap, static_cast<uint32_t>(size)});
   open_stack(begin, frame_->stack_end(), lanes, location(op));
-  return core_->stopped() ? std::nullopt : std::optional(begin + Stack::kGap);
+  return runner_->stopped() ? std::nullopt : std::optional(begin + Stack::kGap);
 }
 
 Warp::Join& Warp::expect(const Op* join, Mask lanes) {
@@ -157,14 +158,14 @@ const Op* Warp::arrive_at_join(const Op& op) {
 const Op* Warp::call(const Op& op, Mask lanes, const Code& code) {
   Frame& caller = *frame_;
   if (caller.depth == kDeepestCall || caller.stack_end() > kMostStackBytes) {
-    return core_->stop(device::Outcome::trap, location(op), "The stack overflowed: this call recurses too deeply.");
+    return runner_->stop(device::Outcome::trap, location(op), "The stack overflowed: this call recurses too deeply.");
   }
   // The op after a call is a join, where lanes that return early wait.
   expect(&op + 1, active_);
   if (lanes != active_) set_aside({&op, frame_, active_ & ~lanes});
   Frame& frame = open_frame(code, &caller, lanes);
   frame.call = &op;
-  const std::vector<StackVariable>& from = core_->job().program.calls[op.index].arguments;
+  const std::vector<StackVariable>& from = runner_->job().program.calls[op.index].arguments;
   const std::vector<StackVariable>& to = code.signature.arguments;
   for (size_t i = 0; i < std::min(from.size(), to.size()); ++i) {
     stack.copy(frame.stack_base + to[i].offset, caller.stack_base + from[i].offset, std::min(from[i].size, to[i].size),
@@ -178,7 +179,7 @@ const Op* Warp::call(const Op& op, Mask lanes, const Code& code) {
 const Op* Warp::return_from_call(const Op& op, Mask lanes) {
   Frame& frame = *frame_;
   const std::vector<StackVariable>& from = frame.code->signature.results;
-  const std::vector<StackVariable>& to = core_->job().program.calls[frame.call->index].results;
+  const std::vector<StackVariable>& to = runner_->job().program.calls[frame.call->index].results;
   for (size_t i = 0; i < std::min(from.size(), to.size()); ++i) {
     stack.copy(frame.caller->stack_base + to[i].offset, frame.stack_base + from[i].offset,
                std::min(from[i].size, to[i].size), lanes);
@@ -206,7 +207,7 @@ const Op* Warp::wait_at_barrier(const Op& op, Mask lanes, uint32_t barrier) {
 
 const Op* Warp::wait_for_lanes(const Op& op, Mask lanes, Mask members, const Exchange& brought) {
   set_aside({&op, frame_, lanes, Wait::lanes, 0, members, std::make_shared<Exchange>(brought)});
-  core_->work_left -= 32;
+  runner_->work_left -= 32;
   return without(op, lanes);
 }
 
@@ -264,7 +265,7 @@ uint64_t Warp::fingerprint() const {
   const auto add = [&](const auto& all) {
     const std::string_view bytes(reinterpret_cast<const char*>(all.data()), all.size() * sizeof all[0]);
     hash = hash * 31 + std::hash<std::string_view>()(bytes);
-    core_->work_left -= static_cast<int64_t>(bytes.size() / 32);
+    runner_->work_left -= static_cast<int64_t>(bytes.size() / 32);
   };
   add(stack.bytes());
   for (const auto& frame : frames_) add(frame->registers);

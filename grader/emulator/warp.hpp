@@ -12,7 +12,7 @@
 namespace warplab::emulator {
 
 class Block;
-class Core;
+class Runner;
 
 /// One call of a function by some of a warp's lanes.
 struct Frame {
@@ -51,13 +51,13 @@ class Warp {
  public:
   enum class Status : uint8_t { ready, spinning, at_barrier, stuck, done };
 
-  Warp(Core& core, Block& block, uint32_t index);
+  Warp(Runner& runner, Block& block, uint32_t index);
   /// Points it at the kernel's first op, for a new block.
   void start();
   /// Runs until every lane has left or is waiting.
   void run();
 
-  Core& core() const { return *core_; }
+  Runner& runner() const { return *runner_; }
   Block& block() const { return *block_; }
   uint32_t index() const { return index_; }
   Status status() const { return status_; }
@@ -108,7 +108,6 @@ class Warp {
   std::vector<PendingCopy> pending_copies;
   std::array<uint32_t, kWarpSize> committed_groups{};
   uint32_t barrier_votes = 0, barrier_voters = 0;  ///< Of the last barrier, for __syncthreads_count and its kin.
-  uint32_t watched_loads = 0;
 
  private:
   enum class Wait : uint8_t { none, join, barrier, lanes, memory };
@@ -154,7 +153,7 @@ class Warp {
   std::array<std::byte*, 2> banks_{};
   Mask active_ = 0, alive_ = 0;
   Frame* frame_ = nullptr;
-  Core* core_;
+  Runner* runner_;
   Block* block_;
   uint32_t index_;
   Mask threads_ = 0;

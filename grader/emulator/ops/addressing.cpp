@@ -1,13 +1,14 @@
 #include "grader/emulator/ops/addressing.hpp"
 
+#include "grader/analysis/observers.hpp"
 #include "grader/emulator/ops/lanewise.hpp"
 #include "grader/emulator/ops/translations.hpp"
 
 namespace warplab::emulator::ops {
 namespace {
 
-const Op* run_fence(Warp& warp, const Op& op, Mask /*lanes*/) {
-  warp.core().ordering.fence(op.index != 0);
+const Op* run_fence(Warp& warp, const Op& op, Mask lanes) {
+  warp.runner().observers.tell([&](auto& observer) { observer.fence({lanes, op.index != 0}); });
   return &op + 1;
 }
 
@@ -66,6 +67,8 @@ Op& emit_access(Builder& b, Handler handler, const AccessSite& site, const std::
   AccessSite placed = site;
   placed.wide_address = address.wide;
   placed.rewrite = b.rewrite();
+  // A card passes parameters in registers and constant banks, with no request.
+  if (b.instruction().space() == ptx::Space::param) placed.rewrite.requests = 0;
   sources.push_back(address.slot);
   Op& op = b.emit(handler, results, sources);
   op.immediate = address.offset;
@@ -74,9 +77,9 @@ Op& emit_access(Builder& b, Handler handler, const AccessSite& site, const std::
 }
 
 const Op* after_strong_access(Warp& warp, const Op& op, const Target& target, bool changed_memory) {
-  const bool same_place = warp.core().memory.synchronise(warp, op.index, target);
+  const bool same_place = warp.runner().memory.repeats_poll(warp, op.index, target);
   if (changed_memory) {
-    ++warp.core().progress;
+    ++warp.runner().progress;
     warp.made_progress();
   }
   return target.site.observes ? warp.polled(op, same_place && !changed_memory) : &op + 1;

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "grader/emulator/builder.hpp"
-#include "grader/emulator/core.hpp"
+#include "grader/emulator/runner.hpp"
 
 // What the memory instructions share.
 
@@ -41,10 +41,10 @@ void emit_fence(Builder& b, bool whole_device);
 Op& emit_access(Builder& b, Handler handler, const AccessSite& site, const std::vector<Slot>& results,
                 std::vector<Slot> sources, const AddressOperand& address);
 
-inline const AccessSite& site_of(const Warp& warp, const Op& op) { return warp.core().job().program.sites[op.index]; }
+inline const AccessSite& site_of(const Warp& warp, const Op& op) { return warp.runner().job().program.sites[op.index]; }
 
 inline Target resolve(Warp& warp, const Op& op, size_t address_slot, Mask lanes, const std::byte* incoming = nullptr) {
-  return warp.core().memory.resolve(warp, op.index, warp.at(op.slots[address_slot]), op.immediate, lanes, incoming);
+  return warp.runner().memory.resolve(warp, op.index, warp.at(op.slots[address_slot]), op.immediate, lanes, incoming);
 }
 
 /// Finishes an atomic or volatile access, and returns the op to run next.

@@ -21,10 +21,10 @@ constexpr size_t kMostPendingCopies = 1024;
 void complete(Warp& warp, PendingCopy& copy, Mask lanes) {
   if (lanes == 0) return;
   const auto* addresses = reinterpret_cast<const std::byte*>(copy.addresses.data());
-  const Target target = warp.core().memory.resolve(warp, copy.site, addresses, 0, lanes, copy.data.data());
+  const Target target = warp.runner().memory.resolve(warp, copy.site, addresses, 0, lanes, copy.data.data());
   (target.site.width == 4 ? scatter<4> : target.site.width == 8 ? scatter<8> : scatter<16>)(target, copy.data.data());
   copy.lanes &= ~lanes;
-  ++warp.core().progress;
+  ++warp.runner().progress;
 }
 
 /// Slots: the shared address, the bytes to read, the global address. The store's site is the one after the load's.
@@ -43,8 +43,8 @@ const Op* start_copy(Warp& warp, const Op& op, Mask lanes) {
   for (const int lane : Lanes(lanes & ~whole)) {
     const Address from = warp.lanes_of<Address>(op.slots[2])[lane] + op.immediate;
     for (uint32_t i = 0; i < width; ++i) {
-      const std::byte* byte = i < sizes[lane] ? warp.core().memory.peek(warp, lane, from + i) : nullptr;
-      if (i < sizes[lane] && !byte) warp.core().findings.wild_access(warp, lane, site_of(warp, op), from + i);
+      const std::byte* byte = i < sizes[lane] ? warp.runner().memory.peek(warp, lane, from + i) : nullptr;
+      if (i < sizes[lane] && !byte) warp.runner().findings.wild_access(warp, lane, site_of(warp, op), from + i);
       copy.data[static_cast<size_t>(lane) * width + i] = byte ? *byte : std::byte{0};
     }
   }
@@ -61,7 +61,7 @@ const Op* wait_for_copies(Warp& warp, const Op& op, Mask lanes) {
   for (PendingCopy& copy : warp.pending_copies) {
     const auto due = [&](int lane) { return int64_t{warp.committed_groups[lane] - copy.groups[lane]} > op.immediate; };
     complete(warp, copy, copy.lanes & lanes & mask_of(due));
-    warp.core().work_left -= 2;
+    warp.runner().work_left -= 2;
   }
   std::erase_if(warp.pending_copies, [](const PendingCopy& copy) { return copy.lanes == 0; });
   return &op + 1;

@@ -3,7 +3,7 @@
 
 #include "grader/emulator/address_map.hpp"
 #include "grader/emulator/ops/addressing.hpp"
-#include "grader/emulator/ops/floats.hpp"
+#include "grader/emulator/ops/float_rules.hpp"
 #include "grader/emulator/ops/translations.hpp"
 
 namespace warplab::emulator::ops {
@@ -69,7 +69,7 @@ const Op* run_atomic(Warp& warp, const Op& op, Mask lanes) {
     for (size_t i = 0; i < length; ++i) {
       const auto operand = [&](size_t slot) { return static_cast<U>(warp.lanes_of<Held<U>>(op.slots[slot])[lane]); };
       U old;
-      std::memset(&old, static_cast<int>(warp.core().job().memory.fresh()), sizeof old);
+      std::memset(&old, static_cast<int>(warp.runner().job().memory.fresh()), sizeof old);
       if (has_lane(target.shape.active, lane)) {
         std::byte* place = target.base + target.shape.offsets[lane] + i * sizeof(U);
         std::memcpy(&old, place, sizeof old);
@@ -82,7 +82,7 @@ const Op* run_atomic(Warp& warp, const Op& op, Mask lanes) {
       warp.lanes_of<Held<U>>(op.slots[i])[lane] = old;
     }
   }
-  warp.core().work_left -= std::popcount(lanes);
+  warp.runner().work_left -= std::popcount(lanes);
   return after_strong_access(warp, op, target, changed);
 }
 
@@ -95,7 +95,7 @@ const Op* swap_128_bits(Warp& warp, const Op& op, Mask lanes) {
   for (const int lane : Lanes(lanes)) {
     const auto half = [&](size_t slot) -> uint64_t& { return warp.lanes_of<uint64_t>(op.slots[slot])[lane]; };
     Halves old;
-    std::memset(&old, static_cast<int>(warp.core().job().memory.fresh()), sizeof old);
+    std::memset(&old, static_cast<int>(warp.runner().job().memory.fresh()), sizeof old);
     if (has_lane(target.shape.active, lane)) {
       std::byte* place = target.base + target.shape.offsets[lane];
       std::memcpy(&old, place, sizeof old);
@@ -106,7 +106,7 @@ const Op* swap_128_bits(Warp& warp, const Op& op, Mask lanes) {
     half(0) = old[0];
     half(1) = old[1];
   }
-  warp.core().work_left -= std::popcount(lanes);
+  warp.runner().work_left -= std::popcount(lanes);
   return after_strong_access(warp, op, target, changed);
 }
 

@@ -2,11 +2,12 @@
 
 #include <algorithm>
 
-#include "grader/emulator/core.hpp"
+#include "grader/analysis/observers.hpp"
 #include "grader/emulator/ops/addressing.hpp"
 #include "grader/emulator/ops/lanewise.hpp"
 #include "grader/emulator/ops/translations.hpp"
 #include "grader/emulator/possible_writes.hpp"
+#include "grader/emulator/runner.hpp"
 
 namespace warplab::emulator::ops {
 namespace {
@@ -37,8 +38,8 @@ const Op* meet(Warp& warp, const Op& op, Mask lanes) {
     left_out |= ~members[lane] & kLaneBits[lane] & lanes;
   }
   if (left_out) {
-    warp.core().findings.lane_outside_mask(warp, first_lane(left_out), warp.location(op),
-                                           members[first_lane(left_out)]);
+    warp.runner().findings.lane_outside_mask(warp, first_lane(left_out), warp.location(op),
+                                             members[first_lane(left_out)]);
   }
   Exchange brought;
   brought.lanes = lanes;
@@ -48,6 +49,10 @@ const Op* meet(Warp& warp, const Op& op, Mask lanes) {
   if (missing) return warp.wait_for_lanes(op, lanes, missing, brought);
   kFinish(warp, op, {lanes, members, brought});
   return &op + 1;
+}
+
+void tell_of_exchange(const Warp& warp, const Meeting& meeting) {
+  warp.runner().observers.tell([&](auto& observer) { observer.exchange(meeting.exchange.lanes); });
 }
 
 enum class Shuffle : uint8_t { up, down, butterfly, index };
@@ -71,16 +76,16 @@ void finish_shuffle(Warp& warp, const Op& op, const Meeting& meeting) {
   if (exchange.lanes != kAllLanes) {
     for (const int lane : Lanes(meeting.lanes)) {
       if (!has_lane(meeting.members[lane] & ~exchange.lanes, from[lane])) continue;
-      warp.core().findings.absent_lane(warp, lane, warp.location(op), from[lane]);
+      warp.runner().findings.absent_lane(warp, lane, warp.location(op), from[lane]);
       break;
     }
   }
-  const uint32_t undefined = 0x01010101U * static_cast<uint32_t>(warp.core().job().memory.fresh());
+  const uint32_t undefined = 0x01010101U * static_cast<uint32_t>(warp.runner().job().memory.fresh());
   set_lanes<uint32_t>(warp, op.slots[0], meeting.lanes, [&](int lane) {
     return has_lane(exchange.lanes, from[lane]) ? static_cast<uint32_t>(exchange.values[from[lane]]) : undefined;
   });
   set_predicate(warp, op.slots[1], in_range, meeting.lanes);
-  warp.core().ordering.exchange(exchange.lanes);
+  tell_of_exchange(warp, meeting);
 }
 
 enum class Vote : uint8_t { all, any, uniform, ballot };
@@ -94,7 +99,7 @@ void finish_vote(Warp& warp, const Op& op, const Meeting& meeting) {
   });
   set_lanes<uint32_t>(warp, op.slots[0], meeting.lanes, [&](int lane) { return yes & meeting.partners(lane); });
   set_predicate(warp, op.slots[1], holds, meeting.lanes);
-  warp.core().ordering.exchange(meeting.exchange.lanes);
+  tell_of_exchange(warp, meeting);
 }
 
 /// `index` is 1 for `match.all`.
@@ -123,7 +128,7 @@ void finish_reduction(Warp& warp, const Op& op, const Meeting& meeting) {
     }
     warp.lanes_of<T>(op.slots[0])[lane] = total;
   }
-  warp.core().ordering.exchange(meeting.exchange.lanes);
+  tell_of_exchange(warp, meeting);
 }
 
 void finish_election(Warp& warp, const Op& op, const Meeting& meeting) {
@@ -136,7 +141,7 @@ void finish_election(Warp& warp, const Op& op, const Meeting& meeting) {
 void finish_warp_barrier(Warp& warp, const Op& /*op*/, const Meeting& meeting) {
   for (Mask rest = meeting.lanes; rest != 0;) {
     const Mask group = meeting.partners(first_lane(rest)) | (rest & -rest);
-    warp.core().ordering.sync_lanes(group, (warp.alive() & ~group) == 0);
+    warp.runner().observers.tell([&](auto& observer) { observer.sync_lanes(group, (warp.alive() & ~group) == 0); });
     rest &= ~group;
   }
 }

@@ -1,4 +1,4 @@
-#include "grader/emulator/ops/floats.hpp"
+#include "grader/emulator/ops/float_rules.hpp"
 #include "grader/emulator/ops/translations.hpp"
 
 namespace warplab::emulator::ops {

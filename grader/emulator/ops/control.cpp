@@ -1,7 +1,8 @@
+#include "grader/analysis/observers.hpp"
 #include "grader/emulator/address_map.hpp"
-#include "grader/emulator/core.hpp"
 #include "grader/emulator/ops/lanewise.hpp"
 #include "grader/emulator/ops/translations.hpp"
+#include "grader/emulator/runner.hpp"
 
 namespace warplab::emulator::ops {
 namespace {
@@ -13,9 +14,12 @@ const Op* join_of(const Op& op) { return op.index == 0 ? nullptr : &op + static_
 
 /// Sends these lanes to `target`. Returns it if no others are left, and otherwise null.
 const Op* send(Warp& warp, const Op& op, Mask lanes, const Op* target) {
+  if (analysis::Observers& observers = warp.runner().observers; observers.hears_branches()) {
+    observers.tell([&](auto& observer) { observer.branch({warp.location(op), warp.active(), lanes}); });
+  }
   if (lanes == warp.active()) return target;
   warp.split(lanes, target, join_of(op));
-  warp.core().work_left -= 8;
+  warp.runner().work_left -= 8;
   return nullptr;
 }
 
@@ -31,13 +35,13 @@ Mask like_first(const T* values, Mask lanes) {
 }
 
 const Op* run_switch(Warp& warp, const Op& op, Mask lanes) {
-  const std::vector<int32_t>& table = warp.core().job().program.jump_tables[op.immediate];
+  const std::vector<int32_t>& table = warp.runner().job().program.jump_tables[op.immediate];
   const uint32_t* selectors = warp.lanes_of<uint32_t>(op.slots[0]);
   while (lanes != 0) {
     const uint32_t selector = selectors[first_lane(lanes)];
     if (selector >= table.size()) {
-      return warp.core().stop(Outcome::trap, warp.location(op),
-                              "A switch was given a value that none of its cases covers.");
+      return warp.runner().stop(Outcome::trap, warp.location(op),
+                                "A switch was given a value that none of its cases covers.");
     }
     const Mask group = like_first(selectors, lanes);
     if (const Op* next = send(warp, op, group, &op + table[selector])) return next;
@@ -48,14 +52,14 @@ const Op* run_switch(Warp& warp, const Op& op, Mask lanes) {
 
 /// Lanes that call something else are set aside, to run this op again.
 const Op* run_call(Warp& warp, const Op& op, Mask lanes) {
-  const Program& program = warp.core().job().program;
+  const Program& program = warp.runner().job().program;
   const Address* addresses = warp.lanes_of<Address>(op.slots[0]);
   const Address address = addresses[first_lane(lanes)];
   const auto callee = program.functions.find((address - kFunctionWindow) / 16);
   if (callee == program.functions.end() || address != function_address(callee->first) ||
       callee->first == program.kernel) {
-    return warp.core().stop(Outcome::trap, warp.location(op),
-                            "This call goes through a pointer that is not the address of a __device__ function.");
+    return warp.runner().stop(Outcome::trap, warp.location(op),
+                              "This call goes through a pointer that is not the address of a __device__ function.");
   }
   return warp.call(op, like_first(addresses, lanes), callee->second);
 }
@@ -68,9 +72,9 @@ const Op* run_yield(Warp& warp, const Op& op, Mask /*lanes*/) { return warp.yiel
 const Op* run_gather(Warp& warp, const Op& op, Mask /*lanes*/) { return warp.gather(op); }
 
 const Op* run_trap(Warp& warp, const Op& op, Mask lanes) {
-  return warp.core().stop(
+  return warp.runner().stop(
       Outcome::trap, warp.location(op),
-      "The kernel was aborted by a trap in " + warp.core().findings.thread_name(warp, first_lane(lanes)) + ".");
+      "The kernel was aborted by a trap in " + warp.runner().findings.thread_name(warp, first_lane(lanes)) + ".");
 }
 
 std::vector<StackVariable> stack_variables(const Builder& b, const ptx::Operand& list) {
@@ -85,8 +89,8 @@ std::vector<StackVariable> stack_variables(const Builder& b, const ptx::Operand&
 const Op* join(Warp& warp, const Op& op, Mask /*lanes*/) { return warp.arrive_at_join(op); }
 
 const Op* refuse(Warp& warp, const Op& op, Mask /*lanes*/) {
-  const std::string& name = warp.core().job().program.unsupported[op.index];
-  return warp.core().stop(Outcome::unsupported, warp.location(op), name + " is not supported by the emulator.");
+  const std::string& name = warp.runner().job().program.unsupported[op.index];
+  return warp.runner().stop(Outcome::unsupported, warp.location(op), name + " is not supported by the emulator.");
 }
 
 void branch(Builder& b) {

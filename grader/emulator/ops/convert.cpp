@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "grader/emulator/ops/floats.hpp"
+#include "grader/emulator/ops/float_rules.hpp"
 #include "grader/emulator/ops/translations.hpp"
 
 namespace warplab::emulator::ops {

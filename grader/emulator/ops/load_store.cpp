@@ -49,14 +49,14 @@ const Op* run_store(Warp& warp, const Op& op, Mask lanes) {
   const AccessSite& site = target.site;
   if (site.is_volatile || site.role == Role::atomic) return after_strong_access(warp, op, target, true);
   if (site.space != Space::local) {
-    ++warp.core().progress;
+    ++warp.runner().progress;
     warp.made_progress();
   }
   return &op + 1;
 }
 
 const Op* run_count(Warp& warp, const Op& op, Mask lanes) {
-  warp.core().memory.count_only(warp, op.index, warp.at(op.slots[0]), op.immediate, lanes);
+  warp.runner().memory.request_only(op.index, warp.at(op.slots[0]), op.immediate, lanes);
   return &op + 1;
 }
 

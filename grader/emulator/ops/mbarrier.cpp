@@ -72,7 +72,7 @@ Slot emit_step(Builder& b, Step step, ptx::Space space, size_t address, Slot ope
 /// not go through the counted path.
 const Op* run_bulk_copy(Warp& warp, const Op& op, Mask lanes) {
   constexpr uint32_t kPiece = 16;
-  Core& core = warp.core();
+  Runner& runner = warp.runner();
   for (const int issuer : Lanes(lanes)) {
     const uint32_t pieces = std::min<uint32_t>(warp.lanes_of<uint32_t>(op.slots[1])[issuer], kMostSharedBytes) / kPiece;
     for (uint32_t done = 0; done < pieces; done += kWarpSize) {
@@ -81,7 +81,8 @@ const Op* run_bulk_copy(Warp& warp, const Op& op, Mask lanes) {
         std::array<Address, kWarpSize> addresses;
         for (int lane = 0; lane < kWarpSize; ++lane)
           addresses[lane] = warp.lanes_of<Address>(slot)[issuer] + Address{done + lane} * kPiece;
-        return core.memory.resolve(warp, site, reinterpret_cast<const std::byte*>(addresses.data()), 0, part, incoming);
+        return runner.memory.resolve(warp, site, reinterpret_cast<const std::byte*>(addresses.data()), 0, part,
+                                     incoming);
       };
       Staging staging;
       gather<kPiece>(warp, reach(op.index, op.slots[2], nullptr), part, staging.bytes.data());

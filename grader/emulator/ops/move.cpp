@@ -1,8 +1,8 @@
 #include "grader/emulator/address_map.hpp"
-#include "grader/emulator/core.hpp"
 #include "grader/emulator/ops/addressing.hpp"
 #include "grader/emulator/ops/lanewise.hpp"
 #include "grader/emulator/ops/translations.hpp"
+#include "grader/emulator/runner.hpp"
 
 namespace warplab::emulator::ops {
 namespace {
@@ -25,8 +25,8 @@ ptx::Space space_of(const Warp& warp, Address address) {
   if (in_window(address, kSharedWindow)) return ptx::Space::shared;
   if (in_window(address, kLocalWindow)) return ptx::Space::local;
   if (in_window(address, kArgumentWindow)) return ptx::Space::param;
-  const Region* region = warp.core().job().memory.nearest(address);
-  return region && region->constant ? ptx::Space::constant : ptx::Space::global;
+  const Region* region = warp.runner().job().memory.nearest(address);
+  return region && region->constant() ? ptx::Space::constant : ptx::Space::global;
 }
 
 /// `index` is the space.
@@ -142,7 +142,7 @@ void test_address(Builder& b) {
 
 // It runs as a frame is opened, when no other lane has a value there.
 const Op* undefine(Warp& warp, const Op& op, Mask /*lanes*/) {
-  std::fill_n(warp.at(op.slots[0]), op.immediate, warp.core().job().memory.fresh());
+  std::fill_n(warp.at(op.slots[0]), op.immediate, warp.runner().job().memory.fresh());
   return &op + 1;
 }
 

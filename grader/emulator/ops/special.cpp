@@ -2,16 +2,16 @@
 
 #include <unordered_map>
 
-#include "grader/emulator/core.hpp"
 #include "grader/emulator/ops/lanewise.hpp"
 #include "grader/emulator/ops/translations.hpp"
+#include "grader/emulator/runner.hpp"
 
 namespace warplab::emulator::ops {
 namespace {
 
 using Reader = uint64_t (*)(const Warp&);
 
-const device::Launch& launch_of(const Warp& warp) { return warp.core().job().launch; }
+const device::Launch& launch_of(const Warp& warp) { return warp.runner().job().launch; }
 
 template <uint32_t device::Dim3::*kAxis>
 struct Axis {
@@ -70,8 +70,8 @@ const std::unordered_map<std::string_view, Reader> kUniform{
     {"%globaltimer_hi", [](const Warp& warp) { return clock(warp) >> 32; }},
     // Cooperative groups find the grid's barrier through these.
     {"%envreg0", always<0>},
-    {"%envreg1", [](const Warp& warp) { return warp.core().job().grid_workspace >> 32; }},
-    {"%envreg2", [](const Warp& warp) { return warp.core().job().grid_workspace & 0xffffffff; }},
+    {"%envreg1", [](const Warp& warp) { return warp.runner().job().grid_workspace >> 32; }},
+    {"%envreg2", [](const Warp& warp) { return warp.runner().job().grid_workspace & 0xffffffff; }},
 };
 
 template <class T>

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "grader/emulator/core.hpp"
 #include "grader/emulator/ops/lanewise.hpp"
 #include "grader/emulator/ops/translations.hpp"
+#include "grader/emulator/runner.hpp"
 
 namespace warplab::emulator::ops {
 namespace {

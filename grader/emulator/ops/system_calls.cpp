@@ -3,9 +3,9 @@
 #include <cstring>
 
 #include "common/format.hpp"
-#include "grader/emulator/core.hpp"
 #include "grader/emulator/ops/printf.hpp"
 #include "grader/emulator/ops/translations.hpp"
+#include "grader/emulator/runner.hpp"
 
 namespace warplab::emulator::ops {
 namespace {
@@ -20,8 +20,8 @@ struct Call {
   const Op& op;
   int lane;
 
-  Core& core() const { return warp.core(); }
-  const CallSite& site() const { return core().job().program.calls[op.index]; }
+  Runner& runner() const { return warp.runner(); }
+  const CallSite& site() const { return runner().job().program.calls[op.index]; }
 
   uint64_t argument(size_t i) const {
     uint64_t bits = 0;
@@ -36,8 +36,8 @@ struct Call {
 
   ByteReader reader() const {
     return [this](Address address) {
-      core().work_left -= kWorkOfByte;
-      const std::byte* byte = core().memory.peek(warp, lane, address);
+      runner().work_left -= kWorkOfByte;
+      const std::byte* byte = runner().memory.peek(warp, lane, address);
       return byte ? std::optional(*byte) : std::nullopt;
     };
   }
@@ -52,47 +52,47 @@ struct Call {
 void print(const Call& call) {
   const Printed printed = device_printf(call.reader(), call.argument(0), call.argument(1));
   call.give_back(printed.arguments);
-  std::string& output = call.core().output;
+  std::string& output = call.runner().output;
   output += printed.text;
-  if (output.size() <= call.core().job().launch.output_limit) return;
-  output.resize(call.core().job().launch.output_limit);
-  call.core().stop(Outcome::output_limit, call.warp.location(call.op),
-                   "The kernel printed more than the output limit.");
+  if (output.size() <= call.runner().job().launch.output_limit) return;
+  output.resize(call.runner().job().launch.output_limit);
+  call.runner().stop(Outcome::output_limit, call.warp.location(call.op),
+                     "The kernel printed more than the output limit.");
 }
 
 void fail_assertion(const Call& call) {
   const std::string condition = read_string(call.reader(), call.argument(0)).substr(0, 1000);
-  call.core().stop(Outcome::assertion, call.warp.location(call.op),
-                   warplab::format("The assertion `{}` failed in {}.", condition,
-                                   call.core().findings.thread_name(call.warp, call.lane)));
+  call.runner().stop(Outcome::assertion, call.warp.location(call.op),
+                     warplab::format("The assertion `{}` failed in {}.", condition,
+                                     call.runner().findings.thread_name(call.warp, call.lane)));
 }
 
 void allocate(const Call& call) {
-  Memory& memory = call.core().job().memory;
+  Memory& memory = call.runner().job().memory;
   const Address address = memory.allocate_for_kernel(call.argument(0));
-  if (address != 0) call.core().work_left -= static_cast<int64_t>(call.argument(0) / 8);
+  if (address != 0) call.runner().work_left -= static_cast<int64_t>(call.argument(0) / 8);
   call.give_back(address);
 }
 
 void release(const Call& call) {
   const Address address = call.argument(0);
   if (address == 0) return;
-  Region* region = call.core().job().memory.nearest(address);
+  Region* region = call.runner().job().memory.nearest(address);
   if (!region || region->begin != address || region->freed || !region->from_kernel) {
-    call.core().stop(Outcome::trap, call.warp.location(call.op),
-                     "This frees a pointer that malloc or new in a kernel did not return, or frees it twice.");
+    call.runner().stop(Outcome::trap, call.warp.location(call.op),
+                       "This frees a pointer that malloc or new in a kernel did not return, or frees it twice.");
     return;
   }
-  call.core().memory.forget(*region);
-  call.core().job().memory.release(address);
+  call.runner().memory.forget(*region);
+  call.runner().job().memory.release(address);
 }
 
 template <void (*kFunction)(const Call&)>
 const Op* for_each_thread(Warp& warp, const Op& op, Mask lanes) {
   for (const int lane : Lanes(lanes)) {
     kFunction({warp, op, lane});
-    if ((warp.core().work_left -= kWorkOfCall) < 0) warp.core().stop_at_work_limit(warp.location(op));
-    if (warp.core().stopped()) return nullptr;
+    if ((warp.runner().work_left -= kWorkOfCall) < 0) warp.runner().stop_at_work_limit(warp.location(op));
+    if (warp.runner().stopped()) return nullptr;
   }
   return &op + 1;
 }

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cstring>
 
-#include "grader/emulator/core.hpp"
+#include "grader/emulator/runner.hpp"
 
 // Moves a resolved request's bytes between memory and a buffer that holds them lane after lane.
 
@@ -37,7 +37,7 @@ inline void gather(const Warp& warp, const Target& target, Mask lanes, std::byte
     for (int lane = 0; lane < kWarpSize; ++lane) std::memcpy(to + lane * kWidth, base + shape.offsets[lane], kWidth);
   }
   for (const int lane : Lanes(lanes & ~shape.active)) {
-    std::fill_n(to + lane * kWidth, kWidth, warp.core().job().memory.fresh());
+    std::fill_n(to + lane * kWidth, kWidth, warp.runner().job().memory.fresh());
   }
 }
 

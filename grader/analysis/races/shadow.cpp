@@ -1,4 +1,4 @@
-#include "grader/analysis/shadow.hpp"
+#include "grader/analysis/races/shadow.hpp"
 
 #include <algorithm>
 

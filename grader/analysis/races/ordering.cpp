@@ -1,4 +1,4 @@
-#include "grader/analysis/ordering.hpp"
+#include "grader/analysis/races/ordering.hpp"
 
 #include <algorithm>
 #include <utility>

@@ -3,7 +3,7 @@
 #include <array>
 #include <cstdint>
 
-#include "grader/analysis/history.hpp"
+#include "grader/analysis/races/history.hpp"
 #include "grader/analysis/zero_pages.hpp"
 
 namespace warplab::analysis {

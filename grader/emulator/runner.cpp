@@ -1,8 +1,9 @@
-#include "grader/emulator/core.hpp"
+#include "grader/emulator/runner.hpp"
 
 #include <algorithm>
 
 #include "common/format.hpp"
+#include "grader/analysis/observers.hpp"
 
 namespace warplab::emulator {
 namespace {
@@ -31,26 +32,18 @@ class CycleWatch {
 
 }  // namespace
 
-Core::Core(const Job& job, uint32_t index, analysis::History& history, std::vector<uint32_t>& block_durations)
+Runner::Runner(const Job& job, analysis::Observers& observers)
     : work_left(static_cast<int64_t>(std::min<uint64_t>(job.launch.work_limit, INT64_MAX / 2))),
-      history(history),
+      observers(observers),
       findings(job),
       memory(*this, job),
       job_(job),
-      index_(index),
       work_limit_(work_left),
-      block_durations_(block_durations),
-      first_tag_(history.next()),
-      first_generation_(history.generation()) {
-  history.settle();
+      context_{job, findings, work_left} {
+  observers.begin(context_);
 }
 
-uint64_t Core::block_at(uint64_t turn) const {
-  const uint64_t all = job_.launch.grid.volume();
-  return job_.blocks == all ? turn : static_cast<uint64_t>(static_cast<__uint128_t>(turn) * all / job_.blocks);
-}
-
-void Core::run(uint64_t begin, uint64_t end) {
+void Runner::run(uint64_t begin, uint64_t end) {
   const uint64_t room = job_.launch.cooperative ? job_.blocks : std::max<uint64_t>(job_.resident_blocks(), 1);
   size_t waiting = 0;  // The first so many of blocks_.
   CycleWatch watch(progress);
@@ -65,7 +58,7 @@ void Core::run(uint64_t begin, uint64_t end) {
     // Blocks start in growing batches, so that a grid-wide barrier does not poll all the others for each newcomer.
     const size_t most_waiting = std::min<uint64_t>(room, waiting * 2 + 1);
     for (size_t started = 0; begin < end && waiting < most_waiting && started < most_waiting; ++started) {
-      if (waiting == blocks_.size()) blocks_.push_back(std::make_unique<Block>(*this));
+      if (waiting == blocks_.size()) blocks_.push_back(std::make_unique<Block>(*this, blocks_.size()));
       Block& block = *blocks_[waiting];
       block.start(begin++);
       if (block.run()) {
@@ -89,23 +82,17 @@ void Core::run(uint64_t begin, uint64_t end) {
       stop(device::Outcome::deadlock, blocks_[0]->waiting_place(),
            warplab::format("Deadlock: block {} keeps reading memory here, waiting for a change that no thread will "
                            "ever make.{}",
-                           findings.name_of(blocks_[0]->index(), job_.launch.grid), hint));
+                           findings.block_name(blocks_[0]->linear_index()), hint));
     }
   }
 }
 
-void Core::retire(const Block& block) {
-  uint32_t duration = 0;
-  for (const Warp& warp : block.warps()) {
-    duration = std::max(duration, warp.watched_loads);
-    watched_loads_ += warp.watched_loads;
-  }
-  if (block_durations_.size() <= block.turn()) block_durations_.resize(block.turn() + 1);
-  block_durations_[block.turn()] = duration;
+void Runner::retire(const Block& block) {
+  observers.tell([&](auto& observer) { observer.end_block(block.running()); });
   ++blocks_run_;
 }
 
-const Op* Core::stop(device::Outcome why, ptx::Location where, std::string text) {
+const Op* Runner::stop(device::Outcome why, ptx::Location where, std::string text) {
   if (!stopped()) {
     outcome = why;
     stopped_at = where;
@@ -114,7 +101,7 @@ const Op* Core::stop(device::Outcome why, ptx::Location where, std::string text)
   return nullptr;
 }
 
-void Core::stop_at_work_limit(ptx::Location where) {
+void Runner::stop_at_work_limit(ptx::Location where) {
   stop(device::Outcome::work_limit, where,
        "The kernel was still running here when it reached the instruction limit. Look for a loop that never ends.");
 }

@@ -1,4 +1,4 @@
-#include "grader/analysis/rules.hpp"
+#include "grader/analysis/counts/rules.hpp"
 
 #include <algorithm>
 #include <bitset>

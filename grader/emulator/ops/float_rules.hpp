@@ -9,7 +9,7 @@
 
 #include "grader/emulator/ops/lanewise.hpp"
 
-// What the floating-point instructions share.
+// The rules that all floating-point instructions share: rounding, flushing, NaNs and the small formats.
 
 namespace warplab::emulator::ops {
 

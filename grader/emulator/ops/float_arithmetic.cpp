@@ -1,6 +1,6 @@
 // Arithmetic on f32 and f64. `.ftz` and `.sat` become ops of their own around the arithmetic.
 
-#include "grader/emulator/ops/floats.hpp"
+#include "grader/emulator/ops/float_rules.hpp"
 #include "grader/emulator/ops/translations.hpp"
 
 namespace warplab::emulator::ops {

@@ -1,4 +1,4 @@
-#include "grader/analysis/races.hpp"
+#include "grader/analysis/races/conflicts.hpp"
 
 #include <algorithm>
 #include <cstring>

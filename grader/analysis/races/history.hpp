@@ -3,12 +3,10 @@
 #include <cstdint>
 #include <vector>
 
-#include "grader/analysis/ordering.hpp"
+#include "grader/analysis/access_site.hpp"
+#include "grader/analysis/races/ordering.hpp"
 
 namespace warplab::analysis {
-
-/// How an access takes part in races. Polls (volatile and atomic loads) and atomics do not race with each other.
-enum class Role : uint8_t { read, poll, write, atomic };
 
 /// One instruction of one warp, however often it ran at one Time.
 struct Record {
@@ -30,6 +28,11 @@ using Tag = uint32_t;
 /// barrier.
 class History {
  public:
+  struct Mark {
+    Tag tag = 0;
+    uint32_t generation = 0;
+  };
+
   /// All so far is ordered before all to come.
   void settle() {
     floor_ = own_ = next();
@@ -58,6 +61,10 @@ class History {
   Tag own() const { return own_; }
   /// Changes when tags start again from the bottom, and all that are stored must be wiped.
   uint32_t generation() const { return generation_; }
+
+  Mark mark() const { return {next(), generation_}; }
+  /// What came after the mark has tags from this on; 0 if tags have started again since.
+  Tag since(Mark mark) const { return mark.generation == generation_ ? mark.tag : 0; }
 
   explicit History(uint32_t generation = 0) : generation_(generation) {}
 

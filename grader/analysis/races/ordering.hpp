@@ -12,8 +12,6 @@ namespace warplab::analysis {
 /// A clock that ticks whenever another warp gets to run, and at each synchronisation.
 using Time = uint64_t;
 
-inline constexpr int kMostWarps = 32;
-
 /// When, and by which warp, an access was made.
 struct Moment {
   Time time = 0;

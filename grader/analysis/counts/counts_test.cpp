@@ -1,13 +1,10 @@
-#include <gmock/gmock.h>
-#include <gtest/gtest.h>
+#include "grader/analysis/counts/counts.hpp"
 
 #include <map>
 #include <random>
 #include <set>
 
-#include "grader/analysis/fill.hpp"
-#include "grader/analysis/sector_set.hpp"
-#include "grader/analysis/tally.hpp"
+#include "grader/analysis/test_stage.hpp"
 
 namespace warplab::analysis {
 namespace {
@@ -34,12 +31,11 @@ WarpAccess random_access(std::mt19937& random) {
   return access;
 }
 
-// The slow, obvious model: a set of every byte.
+// The definitions, on a set of every byte. Where a count is more than its definition, the figures are a card's.
 
-std::set<uint64_t> pieces(const WarpAccess& access, uint64_t size, int first = 0, int lanes = kWarpSize) {
+std::set<uint64_t> pieces(const WarpAccess& access, uint64_t size) {
   std::set<uint64_t> found;
-  for (int lane = first; lane < first + lanes; ++lane) {
-    if (!has_lane(access.active, lane)) continue;
+  for (const int lane : Lanes(access.active)) {
     for (uint32_t byte = 0; byte < access.width; ++byte) found.insert((access.addresses[lane] + byte) / size);
   }
   return found;
@@ -57,33 +53,11 @@ int least_atomic_sectors(const WarpAccess& access) {
   return total;
 }
 
-int fullest_bank(const WarpAccess& access, int first, int lanes) {
+/// A bank gives one word a pass.
+int fullest_bank(const WarpAccess& access) {
   std::array<int, 32> banks{};
-  for (const uint64_t word : pieces(access, 4, first, lanes)) ++banks[word % 32];
+  for (const uint64_t word : pieces(access, 4)) ++banks[word % 32];
   return *std::max_element(banks.begin(), banks.end());
-}
-
-int wavefronts(const WarpAccess& access) {
-  if (access.width <= 4) return fullest_bank(access, 0, 32);
-  const bool load = access.kind == AccessKind::load;
-  if (load && pieces(access, access.width).size() == 1 && std::popcount(access.active) <= 16) return 1;
-  const int group = 128 / static_cast<int>(access.width);
-  int total = 0;
-  for (int first = 0; first < 32; first += 2 * group) {
-    const bool first_half = access.width == 16 && first == 0;
-    std::set<int> partners{1, 2};
-    for (int lane = first; lane < first + 2 * group; ++lane) {
-      std::erase_if(partners, [&](int partner) {
-        if (!has_lane(access.active, lane)) return false;
-        return has_lane(access.active, lane ^ partner) ? access.addresses[lane] != access.addresses[lane ^ partner]
-                                                       : first_half;
-      });
-    }
-    const bool paired = !partners.empty() || (first_half && !has_lane(access.active, 31));
-    const bool together = load && paired && fullest_bank(access, first, 2 * group) == 1;
-    total += together ? 1 : fullest_bank(access, first, group) + fullest_bank(access, first + group, group);
-  }
-  return total;
 }
 
 TEST(Rules, GiveTheTextbookFigures) {
@@ -97,6 +71,25 @@ TEST(Rules, GiveTheTextbookFigures) {
   EXPECT_EQ(shared_cost(strided(16, 0, 0)).wavefronts, 2);
 }
 
+// From tests/probes/shared.tsv, for one request. tests/agreement has 750 more, with partial warps.
+TEST(Rules, WideSharedLoadsTakeTheWavefrontsThatAnH100Counts) {
+  struct Measured {
+    uint32_t width, stride, shift, mask;  ///< Lane l reads element ((l >> shift) & mask) * stride.
+    int wavefronts;
+  };
+  const std::vector<Measured> card{{8, 0, 0, 31, 1},   {8, 1, 0, 31, 2},  {8, 2, 0, 31, 4},  {8, 16, 0, 31, 32},
+                                   {8, 17, 0, 31, 2},  {8, 1, 1, 31, 1},  {8, 1, 4, 31, 1},  {8, 1, 0, 1, 1},
+                                   {8, 1, 0, 3, 2},    {8, 1, 0, 15, 2},  {16, 0, 0, 31, 2}, {16, 1, 0, 31, 4},
+                                   {16, 8, 0, 31, 32}, {16, 9, 0, 31, 4}, {16, 1, 1, 31, 2}, {16, 1, 3, 31, 2},
+                                   {16, 1, 0, 1, 2},   {16, 1, 0, 3, 4},  {16, 1, 0, 7, 4}};
+  for (const Measured& row : card) {
+    WarpAccess access{AccessKind::load, row.width};
+    for (uint32_t l = 0; l < kWarpSize; ++l)
+      access.addresses[l] = Address{l >> row.shift & row.mask} * row.stride * row.width;
+    EXPECT_EQ(shared_cost(access).wavefronts, row.wavefronts) << "row " << &row - card.data();
+  }
+}
+
 TEST(Rules, AnAtomicIsHeldBackByAnotherLineInItsBankOfTags) {
   // As an H100 counts them. Lines 0 and 5 share a bank; lines 0 and 4 do not.
   const auto sectors = [](Address line) {
@@ -106,7 +99,7 @@ TEST(Rules, AnAtomicIsHeldBackByAnotherLineInItsBankOfTags) {
   EXPECT_EQ(sectors(4), 2);
 }
 
-TEST(Rules, AgreeWithTheSlowModel) {
+TEST(Rules, AgreeWithTheDefinitions) {
   std::mt19937 random(1);
   for (int i = 0; i < 3000; ++i) {
     const WarpAccess access = random_access(random);
@@ -122,7 +115,9 @@ TEST(Rules, AgreeWithTheSlowModel) {
       ASSERT_LE(global.sectors, global.lanes) << i;
     }
     ASSERT_EQ(shared.bytes, global.bytes) << i;
-    ASSERT_EQ(shared.wavefronts, wavefronts(access)) << i;
+    // A wide access is served in as many groups of lanes as it has words.
+    ASSERT_GE(shared.wavefronts, fullest_bank(access)) << i;
+    ASSERT_LE(shared.wavefronts, fullest_bank(access) * std::max(access.width / 4, 1U)) << i;
     ASSERT_GE(std::min(global.excess(), shared.excess()), 0) << i;
   }
 }
@@ -134,39 +129,37 @@ TEST(Tally, RemembersNothingThatChangesACount) {
     Shape shape;
     shape.assign(access.addresses.data(), access.active, access.width);
     Tally global(Space::global, access.kind, access.width), shared(Space::shared, access.kind, access.width);
-    SectorSet footprint(1 << 20);
-    std::set<uint64_t> touched;
     uint64_t sectors = 0, passes = 0;
     for (int move = 0; move < 20; ++move) {
       const uint64_t step = random() % 70 * access.width;
       for (Address& address : access.addresses) address += step;
       ASSERT_TRUE(shape.matches(access.addresses.data(), access.active));
       const Address base = access.addresses[first_lane(access.active)];
-      global.add(shape, base, access.active);
-      shared.add(shape, base, access.active);
-      footprint.add(shape, base);
+      for (Tally* tally : {&global, &shared}) {
+        if (!tally->add_repeat(shape, base, 1)) tally->add(shape, base, access.active);
+      }
       sectors += global_cost(access).sectors;
-      passes += wavefronts(access);
-      touched.merge(pieces(access, 32));
+      passes += shared_cost(access).wavefronts;
     }
     ASSERT_EQ(global.site().sectors, sectors) << i;
     ASSERT_EQ(shared.site().wavefronts, passes) << i;
-    ASSERT_EQ(footprint.take_count(), touched.size()) << i;
   }
 }
 
-TEST(Fill, OneBlockTooManyDoublesTheTime) {
-  EXPECT_EQ(model_fill(std::vector<uint32_t>(8, 10), 80, 8).duration, 10);
-  const device::Fill fill = model_fill(std::vector<uint32_t>(9, 10), 90, 8);
-  EXPECT_EQ(fill.duration, 20);
-  EXPECT_EQ(fill.timeline.front(), 8);
-  EXPECT_EQ(fill.timeline.back(), 1);
-}
-
-TEST(Fill, ShortBlocksPassALongOneAndIdleOnesTakeNoTime) {
-  const device::Fill fill = model_fill(std::vector<uint32_t>{9, 3, 0, 3, 3, 1}, 19, 2);
-  EXPECT_EQ(fill.duration, 10);
-  EXPECT_EQ(fill.idle_blocks, 1);
+TEST(Counts, AddUpAcrossThreadsAndKeepTheWorstRequest) {
+  Stage<Counts> first(2), second(2);
+  first.switch_to(0);
+  first.touch(first.data, kLoad, 0);
+  second.switch_to(1);
+  second.touch(second.data, kLoad, 3, 8);
+  second.touch(second.tile(), kStore, 0, 2);
+  first.observer.merge(second.observer);
+  const device::LaunchReport report = first.finish();
+  const device::Counters counters = report.counters.value_or(device::Counters{});
+  EXPECT_EQ(counters[device::Counter::global_load_sectors], 4 + 32);
+  EXPECT_EQ(counters[device::Counter::shared_store_wavefronts], 2);
+  EXPECT_EQ(report.sites.at(0).worst.block.x, 1);
+  EXPECT_EQ(report.sites.at(0).worst.offsets[1], 44);
 }
 
 }  // namespace

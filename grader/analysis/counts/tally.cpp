@@ -1,4 +1,4 @@
-#include "grader/analysis/tally.hpp"
+#include "grader/analysis/counts/tally.hpp"
 
 #include <algorithm>
 #include <tuple>
@@ -9,14 +9,17 @@ namespace warplab::analysis {
 Tally::Tally(device::Space space, AccessKind kind, uint32_t width)
     : site_{.space = space, .kind = kind, .width = width} {}
 
-bool Tally::add_other(const Shape& shape, Address base, Mask counted) {
+bool Tally::add(const Shape& shape, Address base, Mask counted, uint32_t times) {
   settle();
+  if (std::exchange(shape_, shape.serial) != shape.serial) known_.reset();
   // Moving a request by whole lines, or in shared memory by whole words, changes none of its counts, unless it is an
   // atomic over several lines.
   const bool global = site_.space == device::Space::global;
   phase_mask_ = shape.low == shape.high ? 0 : global ? device::kLineBytes - 1 : 3;
+  // Nor does moving it within the access that ptxas widened it to.
+  phase_mask_ &= ~(site_.width - 1);
   last_phase_ = base & phase_mask_;
-  repeats_ = 1;
+  repeats_ = times;
   if (known_[last_phase_]) return false;
 
   WarpAccess access{site_.kind, site_.width, counted};
@@ -26,7 +29,7 @@ bool Tally::add_other(const Shape& shape, Address base, Mask counted) {
   const Cost cost = global ? global_cost(access) : shared_cost(access);
   costs_[last_phase_] = cost;
   known_[last_phase_] = true;
-  if (site_.kind == AccessKind::atomic && cost.lines > 1) forget_costs();
+  if (site_.kind == AccessKind::atomic && cost.lines > 1) shape_ = 0;
   const int rank = cost.excess() * (kWarpSize + 1) + cost.lanes;
   return std::exchange(worst_rank_, std::max(worst_rank_, rank)) < rank;
 }

@@ -4,9 +4,9 @@
 #include <cstdint>
 #include <vector>
 
-#include "grader/analysis/history.hpp"
-#include "grader/analysis/ordering.hpp"
-#include "grader/analysis/shadow.hpp"
+#include "grader/analysis/races/history.hpp"
+#include "grader/analysis/races/ordering.hpp"
+#include "grader/analysis/races/shadow.hpp"
 #include "grader/analysis/shape.hpp"
 
 namespace warplab::analysis {

@@ -4,7 +4,7 @@
 #include <bitset>
 #include <cstdint>
 
-#include "grader/analysis/rules.hpp"
+#include "grader/analysis/counts/rules.hpp"
 #include "grader/analysis/shape.hpp"
 #include "grader/device/launch_report.hpp"
 
@@ -15,19 +15,15 @@ class Tally {
  public:
   Tally(device::Space space, AccessKind kind, uint32_t width);
 
-  /// Call when the instruction's Shape is a new one.
-  void forget_costs() {
-    settle();
-    known_.reset();
-    last_phase_ = kNoPhase;
-  }
+  /// Counts `times` requests whose first active lane is at `base`. True if they are the worst so far: the caller then
+  /// describes one in `worst()`.
+  bool add(const Shape& shape, Address base, Mask counted, uint32_t times = 1);
 
-  /// Counts a request whose first active lane is at `base`. True if it is the worst so far: the caller then describes
-  /// it in `worst()`.
-  bool add(const Shape& shape, Address base, Mask counted) {
-    if ((base & phase_mask_) != last_phase_) return add_other(shape, base, counted);
-    ++repeats_;
-    return false;
+  /// The same, quickly, if they cost what the last did. False, with nothing counted, if that is not known.
+  bool add_repeat(const Shape& shape, Address base, uint32_t times) {
+    if (shape.serial != shape_ || (base & phase_mask_) != last_phase_) return false;
+    repeats_ += times;
+    return true;
   }
 
   /// Adds the counts from other blocks of the same launch.
@@ -40,13 +36,11 @@ class Tally {
   }
 
  private:
-  static constexpr uint32_t kNoPhase = ~uint32_t{0};
-
-  bool add_other(const Shape& shape, Address base, Mask counted);
   void settle();
 
   // Requests that cost the same as the last are only counted up, and multiplied out later.
-  uint32_t phase_mask_ = 0, last_phase_ = kNoPhase;
+  uint64_t shape_ = 0;  ///< The serial of the shape whose costs are known; 0 for none.
+  uint32_t phase_mask_ = 0, last_phase_ = 0;
   uint64_t repeats_ = 0;
   std::bitset<device::kLineBytes> known_;
   int worst_rank_ = -1;

@@ -1,0 +1,71 @@
+#include "grader/analysis/finding_log.hpp"
+
+#include <algorithm>
+
+#include "common/format.hpp"
+
+namespace warplab::analysis {
+namespace {
+
+constexpr size_t kMostFindings = 100;
+
+std::string name_of(uint64_t linear, const device::Dim3& extent) {
+  const device::Dim3 index = coordinates(linear, extent);
+  if (extent.z > 1) return warplab::format("({}, {}, {})", index.x, index.y, index.z);
+  return extent.y > 1 ? warplab::format("({}, {})", index.x, index.y) : std::to_string(index.x);
+}
+
+}  // namespace
+
+device::Finding* FindingLog::add(device::Hazard kind, Thread thread, ptx::Location where, ptx::Location other) {
+  const Line here{where.file, where.line}, there{other.file, other.line};
+  const auto key = std::tuple(kind, std::max(here, there), std::min(here, there));
+  if (const auto found = known_.find(key); found != known_.end()) {
+    ++findings_[found->second].count;
+    return nullptr;
+  }
+  // However many there are, no kind goes unreported.
+  const auto same_kind = [&](const device::Finding& finding) { return finding.kind == kind; };
+  if (findings_.size() >= kMostFindings && std::any_of(findings_.begin(), findings_.end(), same_kind)) return nullptr;
+  known_[key] = findings_.size();
+  findings_.push_back({.kind = kind,
+                       .where = scene_.line_of(where),
+                       .other = scene_.line_of(other),
+                       .block = coordinates(thread.block, scene_.launch.grid),
+                       .thread = coordinates(thread.index, scene_.launch.block)});
+  return &findings_.back();
+}
+
+std::string FindingLog::thread_name(Thread thread) const {
+  return warplab::format("thread {} of block {}", name_of(thread.index, scene_.launch.block), block_name(thread.block));
+}
+
+std::string FindingLog::block_name(uint64_t block) const { return name_of(block, scene_.launch.grid); }
+
+std::string FindingLog::describe(device::Finding& finding, Thread thread, AccessKind kind, const Place& place) const {
+  finding.buffer = place.name;
+  finding.offset = place.offset;
+  return sentence(warplab::format("{} {} byte offset {} of {}", thread_name(thread), verb(kind),
+                                  with_sign(place.offset), buffer_name(place)));
+}
+
+const char* verb(AccessKind kind) {
+  return kind == AccessKind::load ? "reads" : kind == AccessKind::store ? "writes" : "atomically updates";
+}
+
+std::string sentence(std::string text) {
+  text[0] = static_cast<char>(std::toupper(static_cast<unsigned char>(text[0])));
+  return text;
+}
+
+std::string with_sign(int64_t number) { return warplab::format("{}{}", number < 0 ? "-" : "", grouped(std::abs(number))); }
+
+std::string buffer_name(const Place& place) {
+  const bool phrase = place.name.find(' ') != std::string_view::npos;
+  const char* space = place.space == device::Space::shared     ? "shared "
+                      : place.space == device::Space::constant ? "constant "
+                                                               : "";
+  return phrase ? std::string(place.name) : warplab::format("{}`{}`", space, place.name);
+}
+
+}  // namespace warplab::analysis

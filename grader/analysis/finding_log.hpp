@@ -1,0 +1,52 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <string>
+#include <tuple>
+#include <vector>
+
+#include "grader/analysis/scene.hpp"
+
+namespace warplab::analysis {
+
+/// A thread of the grid, by linear indices.
+struct Thread {
+  uint64_t block = 0;
+  uint32_t index = 0;
+};
+
+/// The hazards of a launch. Repeats of one hazard at one line, or one pair of lines, are folded into the first.
+class FindingLog {
+ public:
+  explicit FindingLog(const Scene& scene) : scene_(scene) {}
+
+  /// The finding to describe, or null if it is a repeat and has been counted.
+  device::Finding* add(device::Hazard kind, Thread thread, ptx::Location where, ptx::Location other = {});
+  const std::vector<device::Finding>& all() const { return findings_; }
+
+  /// "thread (3, 1) of block 7"
+  std::string thread_name(Thread thread) const;
+  /// "7" or "(3, 1)", with as many dimensions as the grid has.
+  std::string block_name(uint64_t block) const;
+  /// Gives the finding its buffer and offset, and returns "Thread 3 of block 7 reads byte offset 12 of `in`".
+  std::string describe(device::Finding& finding, Thread thread, AccessKind kind, const Place& place) const;
+
+ private:
+  using Line = std::pair<uint32_t, int>;
+
+  const Scene& scene_;
+  std::vector<device::Finding> findings_;
+  std::map<std::tuple<device::Hazard, Line, Line>, size_t> known_;
+};
+
+/// "reads", "writes" or "atomically updates"
+const char* verb(AccessKind kind);
+/// With a capital first letter.
+std::string sentence(std::string text);
+/// "-1,024"
+std::string with_sign(int64_t number);
+/// "shared `tile`"
+std::string buffer_name(const Place& place);
+
+}  // namespace warplab::analysis

@@ -1,0 +1,39 @@
+#include "grader/analysis/footprints/footprints.hpp"
+
+#include <algorithm>
+
+namespace warplab::analysis {
+
+bool Footprints::begin(const Context& /*context*/) {
+  take_footprints();
+  return true;
+}
+
+void Footprints::merge(Footprints& other) {
+  for (const Buffer* buffer : other.touched_) {
+    touch(*buffer).read.merge(other.sectors_[*buffer].read);
+    touch(*buffer).written.merge(other.sectors_[*buffer].written);
+  }
+}
+
+void Footprints::report(device::LaunchReport& report) { report.footprints = take_footprints(); }
+
+void Footprints::release(const Buffer& buffer) {
+  std::erase(touched_, &buffer);
+  sectors_.erase(buffer);
+}
+
+std::vector<device::Footprint> Footprints::take_footprints() {
+  std::sort(touched_.begin(), touched_.end(), [](const Buffer* a, const Buffer* b) { return a->begin < b->begin; });
+  std::vector<device::Footprint> footprints;
+  footprints.reserve(touched_.size());
+  for (const Buffer* buffer : touched_) {
+    Sectors& sectors = sectors_[*buffer];
+    footprints.push_back({buffer->name, sectors.read.take_count(), sectors.written.take_count()});
+    sectors.touched = false;
+  }
+  touched_.clear();
+  return footprints;
+}
+
+}  // namespace warplab::analysis

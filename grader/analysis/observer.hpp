@@ -1,0 +1,92 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include "grader/analysis/finding_log.hpp"
+#include "grader/analysis/scene.hpp"
+#include "grader/analysis/shape.hpp"
+#include "grader/device/launch_report.hpp"
+
+namespace warplab::analysis {
+
+/// One warp's use of one memory instruction. Lane `l` is at `address + shape.offsets[l]`.
+struct Access {
+  uint32_t index;  ///< In Scene::sites.
+  const AccessSite& site;
+  const Buffer& buffer;
+  const Shape& shape;
+  Address address;
+  // Only Observer::access is given these two.
+  const std::byte* memory = nullptr;    ///< The byte at `address`, before the access takes effect.
+  const std::byte* incoming = nullptr;  ///< For a store: `width` bytes for each lane.
+};
+
+/// A barrier of the running block that has opened. The masks have a bit for each warp.
+struct Barrier {
+  uint32_t arrived = 0, waiting = 0;  ///< `waiting` go on after all of `arrived`.
+  bool whole_block = true;            ///< Every warp that is left was waiting.
+  bool only_reads_after = false;      ///< The code shows that no thread writes shared memory before the next one.
+};
+
+struct Fence {
+  Mask lanes = kAllLanes;
+  bool whole_device = true;
+};
+
+/// A branch that at least one lane takes. It diverges if `taken` is not all of `active`.
+struct Branch {
+  ptx::Location where;
+  Mask active = 0, taken = 0;
+};
+
+/// What an observer works with during one launch.
+struct Context {
+  const Scene& scene;
+  FindingLog& findings;
+  /// In the units of Launch::work_limit. Whoever spends much time on an event pays for it here, so that a limit on
+  /// work stays a limit on time. The price must not depend on which blocks this observer happened to see before.
+  int64_t& work_left;
+};
+
+/// An analysis of launches. It overrides the events that it needs; the rest cost nothing.
+///
+/// Each CPU thread has its own observers, which live as long as the module does. When a launch is shared among threads,
+/// each set sees some of the blocks, and the first is then given the others through `void merge(Derived& other)`.
+class Observer {
+ public:
+  virtual ~Observer() = default;
+
+  /// A launch begins: forget the last. False sits this one out. The context lasts until `report`.
+  virtual bool begin(const Context& context) = 0;
+  /// The launch has ended, and all is merged.
+  virtual void report(device::LaunchReport& /*report*/) {}
+  /// A buffer is about to be freed, in a launch or between two.
+  virtual void release(const Buffer& /*buffer*/) {}
+
+  /// A block that waits for another stays in its slot while later ones start.
+  virtual void start_block(const RunningBlock& /*block*/) {}
+  virtual void end_block(const RunningBlock& /*block*/) {}
+  /// The events below concern this warp, until the next switch.
+  virtual void switch_to(const RunningBlock& /*block*/, uint32_t /*warp*/) {}
+
+  /// Bytes of global or shared memory are about to move, as the PTX says. All lanes are aligned and inside the buffer;
+  /// a warp that reaches into two buffers makes two accesses.
+  virtual void access(const Access& /*access*/) {}
+  /// The card's global or shared memory would be sent this, `site.rewrite.requests` times. ptxas may have moved it away
+  /// from its access. Lanes may stray from the buffer, which is that of the first.
+  virtual void request(const Access& /*request*/) {}
+  /// The same for local memory, where addresses are offsets into each thread's own stack, and for constant memory.
+  virtual void local_request(const Access& /*request*/) {}
+  virtual void constant_request(const Access& /*request*/) {}
+
+  virtual void barrier(const Barrier& /*barrier*/) {}
+  /// `__syncwarp`. `whole_warp` if no other lane is left.
+  virtual void sync_lanes(Mask /*lanes*/, bool /*whole_warp*/) {}
+  /// A shuffle, vote or warp reduction.
+  virtual void exchange(Mask /*lanes*/) {}
+  virtual void fence(const Fence& /*fence*/) {}
+  virtual void branch(const Branch& /*branch*/) {}
+};
+
+}  // namespace warplab::analysis

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "grader/analysis/observer.hpp"
+#include "grader/analysis/races/conflicts.hpp"
+
+namespace warplab::analysis {
+
+/// Logs a conflict that this warp's access ran into, in words that name both threads and the cure.
+void report_conflict(const Context& context, const Conflict& conflict, const Access& access, const RunningBlock& block,
+                     uint32_t warp);
+
+}  // namespace warplab::analysis

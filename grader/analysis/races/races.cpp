@@ -1,0 +1,138 @@
+#include "grader/analysis/races/races.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "grader/analysis/races/messages.hpp"
+
+namespace warplab::analysis {
+namespace {
+
+// For each lane, in the units of Launch::work_limit.
+constexpr int kWorkOfRace = 10, kWorkOfWarning = 2, kWorkOfFlag = 8;
+
+}  // namespace
+
+bool Races::begin(const Context& context) {
+  context_ = &context;
+  ++launch_;
+  blocks_.clear();
+  history_.settle();
+  start_ = history_.mark();
+  ordering_ = {};
+  latest_.assign(2 * context.scene.sites.size(), {});
+  return true;
+}
+
+void Races::start_block(const RunningBlock& block) {
+  const Scene& scene = context_->scene;
+  while (blocks_.size() <= block.slot) {
+    blocks_.push_back(std::make_unique<BlockState>());
+    blocks_.back()->shadow = Shadow(scene.shared_bytes());
+  }
+  BlockState& state = *blocks_[block.slot];
+  state.running = &block;
+  state.settled.assign(scene.shared.size(), Settled::no);
+  state.order.reset(static_cast<uint32_t>(block.turn), scene.warps_per_block());
+  state.history.settle();
+  state.start = state.history.mark();
+}
+
+void Races::switch_to(const RunningBlock& block, uint32_t warp) {
+  block_ = blocks_[block.slot].get();
+  ordering_.switch_to(block_->order, warp);
+  history_.switch_warp();
+  block_->history.switch_warp();
+}
+
+void Races::barrier(const Barrier& barrier) {
+  if (!barrier.whole_block) return ordering_.sync_warps(barrier.arrived, barrier.waiting);
+  ordering_.sync_block();
+  block_->history.settle();
+  std::fill(block_->settled.begin(), block_->settled.end(),
+            barrier.only_reads_after ? Settled::unexamined : Settled::no);
+}
+
+void Races::check_shared(const Access& access) {
+  const Buffer& variable = access.buffer;
+  Settled& settled = block_->settled[variable.id];
+  if (settled != Settled::no) {
+    const Tag since = block_->history.since(block_->start);
+    if (settled == Settled::unexamined) {
+      const bool all = all_written(block_->shadow, variable.origin, variable.size, since);
+      settled = all ? Settled::all_written : Settled::part_written;
+    }
+    if (settled == Settled::all_written) return;
+    if (all_written(block_->shadow, access.shape, variable.position(access.address), since)) return;
+  }
+  check(access, block_->shadow, block_->history);
+}
+
+void Races::check_global(const Access& access, GlobalBuffer& state) {
+  if (state.shadowed_in != launch_) {
+    const Buffer& buffer = access.buffer;
+    const bool may_be_written = access.site.kind != AccessKind::load || buffer.variable || buffer.from_kernel ||
+                                context_->scene.lists_as_writable(buffer);
+    state.only_read_in = may_be_written ? 0 : launch_;
+    if (!may_be_written) return;
+    state.shadowed_in = launch_;
+  }
+  check(access, state.shadow, history_);
+}
+
+[[gnu::always_inline]] inline void Races::check(const Access& access, Shadow& shadow, History& history) {
+  const AccessSite& site = access.site;
+  const bool shared = access.buffer.space == device::Space::shared;
+  Role role = site.role;
+  // `volatile` alone orders nothing, as in a reduction that trusts a warp to run in step. After a fence, though, a
+  // volatile store is how a flag is raised.
+  if (site.is_volatile) role = site.kind == AccessKind::load ? Role::poll : block_->order.fenced ? Role::atomic : role;
+
+  Latest& latest = latest_[2 * size_t{access.index} + shared];
+  if (latest.time != ordering_.now() || latest.tag < history.floor() || latest.tag >= history.next()) {
+    latest.time = ordering_.now();
+    latest.tag = history.add(
+        {latest.time, block_->order.index, access.index, ordering_.warp().index, static_cast<uint32_t>(role)});
+  }
+  const Tag written_since = shared && role == Role::read ? history.since(block_->start) : 0;
+  find_conflicts({access.shape, access.buffer.position(access.address), role, latest.tag, access.memory,
+                  access.incoming, written_since, shared},
+                 shadow, history, ordering_, conflicts_);
+  for (const Conflict& conflict : conflicts_) {
+    report_conflict(*context_, conflict, access, *block_->running, ordering_.warp().index);
+    context_->work_left -=
+        (conflict.kind == Conflict::Kind::race ? kWorkOfRace : kWorkOfWarning) * std::popcount(access.shape.active);
+  }
+  conflicts_.clear();
+  if (ordering_.any_fence() && (site.observes || site.is_volatile || site.role == Role::atomic)) synchronise(access);
+}
+
+void Races::synchronise(const Access& access) {
+  // Flags are told apart by where their bytes are kept, which also separates the shared memory of blocks.
+  Address previous = 0;
+  for (const int lane : Lanes(access.shape.active)) {
+    const Address flag = reinterpret_cast<Address>(access.memory) + access.shape.offsets[lane];
+    if (std::exchange(previous, flag) == flag) continue;
+    if (access.site.kind != AccessKind::load) ordering_.release(flag);
+    if (access.site.observes) ordering_.acquire(flag);
+    context_->work_left -= kWorkOfFlag;
+  }
+}
+
+bool Races::wrote_what_was_touched_by(const Races& other, const Buffer& buffer, uint64_t sector) const {
+  const auto touched = [&](const Races& races, uint64_t position, bool only_writes) {
+    const GlobalBuffer* state = races.buffers_.find(buffer);
+    const Tag since = races.history_.since(races.start_);
+    // Without a shadow, or once tags have started again, any byte of the sector may be meant.
+    if (!state || state->shadowed_in != races.launch_ || since == 0) return true;
+    const Tag read = only_writes ? 0 : state->shadow.at(Shadow::reader, position);
+    return std::max(state->shadow.at(Shadow::writer, position), read) >= since;
+  };
+  const uint64_t end = std::min((sector + 1) * device::kSectorBytes, buffer.origin + buffer.size);
+  for (uint64_t position = sector * device::kSectorBytes; position < end; ++position) {
+    if (touched(*this, position, true) && touched(other, position, false)) return true;
+  }
+  return false;
+}
+
+}  // namespace warplab::analysis

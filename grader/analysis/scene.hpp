@@ -1,0 +1,62 @@
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "grader/analysis/access_site.hpp"
+#include "grader/analysis/buffer.hpp"
+#include "grader/device/launch.hpp"
+
+namespace warplab::analysis {
+
+/// All that is known of a launch before it runs.
+struct Scene {
+  const device::Launch& launch;
+  const ptx::Module& module;
+  std::span<const AccessSite> sites;
+  std::vector<Buffer> shared;           ///< The shared variables, by id.
+  std::vector<const Buffer*> writable;  ///< The allocations that the kernel can write, besides module variables.
+  bool writes_anywhere = false;
+  bool any_watched = false;
+  uint64_t blocks = 0;  ///< How many run: fewer than the grid when sampling.
+
+  bool lists_as_writable(const Buffer& buffer) const {
+    return writes_anywhere || std::find(writable.begin(), writable.end(), &buffer) != writable.end();
+  }
+  uint64_t shared_bytes() const {
+    uint64_t bytes = 0;
+    for (const Buffer& variable : shared) bytes = std::max(bytes, variable.origin + variable.size);
+    return bytes;
+  }
+  uint32_t warps_per_block() const {
+    return static_cast<uint32_t>((launch.block.volume() + kWarpSize - 1) / kWarpSize);
+  }
+  uint64_t resident_blocks() const { return uint64_t{launch.multiprocessors} * launch.blocks_per_multiprocessor; }
+  /// The linear index in the grid of the block that starts `turn`th.
+  uint64_t block_at(uint64_t turn) const {
+    const uint64_t all = launch.grid.volume();
+    return blocks == all ? turn : static_cast<uint64_t>(static_cast<__uint128_t>(turn) * all / blocks);
+  }
+  device::SourceLine line_of(ptx::Location where) const {
+    const auto file = module.files.find(where.file);
+    return {file == module.files.end() ? "" : file->second, where.line};
+  }
+};
+
+/// A block that has started.
+struct RunningBlock {
+  uint32_t slot = 0;  ///< Small, and given to another block once this one has ended.
+  uint64_t turn = 0;  ///< How many started before it.
+  uint64_t linear_index = 0;
+  device::Dim3 index;
+};
+
+/// The coordinates of the `index`th of `extent`, x first.
+constexpr device::Dim3 coordinates(uint64_t index, const device::Dim3& extent) {
+  return {static_cast<uint32_t>(index % extent.x), static_cast<uint32_t>(index / extent.x % extent.y),
+          static_cast<uint32_t>(index / extent.x / extent.y)};
+}
+
+}  // namespace warplab::analysis
