@@ -23,6 +23,7 @@ constexpr Space last(Space) { return Space::constant; }
 constexpr AccessKind last(AccessKind) { return AccessKind::atomic; }
 constexpr Hazard last(Hazard) { return Hazard::inactive_lane; }
 constexpr Outcome last(Outcome) { return Outcome::timeout; }
+constexpr Bound last(Bound) { return Bound::launch; }
 constexpr Obstacle last(Obstacle) { return Obstacle::wrong_counts; }
 
 /// Every pattern of its bytes is a value.

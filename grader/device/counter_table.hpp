@@ -34,7 +34,10 @@ struct CounterInfo {
   unsigned kinds = 0;                       ///< Which of the accesses to that space.
   std::vector<HardwareMetric> hardware;     ///< Added up. Empty if only the emulator counts it.
   std::vector<std::string> nsight, nvprof;  ///< Other names that those tools have for it.
-  std::vector<Counter> parts;               ///< The counter itself, or the terms of a sum.
+  /// The emulator works it out from the machine code, and can miss a GPU's count on a rare path. So that both back ends
+  /// give one verdict, limits go by the emulator's.
+  bool emulator_decides = false;
+  std::vector<Counter> parts;  ///< The counter itself, or the terms of a sum.
 
   bool covers(const Site& site) const { return space == site.space && (kinds >> static_cast<int>(site.kind) & 1) != 0; }
   /// What a site adds to it, if it covers the site.

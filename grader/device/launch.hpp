@@ -37,6 +37,7 @@ struct Launch {
   uint64_t work_limit = UINT64_MAX;
   uint64_t output_limit = UINT64_MAX;  ///< Bytes of printf.
   uint64_t sampled_blocks = 0;         ///< If not 0, run only this many blocks, evenly spread. Counts are not scaled.
+  bool estimate = false;               ///< Model the caches and the time too.
 };
 
 }  // namespace warplab::device

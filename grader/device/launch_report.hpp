@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "grader/device/counters.hpp"
+#include "grader/device/estimate.hpp"
 #include "grader/device/launch.hpp"
 
 namespace warplab::device {
@@ -54,6 +55,13 @@ struct Site {
       this->*count += other.*count * times;
     }
   }
+};
+
+/// What the instructions of one source line did over a launch.
+struct LineCost {
+  SourceLine where;
+  Counters counters;      ///< Those that no Site has: instructions, flops, branches and local sectors.
+  double time_share = 0;  ///< Of the estimated time, from 0 to 1. 0 without an estimate.
 };
 
 enum class Hazard : uint8_t {
@@ -130,6 +138,8 @@ struct LaunchReport {
   std::vector<Footprint> footprints;
   Fill fill;
   uint64_t blocks_run = 0, work = 0, thread_instructions = 0;
+  std::vector<LineCost> lines;
+  std::optional<Estimate> estimate;  ///< If Launch::estimate asked for one.
 
   // From a GPU.
   std::vector<Reading> readings;

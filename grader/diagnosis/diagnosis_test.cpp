@@ -4,7 +4,6 @@
 #include <bit>
 #include <random>
 
-#include "grader/diagnosis/check.hpp"
 #include "grader/diagnosis/examples.hpp"
 #include "grader/diagnosis/request.hpp"
 #include "grader/diagnosis/waste.hpp"
@@ -124,6 +123,14 @@ TEST(Diagnosis, NamesAtomicsOnOnePlace) {
               ElementsAre(Says(Pattern::many_atomics, "1,000 atomic requests")));
 }
 
+TEST(Diagnosis, GivesABufferNoMoreSectorsThanItHasHoweverManyLaunchesTouchIt) {
+  const Launch atomics = launch_of({{strided(4), AccessKind::atomic}}, {{"data", 0, 32}});
+  EXPECT_THAT(review(traffic(atomics, 2)),
+              ElementsAre(Says(Pattern::many_atomics, "2,000 atomic requests on 32 sectors")));
+  EXPECT_THAT(review(traffic(launch_of({{strided(4)}}, {{"data", 400}}), 5)),
+              ElementsAre(Says(Pattern::read_again, "128,000 bytes of `data`, but only 12,800 different")));
+}
+
 TEST(Diagnosis, PointsAtTheLineThatWastesRatherThanTheBusiest) {
   const Launch launch =
       launch_of({{.offset = strided(4), .requests = 100000, .line = 3}, {.offset = strided(64), .line = 9}});
@@ -162,14 +169,6 @@ TEST(Diagnosis, NamesWhyTheCardIsNotFull) {
               ElementsAre(Says(Pattern::low_occupancy, "32 of its 64 warp slots")));
   EXPECT_THAT(fill(launch_of({}, {}, {256}, 1056), {1056 * 10, 10}),
               ElementsAre(Says(Pattern::uneven_work, "busiest warp")));
-}
-
-TEST(Diagnosis, BlamesNeedlessLoadsWhenTheyAreWhatKeepsTheCardBusy) {
-  const Launch launch = launch_of({});
-  launch->report.fill = {8448 * 10, 10};
-  const grading::Result result{.counted = {{.card = cards::find_card("h100"), .launches = {launch}, .fill = 0.25}}};
-  EXPECT_THAT(diagnose(result, {.measures = {{.limit = {"fill", "", 0.8}}}}),
-              ElementsAre(Says(Pattern::extra_traffic, "75% of what")));
 }
 
 TEST(Request, PicturesAgreeWithTheObviousCountOnRandomAddresses) {

@@ -1,8 +1,8 @@
 diagnosis_lib = static_library('diagnosis',
-  'access_patterns.cpp', 'check.cpp', 'diagnosis.cpp', 'request.cpp', 'traffic.cpp', 'waste.cpp', 'waves.cpp',
-  dependencies: [grading_dep, runtime_dep],
+  'access_patterns.cpp', 'diagnosis.cpp', 'request.cpp', 'review.cpp', 'traffic.cpp', 'waste.cpp', 'waves.cpp',
+  dependencies: record_dep,
 )
-diagnosis_dep = declare_dependency(link_with: diagnosis_lib, dependencies: [grading_dep, runtime_dep])
+diagnosis_dep = declare_dependency(link_with: diagnosis_lib, dependencies: record_dep)
 
 if with_tests
   test('diagnosis', executable('diagnosis_test', 'diagnosis_test.cpp', dependencies: [diagnosis_dep, gtest_dep]),

@@ -15,20 +15,16 @@ Traffic traffic_of(const std::vector<record::FoldedLaunch>& launches) {
     std::pair<int64_t, uint64_t> weight{INT64_MIN, 0};  // Of the instruction that gave the sample.
   };
   std::map<std::tuple<std::string, int, device::Space, device::AccessKind, uint32_t, std::string>, Entry> entries;
-  Traffic traffic{.l2_read_sectors = 0, .l2_write_sectors = 0};
+  Traffic traffic{record::totals_of(launches)};
+  traffic.l2_read_sectors = traffic.l2_write_sectors = 0;
   for (const record::FoldedLaunch& launch : launches) {
     const device::LaunchReport& report = launch.record->report;
-    traffic.launches += launch.times;
     const auto add_reading = [&launch](std::optional<double>& sum, std::string_view name) {
       const std::optional<double> value = reading(*launch.record, name);
       sum = sum && value ? std::optional(*sum + *value * launch.times) : std::nullopt;
     };
     add_reading(traffic.l2_read_sectors, "l2_read_sectors");
     add_reading(traffic.l2_write_sectors, "l2_write_sectors");
-    if (const auto counters = launch.record->counters()) {
-      traffic.counted = true;
-      traffic.counters.add(*counters, launch.times);
-    }
     for (const device::Site& site : report.sites) {
       if (site.requests == 0) continue;
       Entry& entry = entries[{site.where.file, site.where.line, site.space, site.kind, site.width, site.worst.buffer}];
@@ -43,10 +39,12 @@ Traffic traffic_of(const std::vector<record::FoldedLaunch>& launches) {
       }
     }
     for (const device::Footprint& footprint : report.footprints) {
-      device::Footprint& sum = traffic.footprints[footprint.buffer];
-      sum.buffer = footprint.buffer;
-      sum.read_sectors += footprint.read_sectors * launch.times;
-      sum.written_sectors += footprint.written_sectors * launch.times;
+      const auto add = [&launch](Touched& sum, uint64_t sectors) {
+        sum.sectors += sectors * launch.times;
+        sum.launches += sectors > 0 ? launch.times : 0;
+      };
+      add(traffic.buffers[footprint.buffer].read, footprint.read_sectors);
+      add(traffic.buffers[footprint.buffer].written, footprint.written_sectors);
     }
   }
   for (auto& entry : entries) traffic.accesses.push_back(std::move(entry.second.access));
@@ -74,9 +72,9 @@ std::vector<device::Site> by_line(const Traffic& traffic) {
 
 Flows flows_of(const Traffic& traffic, uint64_t job_load_bytes, uint64_t job_write_bytes) {
   uint64_t read = 0, written = 0;
-  for (const auto& entry : traffic.footprints) {
-    read += entry.second.read_sectors;
-    written += entry.second.written_sectors;
+  for (const auto& entry : traffic.buffers) {
+    read += entry.second.read.sectors;
+    written += entry.second.written.sectors;
   }
   const bool of_job = job_load_bytes + job_write_bytes > 0;
   const auto flow = [of_job](double job, double distinct, double sectors, std::optional<double> measured) {

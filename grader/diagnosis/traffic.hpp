@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "grader/record/launch_record.hpp"
+#include "grader/record/totals.hpp"
 
 namespace warplab::diagnosis {
 
@@ -16,14 +16,22 @@ struct Access {
   device::Dim3 block;  ///< The shape of the block that the sample came from.
 };
 
-/// The memory traffic of some launches.
-struct Traffic {
+/// The distinct sectors of one buffer, summed over launches: no cache is counted on from one launch to the next.
+struct Touched {
+  uint64_t sectors = 0;
+  uint64_t launches = 0;  ///< Those that touched any.
+
+  uint64_t sectors_a_launch() const { return launches == 0 ? 0 : (sectors + launches / 2) / launches; }
+};
+
+struct BufferTraffic {
+  Touched read, written;
+};
+
+/// What some launches did, by source line and by buffer.
+struct Traffic : record::Totals {
   std::vector<Access> accesses;  ///< In order of file and line.
-  /// By buffer. Each launch counts by itself, as no cache is counted on between launches.
-  std::map<std::string, device::Footprint> footprints;
-  device::Counters counters;  ///< Those that decide.
-  bool counted = false;       ///< Whether any launch had counters.
-  uint64_t launches = 0;
+  std::map<std::string, BufferTraffic> buffers;
   std::optional<double> l2_read_sectors, l2_write_sectors;  ///< If a GPU measured them for every launch.
 };
 

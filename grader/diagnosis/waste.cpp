@@ -57,20 +57,23 @@ struct BufferUse {
   device::Site sum;
   double packed = 0;
   double distinct_sectors = 0;
+  uint64_t launches = 0;
 };
 
 std::vector<BufferUse> buffer_uses(const Traffic& traffic, const Scope& scope) {
   std::map<std::pair<std::string, bool>, BufferUse> uses;
   for (const Access* access : scope.accesses) {
     const device::Site& site = access->site;
-    const auto footprint = traffic.footprints.find(site.worst.buffer);
-    if (site.space != device::Space::global || footprint == traffic.footprints.end()) continue;
+    const auto footprint = traffic.buffers.find(site.worst.buffer);
+    if (site.space != device::Space::global || footprint == traffic.buffers.end()) continue;
     const bool load = site.kind == AccessKind::load;
     BufferUse& use = uses[{site.worst.buffer, load}];
     if (!use.busiest || site.bytes > use.busiest->site.bytes) use.busiest = access;
     use.sum.add(site);
     use.packed += scope.packed(site);
-    use.distinct_sectors = load ? footprint->second.read_sectors : footprint->second.written_sectors;
+    const Touched& touched = load ? footprint->second.read : footprint->second.written;
+    use.distinct_sectors = touched.sectors;
+    use.launches = touched.launches;
   }
   std::vector<BufferUse> list;
   for (const auto& use : uses) {
@@ -85,9 +88,9 @@ std::string buffer_name(const device::Site& site) {
 }
 
 bool piles_up(const Traffic& traffic, const device::Site& site) {
-  const auto footprint = traffic.footprints.find(site.worst.buffer);
-  return site.kind == AccessKind::atomic && site.space == device::Space::global &&
-         footprint != traffic.footprints.end() && site.requests > 2 * footprint->second.written_sectors;
+  const auto footprint = traffic.buffers.find(site.worst.buffer);
+  return site.kind == AccessKind::atomic && site.space == device::Space::global && footprint != traffic.buffers.end() &&
+         site.requests > 2 * footprint->second.written.sectors;
 }
 
 Diagnosis atomics(const Traffic& traffic, const Access& access) {
@@ -96,7 +99,8 @@ Diagnosis atomics(const Traffic& traffic, const Access& access) {
       access, Pattern::many_atomics,
       warplab::format("This line makes {} on {} of {}. Updates of one address take turns, however many SMs send them.",
                       counted(site.requests, "atomic request"),
-                      counted(traffic.footprints.at(site.worst.buffer).written_sectors, "sector"), buffer_name(site)));
+                      counted(traffic.buffers.at(site.worst.buffer).written.sectors_a_launch(), "sector"),
+                      buffer_name(site)));
   found.site.reset();
   return found;
 }
@@ -104,13 +108,15 @@ Diagnosis atomics(const Traffic& traffic, const Access& access) {
 Diagnosis repeats(const BufferUse& use) {
   const device::Site& site = use.busiest->site;
   const bool load = site.kind == AccessKind::load;
-  const auto distinct = static_cast<uint64_t>(use.distinct_sectors) * kSectorBytes;
+  const auto distinct = static_cast<uint64_t>(use.distinct_sectors) * kSectorBytes / use.launches;
+  const uint64_t asked = use.sum.bytes / use.launches;
   Diagnosis found = diagnosis_at(
       *use.busiest, load ? Pattern::read_again : Pattern::written_again,
       warplab::format(
-          "Warps {} {} bytes of {}, but only {} different ones: each is {} {} times. {}", load ? "ask for" : "write",
-          grouped(use.sum.bytes), buffer_name(site), grouped(distinct), load ? "read" : "written",
-          decimal(ratio(use.sum.bytes, distinct), use.sum.bytes < 1.2 * distinct ? 2 : 1),
+          "{} {} {} bytes of {}, but only {} different ones: each is {} {} times. {}",
+          use.launches > 1 ? "In the average launch, warps" : "Warps", load ? "ask for" : "write", grouped(asked),
+          buffer_name(site), grouped(distinct), load ? "read" : "written",
+          decimal(ratio(asked, distinct), asked < 1.2 * distinct ? 2 : 1),
           load ? "L1 may catch the repeats, but each still costs a request." : "L1 passes every write on to L2."));
   found.site.reset();
   return found;

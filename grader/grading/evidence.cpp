@@ -29,10 +29,8 @@ bool refused_for_size(const runtime::CallResult& call) {
 }
 
 bool skipped_an_access(const runtime::CallResult& call) {
-  return std::any_of(call.launches.begin(), call.launches.end(), [](const auto& launch) {
-    const std::vector<device::Finding>& findings = launch->report.findings;
-    return std::any_of(findings.begin(), findings.end(), [](const auto& f) { return device::is_memory_error(f.kind); });
-  });
+  return std::any_of(call.hazards.begin(), call.hazards.end(),
+                     [](const record::Hazard& hazard) { return device::is_memory_error(hazard.finding.kind); });
 }
 
 /// The rule that a call broke comes before the wrong result that follows from it.
@@ -136,19 +134,13 @@ void Evidence::add_hazards(const Call& call, const CaseRun& run) {
     if (violation.kind != runtime::Violation::Kind::out_of_bounds || bad_transfer) continue;
     bad_transfer = {warplab::format("With {}: {}", call.name, hidden ? kUndisclosed : violation.message)};
   }
-  for (const auto& launch : run.call.launches) {
-    for (const device::Finding& finding : launch->report.findings) add_hazard(call, finding, launch->kernel.name);
-  }
-  for (const runtime::StreamHazard& hazard : run.call.stream_hazards) add_hazard(call, hazard.finding, hazard.kernel);
+  for (const record::Hazard& hazard : run.call.hazards) add_hazard(call, hazard.finding, hazard.kernel);
 }
 
 void Evidence::add_hazard(const Call& call, const device::Finding& finding, const std::string& kernel) {
   const bool hidden = call.task.spec.hidden;
-  const auto known = std::find_if(hazards.begin(), hazards.end(), [&](const Hazard& hazard) {
-    const device::Finding& old = hazard.finding;
-    return old.kind == finding.kind && ((old.where == finding.where && old.other == finding.other) ||
-                                        (old.where == finding.other && old.other == finding.where));
-  });
+  const auto known = std::find_if(hazards.begin(), hazards.end(),
+                                  [&](const Hazard& hazard) { return record::same_hazard(hazard.finding, finding); });
   if (known != hazards.end()) {
     known->finding.count += hidden ? 0 : finding.count;
     return;
@@ -163,8 +155,7 @@ void Evidence::add_hazard(const Call& call, const device::Finding& finding, cons
 void Evidence::add_counts(const Call& call, const CaseRun& run) {
   const course::Case& task = call.task;
   if (!call.on_gpu) {
-    counted.push_back(
-        {call.name, call.card, task.spec.parameters, task.job_load_bytes, task.job_write_bytes, run.call.launches});
+    counted.push_back({run.call, call.name, task.spec.parameters, task.job_load_bytes, task.job_write_bytes});
     add_up(counted.back(), inputs_of(task));
     return;
   }
@@ -173,12 +164,12 @@ void Evidence::add_counts(const Call& call, const CaseRun& run) {
   CountedCase measured = emulated;
   if (merged) measured.launches = *merged;
   add_up(measured, inputs_of(task));
-  if (!measured.from_hardware) {
+  if (!measured.totals.from_hardware()) {
     if (!emulated.launches.empty()) unmeasured.push_back({call.name, why_unmeasured(run.call, merged.has_value())});
     return;
   }
   for (const device::Counter counter : device::kCounters) {
-    const uint64_t ours = emulated.counters[counter], theirs = measured.counters[counter];
+    const uint64_t ours = emulated.totals.counters[counter], theirs = measured.totals.counters[counter];
     if (ours != theirs) differences.push_back({call.name, device::info(counter).name, ours, theirs});
   }
   emulated = std::move(measured);

@@ -23,7 +23,6 @@ struct Evidence {
   struct Call {
     const course::Case& task;
     size_t index;  ///< Among the lab's cases.
-    const cards::Card& card;
     std::string name;
     bool counted = false;
     bool on_gpu = false;

@@ -8,9 +8,9 @@
 #include "common/hash.hpp"
 #include "common/layout.hpp"
 #include "grader/grading/build.hpp"
+#include "grader/grading/judge.hpp"
 #include "grader/grading/ptx_hash.hpp"
 #include "grader/grading/trial.hpp"
-#include "grader/grading/verdict.hpp"
 #include "grader/sandbox/confinement.hpp"
 
 namespace warplab::grading {

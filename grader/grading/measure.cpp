@@ -61,16 +61,15 @@ std::string describe(const Measure& measure, const CountedCase& call) {
 }  // namespace
 
 void add_up(CountedCase& call, const std::vector<std::string>& inputs) {
-  call.counters = {};
-  call.from_hardware = !call.launches.empty();
-  uint64_t requests = 0, duration = 0, asked_bytes = 0;
+  call.totals = record::totals_of(record::fold(call.launches));
+  if (call.totals.counted != call.totals.launches) {
+    throw Error("A launch was not counted. This is a fault in warplab, not in your code.");
+  }
+  for (const device::Counter counter : device::kCounters) {
+    if (device::info(counter).emulator_decides) call.totals.counters[counter] = call.totals.emulated[counter];
+  }
+  uint64_t asked_bytes = 0;
   for (const auto& launch : call.launches) {
-    const std::optional<device::Counters> counters = launch->counters();
-    if (!counters) throw Error("A launch was not counted. This is a fault in warplab, not in your code.");
-    call.counters += *counters;
-    call.from_hardware = call.from_hardware && launch->hardware.has_value();
-    requests += launch->report.fill.requests;
-    duration += launch->report.fill.duration;
     for (const device::Site& site : launch->report.sites) {
       if (site.space == device::Space::global && site.kind == device::AccessKind::load &&
           std::find(inputs.begin(), inputs.end(), site.worst.buffer) != inputs.end()) {
@@ -78,7 +77,7 @@ void add_up(CountedCase& call, const std::vector<std::string>& inputs) {
       }
     }
   }
-  call.fill = duration == 0 ? 0 : static_cast<double>(requests) / call.card.warp_slots() / duration;
+  call.fill = call.totals.fill(call.card);
   // Loads beyond what the job needs do not fill the card, or idle blocks could be made to look busy with dummy ones.
   if (asked_bytes > call.job_load_bytes) call.fill *= static_cast<double>(call.job_load_bytes) / asked_bytes;
 }
@@ -97,7 +96,7 @@ double value_of(const CountedCase& call, const std::string& name) {
     case Source::fill: return call.fill;
     case Source::counter: break;
   }
-  return static_cast<double>(quantity.counter->of(call.counters));
+  return static_cast<double>(quantity.counter->of(call.totals.counters));
 }
 
 Measure measure(const course::Limit& limit, const std::vector<CountedCase>& calls) {

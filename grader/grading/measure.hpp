@@ -9,7 +9,7 @@
 
 namespace warplab::grading {
 
-/// Adds up the launches of a call into its `counters`, `from_hardware` and `fill`. `inputs` names the lab's inputs.
+/// Adds up the launches of a call into its `totals` and `fill`. `inputs` names the lab's inputs.
 void add_up(CountedCase& call, const std::vector<std::string>& inputs);
 
 /// The value of a quantity, or of one of the case's parameters.

@@ -7,7 +7,9 @@
 
 #include "grader/course/lab.hpp"
 #include "grader/device/launch_report.hpp"
-#include "grader/record/launch_record.hpp"
+#include "grader/diagnosis/diagnosis.hpp"
+#include "grader/record/run.hpp"
+#include "grader/record/totals.hpp"
 
 /// All that one `check` found. Text in it may come from the student: escape it before showing it.
 ///
@@ -41,7 +43,8 @@ struct CheckResult {
   std::string withheld;      ///< Why a check that passed earned nothing: "no points until `correct` passes".
 
   // For the lab's own checks.
-  std::vector<Measure> measures;  ///< One for each limit, the one that decides (the least margin) first.
+  std::vector<Measure> measures;                ///< One for each limit, the one that decides (the least margin) first.
+  std::vector<diagnosis::Diagnosis> diagnoses;  ///< Why it failed. They point into the Result's launches.
 };
 
 /// A hazard that the emulator found, on the first case that showed it. Repeats in later cases are added to its count.
@@ -103,14 +106,11 @@ struct FailedCase {
 };
 
 /// A call that the limits apply to, on one card.
-struct CountedCase {
+struct CountedCase : record::Run {
   std::string name;
-  cards::Card card;
   std::vector<course::Parameter> parameters;
   uint64_t job_load_bytes = 0, job_write_bytes = 0;  ///< What the job needs.
-  record::Launches launches;                         ///< Each has its waves in `report.fill`.
-  device::Counters counters;                         ///< The sums that decide.
-  bool from_hardware = false;                        ///< A GPU measured those of them that it can.
+  record::Totals totals;                             ///< Its `counters` are the sums that decide.
   double fill = 0;                                   ///< A model, from 0 to 1, over all the launches.
 };
 

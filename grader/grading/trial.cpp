@@ -59,7 +59,7 @@ void Trial::run(const host::Program& program, backend::Worker& worker, Evidence&
       const uint64_t work = work_of(result.call.launches);
       spare_work -= std::min(spare_work, work - std::min(work, job_work));
 
-      evidence.add({task, index, *modelled, name, task.spec.counted, on_gpu}, result);
+      evidence.add({task, index, name, task.spec.counted, on_gpu}, result);
       if (evidence.stop) return;
     }
   }

@@ -94,7 +94,7 @@ runtime::CallResult Session::call(std::span<const Argument> arguments, const Cal
     ledger.stop(runtime::Ending::limit, runtime::output_limit_message(ledger.limits()));
     state.host.process().kill();
   }
-  runtime::CallResult result = ledger.take();
+  runtime::CallResult result = state.server.take_result();
   result.output = std::move(output);
   return result;
 }

@@ -30,11 +30,11 @@ class Streams : public testing::Test {
                                   Argument::of(what), Argument::of(second), Argument::of(second_in)};
     const runtime::CallResult result = session.call(arguments);
     EXPECT_EQ(result.ending, runtime::Ending::returned) << result.message;
-    for (const runtime::StreamHazard& hazard : result.stream_hazards) {
+    for (const record::Hazard& hazard : result.hazards) {
       found = hazard.finding;
       if (found.kind == device::Hazard::race) return "race";
     }
-    return result.stream_hazards.empty() ? "none" : "warning";
+    return result.hazards.empty() ? "none" : "warning";
   }
   std::string write_then_read(Stream first, Between what, Stream second) {
     return between(write_one, first, what, Work::read, second);

@@ -115,11 +115,13 @@ void add_detail(Profile& measured, const host::Program& program, backend::Worker
   options.launch_count = measured.launches.size();
   options.work_limit = kDetailWork;
   options.host_time = kDetailHostTime;
-  record::Launches emulated = run_program(program, emulator, measured.card, options).launches;
+  Profile second = run_program(program, emulator, measured.card, options);
+  record::Launches& emulated = second.launches;
   if (!emulated.empty() && emulated.back()->report.outcome != device::Outcome::completed) emulated.pop_back();
 
   const auto covered = measured.launches.begin() + static_cast<ptrdiff_t>(emulated.size());
   const auto merged = record::merge_hardware(emulated, {measured.launches.begin(), covered});
+  if (merged) measured.hazards = std::move(second.hazards);
   const size_t detailed = merged ? merged->size() : 0;
   for (size_t i = 0; i < detailed; ++i) measured.launches[i] = ending_as(measured.launches[i]->report, (*merged)[i]);
   if (detailed == measured.launches.size()) return;
@@ -154,6 +156,7 @@ Profile profile(Request request) {
     add_detail(result, program, backend.emulator(), request.options);
     note_lost_counts(result);
   }
+  result.reviews = diagnosis::review_kernels(result);
   result.file = source.main.path;
   result.backend = std::move(choice);
   result.notes.insert(result.notes.end(), request.flags.notes.begin(), request.flags.notes.end());

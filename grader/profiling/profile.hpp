@@ -10,22 +10,20 @@
 #include "grader/backend/backend.hpp"
 #include "grader/backend/worker.hpp"
 #include "grader/cards/card.hpp"
-#include "grader/record/launch_record.hpp"
+#include "grader/diagnosis/review.hpp"
 #include "grader/toolchain/source.hpp"
 
 namespace warplab::profiling {
 
-/// What `warplab profile` found.
-struct Profile {
+/// What `warplab profile` found. Its launches are those that passed the filter and the launch limit.
+struct Profile : record::Run {
   std::string file;  ///< As the user named it.
   std::vector<std::string> arguments;
   std::vector<toolchain::SourceFile> sources;  ///< The user's files, by the names that SourceLine::file has.
   backend::BackendChoice backend;
-  cards::Card card;
   std::vector<record::KernelInfo> kernels;  ///< All that the file defines, launched or not.
-  record::Launches launches;                ///< Those that passed the filter and the launch limit.
   uint64_t launches_run = 0;                ///< All that ran.
-  std::vector<record::InvalidLaunch> invalid_launches;
+  std::vector<diagnosis::KernelReview> reviews;
   /// Whole sentences to show with the report: event times are not a GPU's, sampling, a crash, a failed copy.
   std::vector<std::string> notes;
   std::string unsupported;  ///< If not empty, what we lack and stopped the program at; the exit status is then 2.

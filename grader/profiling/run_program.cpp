@@ -49,7 +49,7 @@ class Selection {
     const bool wanted = !options_.wanted || options_.wanted(kernel);
     recording_ = wanted && wanted_++ >= options_.launch_skip && recorded_ < options_.launch_count;
     recorded_ += recording_;
-    return {recording_, recording_ && options_.read_counters, options_.sampled_blocks};
+    return {recording_, recording_ && options_.read_counters, options_.sampled_blocks, recording_};
   }
 
   void after(const record::KernelInfo& kernel, const device::LaunchReport& report) {
@@ -113,10 +113,8 @@ Profile run_program(const host::Program& program, backend::Worker& worker, const
   runtime::Server server(
       {worker.device(), card, runtime::Ledger(kNoLimits), false, on_gpu, worker.arena(), toolchain::toolkit().major},
       std::move(image), program.compiled.kernels);
-  Profile profile{.arguments = options.arguments,
-                  .sources = program.compiled.files,
-                  .card = card,
-                  .kernels = server.launcher().kernels()};
+  Profile profile{
+      .arguments = options.arguments, .sources = program.compiled.files, .kernels = server.launcher().kernels()};
   Selection selection(options, server.ledger(), profile);
   server.launcher().policy = {
       .work_limit = options.work_limit,
@@ -130,9 +128,8 @@ Profile run_program(const host::Program& program, backend::Worker& worker, const
   }
   const sandbox::Outcome outcome = host.finish();
 
-  runtime::CallResult result = server.ledger().take();
-  profile.launches = std::move(result.launches);
-  profile.invalid_launches = std::move(result.invalid_launches);
+  const runtime::CallResult result = server.take_result();
+  static_cast<record::Run&>(profile) = result;
   profile.exit_status = outcome.shell_status();
   if (result.ending == runtime::Ending::unsupported) {
     const std::string place =

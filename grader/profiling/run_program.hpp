@@ -5,7 +5,8 @@
 
 namespace warplab::profiling {
 
-/// Runs the user's own program, unconfined, to its end. Leaves `file` and `backend` for the caller to fill in.
+/// Runs the user's own program, unconfined, to its end. Leaves `file`, `backend` and `reviews` for the caller to fill
+/// in.
 Profile run_program(const host::Program& program, backend::Worker& worker, const cards::Card& card,
                     const ProfileOptions& options);
 

@@ -40,10 +40,14 @@ struct LaunchRecord {
   std::optional<device::Counters> counters() const;
   /// Only `report.blocks_run` of the blocks ran, on request, and the counts are theirs alone.
   bool sampled = false;
+  /// The grid's blocks for each one that ran.
+  double scale() const {
+    return sampled && report.blocks_run > 0 ? static_cast<double>(grid.volume()) / report.blocks_run : 1;
+  }
 };
 
-/// One entry for each launch, in order. Launches alike in kernel, shape, counts and hazards point to one record, which
-/// has the samples and readings of the first, so that a long run takes little memory.
+/// One entry for each launch, in order. Launches that are alike in every count and estimate point to one record, which
+/// has the examples and readings of the first, so that a long run takes little memory.
 using Launches = std::vector<std::shared_ptr<const LaunchRecord>>;
 
 struct FoldedLaunch {

@@ -10,7 +10,7 @@ struct Result;
 
 namespace warplab::report {
 
-/// The renderings of one verdict. docs/formats.md describes those that scripts read.
+/// The renderings of one result. docs/formats.md describes those that scripts read.
 std::string check_text(const grading::Result& result, const Terminal& terminal);
 std::string check_json(const grading::Result& result);
 std::string check_html(const grading::Result& result);

@@ -5,7 +5,7 @@
 
 #include "grader/grading/result.hpp"
 
-/// What every rendering of a verdict says in the same words. The text is not yet escaped.
+/// What every rendering of a result says in the same words. The text is not yet escaped.
 namespace warplab::report {
 
 /// "emulator, modelling an h100". `gpu` is the GPU that ran the kernels, if any.

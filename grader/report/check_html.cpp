@@ -3,7 +3,6 @@
 #include "common/format.hpp"
 #include "common/text.hpp"
 #include "grader/device/counter_table.hpp"
-#include "grader/diagnosis/check.hpp"
 #include "grader/report/check.hpp"
 #include "grader/report/check_facts.hpp"
 #include "grader/report/figures.hpp"
@@ -86,7 +85,7 @@ class CheckPage {
     }
     fields.push_back({"messages", messages});
 
-    if (const std::vector<diagnosis::Diagnosis> found = diagnosis::diagnose(result_, check); !found.empty()) {
+    if (const std::vector<diagnosis::Diagnosis>& found = check.diagnoses; !found.empty()) {
       for (const diagnosis::Diagnosis& next : found)
         flags_.push_back({next.where, std::string(diagnosis::title(next.pattern))});
       const cards::Card& card = result_.counted.at(check.measures.front().counted_case).card;
@@ -188,7 +187,7 @@ class CheckPage {
     for (const device::Counter counter : device::kCounters) {
       Table::Row& row = table.rows.emplace_back(Table::Row{{device::info(counter).name}});
       for (const grading::CountedCase& counted : result_.counted)
-        row.cells.push_back(grouped(counted.counters[counter]));
+        row.cells.push_back(grouped(counted.totals.counters[counter]));
     }
     return table.html();
   }

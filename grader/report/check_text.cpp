@@ -4,7 +4,6 @@
 #include "common/format.hpp"
 #include "common/layout.hpp"
 #include "common/text.hpp"
-#include "grader/diagnosis/check.hpp"
 #include "grader/report/check.hpp"
 #include "grader/report/check_facts.hpp"
 #include "grader/report/table.hpp"
@@ -35,7 +34,7 @@ class CheckText {
     for (const CheckResult& check : result_.checks) {
       const bool again = before && check.status == Status::skipped && check.message == before->message;
       before = &check;
-      out += verdict_line(check, again ? "likewise" : check.message);
+      out += status_line(check, again ? "likewise" : check.message);
       out += check.status == Status::fail ? failure(check) + '\n' : margin(check);
     }
     if (!out.ends_with("\n\n")) out += '\n';
@@ -61,7 +60,7 @@ class CheckText {
     return out;
   }
 
-  std::string verdict_line(const CheckResult& check, const std::string& finding) const {
+  std::string status_line(const CheckResult& check, const std::string& finding) const {
     const bool failed = check.status == Status::fail, skipped = check.status == Status::skipped;
     const Tone tone = failed ? Tone::bad : skipped ? Tone::faint : Tone::good;
     const std::string points = check.max_points > 0 ? warplab::format("{}/{}", check.points, check.max_points) : "";
@@ -146,7 +145,7 @@ class CheckText {
                                   case_label(result_, worst)),
                   Tone::faint);
 
-    const std::vector<Diagnosis> found = diagnosis::diagnose(result_, check);
+    const std::vector<Diagnosis>& found = check.diagnoses;
     if (found.empty()) return out + quote(check.where);
     device::SourceLine quoted;
     bool about_traffic = false, waves_drawn = false;

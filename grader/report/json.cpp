@@ -4,7 +4,6 @@
 
 #include "common/format.hpp"
 #include "grader/device/counter_table.hpp"
-#include "grader/diagnosis/check.hpp"
 #include "grader/report/check.hpp"
 #include "grader/report/check_facts.hpp"
 #include "grader/report/profile.hpp"
@@ -91,7 +90,7 @@ Json to_json(const record::KernelInfo& kernel, uint64_t launches, const Sources&
 
 Json diagnoses_json(const grading::Result& result, const grading::CheckResult& check, const Sources& sources) {
   if (check.status != grading::Status::fail) return Json::array();
-  Json list = to_json(diagnosis::diagnose(result, check), sources);
+  Json list = to_json(check.diagnoses, sources);
   for (const grading::Hazard* hazard : hazards_of(result, check.id)) {
     const device::Finding& finding = hazard->finding;
     list.push_back(diagnosis_json(name_of(finding.kind), as_title(name_of(finding.kind)), finding.message,
@@ -145,10 +144,10 @@ Json to_json(const grading::FailedCase& failed) {
 Json to_json(const grading::CountedCase& counted, const Sources& sources) {
   Json counters = Json::object();
   for (const device::Counter counter : device::kCounters)
-    counters[device::info(counter).name] = counted.counters[counter];
+    counters[device::info(counter).name] = counted.totals.counters[counter];
   return {{"case", counted.name},
           {"device", counted.card.id},
-          {"backend", counted.from_hardware ? "gpu" : "emulator"},
+          {"backend", counted.totals.from_hardware() ? "gpu" : "emulator"},
           {"launches", counted.launches.size()},
           {"job_load_bytes", counted.job_load_bytes},
           {"job_write_bytes", counted.job_write_bytes},

@@ -1,5 +1,4 @@
 #include "common/format.hpp"
-#include "grader/diagnosis/check.hpp"
 #include "grader/report/check.hpp"
 #include "grader/report/check_facts.hpp"
 #include "grader/report/sources.hpp"
@@ -31,7 +30,7 @@ std::string failure_details(const grading::Result& result, const CheckResult& ch
   for (const grading::Measure& measure : check.measures) {
     if (!measure.met) add({}, measure.text);
   }
-  for (const diagnosis::Diagnosis& found : diagnosis::diagnose(result, check)) add(found.where, found.message);
+  for (const diagnosis::Diagnosis& found : check.diagnoses) add(found.where, found.message);
   return text;
 }
 

@@ -3,9 +3,9 @@ report_lib = static_library('report',
   'metrics.cpp', 'page.cpp', 'profile_csv.cpp', 'profile_html.cpp', 'profile_summary.cpp', 'profile_text.cpp',
   'progress.cpp', 'request_figure.cpp', 'sources.cpp', 'svg.cpp', 'table.cpp', 'template.cpp', 'terminal.cpp',
   'text_parts.cpp', 'text_pictures.cpp', 'words.cpp',
-  dependencies: [diagnosis_dep, profiling_dep, json_dep],
+  dependencies: [grading_dep, profiling_dep, json_dep],
 )
-report_dep = declare_dependency(link_with: report_lib, dependencies: [diagnosis_dep, profiling_dep])
+report_dep = declare_dependency(link_with: report_lib, dependencies: [grading_dep, profiling_dep])
 
 install_subdir('templates', install_dir: data_dir / 'grader/report')
 

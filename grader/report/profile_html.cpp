@@ -30,7 +30,7 @@ Fields kernel_fields(const KernelSummary& kernel, size_t index, const profiling:
           {"metrics", tables},
           {"sweeps", sweeps},
           {"diagnoses", diagnoses_html(kernel.diagnoses, profile.card, sources)},
-          {"traffic", kernel.traffic.footprints.empty() ? Html{} : traffic_figure(diagnosis::flows_of(kernel.traffic))},
+          {"traffic", kernel.traffic.buffers.empty() ? Html{} : traffic_figure(diagnosis::flows_of(kernel.traffic))},
           {"waves", waves_figure(*kernel.typical, profile.card)}};
 }
 

@@ -4,12 +4,10 @@
 #include <cmath>
 #include <map>
 #include <set>
-#include <tuple>
 
 #include "common/format.hpp"
 #include "common/text.hpp"
 #include "grader/device/counter_table.hpp"
-#include "grader/diagnosis/waste.hpp"
 #include "grader/diagnosis/waves.hpp"
 #include "grader/report/check_facts.hpp"
 #include "grader/report/words.hpp"
@@ -17,17 +15,10 @@
 namespace warplab::report {
 namespace {
 
-using device::Counter;
 using record::LaunchRecord;
 
 /// A difference in fill between launches that is worth a column and a picture.
 constexpr double kFillMatters = 0.15;
-
-uint64_t requests_of(const LaunchRecord& launch) {
-  const device::Counters counters = launch.counters().value_or(device::Counters{});
-  return counters[Counter::global_load_requests] + counters[Counter::global_store_requests] +
-         counters[Counter::global_atomic_requests];
-}
 
 /// Those of the metrics that differ between the kernel's launches.
 std::vector<Series> varying(const std::vector<const LaunchRecord*>& launches, const cards::Card& card,
@@ -68,19 +59,6 @@ std::string label_of(const std::vector<int>& numbers, bool sampled) {
   return join(runs, ",") + (sampled ? "*" : "") + (cut ? warplab::format(" (×{})", grouped(numbers.size())) : "");
 }
 
-/// One diagnosis for each way in which the kernel's grids leave the card empty.
-void review_grids(KernelSummary& kernel, const cards::Card& card) {
-  for (const record::FoldedLaunch& launch : kernel.launches) {
-    // A small problem cannot fill a card, and is no fault of its grid. It takes a few requests for every warp slot.
-    if (requests_of(*launch.record) < uint64_t{4} * card.warp_slots()) continue;
-    std::optional<diagnosis::Diagnosis> found = diagnosis::review_fill(*launch.record, card);
-    const auto same = [&found](const diagnosis::Diagnosis& earlier) { return earlier.pattern == found->pattern; };
-    if (!found || std::any_of(kernel.diagnoses.begin(), kernel.diagnoses.end(), same)) continue;
-    if (kernel.launches.size() > 1) found->message += warplab::format(" That is launch {}.", launch.first + 1);
-    kernel.diagnoses.push_back(std::move(*found));
-  }
-}
-
 /// The counts that the tables of kernels and of launches have a column for, with their heads.
 constexpr std::pair<const char*, const char*> kColumns[] = {
     {"global_load_requests", "load\nrequests"}, {"global_load_sectors", "load\nsectors"},
@@ -103,10 +81,9 @@ void add_counts(std::vector<std::string>& cells, const std::optional<device::Cou
 std::vector<KernelSummary> summarise(const profiling::Profile& profile, const std::vector<Metric>& metrics) {
   std::vector<KernelSummary> kernels;
   std::map<std::string, size_t> places;
-  for (const record::FoldedLaunch& launch : record::fold(profile.launches)) {
-    const auto place = places.emplace(launch.record->kernel.mangled, kernels.size());
-    if (place.second) kernels.push_back({.kernel = &launch.record->kernel});
-    kernels[place.first->second].launches.push_back(launch);
+  for (const diagnosis::KernelReview& review : profile.reviews) {
+    places[review.kernel->mangled] = kernels.size();
+    kernels.push_back({review});
   }
   std::vector<std::vector<const LaunchRecord*>> in_order(kernels.size());
   std::map<const LaunchRecord*, std::vector<int>> numbers;
@@ -118,41 +95,32 @@ std::vector<KernelSummary> summarise(const profiling::Profile& profile, const st
 
   for (size_t i = 0; i < kernels.size(); ++i) {
     KernelSummary& kernel = kernels[i];
-    kernel.traffic = diagnosis::traffic_of(kernel.launches);
-    kernel.diagnoses = diagnosis::review(kernel.traffic);
     kernel.sweeps = sweeps_of(in_order[i], profile.card, metrics);
-    review_grids(kernel, profile.card);
     for (const auto& launch : kernel.launches)
       kernel.labels.push_back(label_of(numbers[launch.record], launch.record->sampled));
-    kernel.typical = std::max_element(kernel.launches.begin(), kernel.launches.end(), [](const auto& a, const auto& b) {
-                       return a.times * requests_of(*a.record) < b.times * requests_of(*b.record);
-                     })->record;
   }
   return kernels;
 }
 
 std::vector<Warning> warnings_of(const profiling::Profile& profile) {
   std::vector<Warning> warnings;
-  std::map<std::tuple<std::string, std::string, std::string, int, int>, size_t> places;
-  const auto add = [&](Warning warning) {
-    const auto place = places.try_emplace(
-        {warning.kind, warning.kernel, warning.where.file, warning.where.line, warning.other.line}, warnings.size());
-    place.second ? warnings.push_back(std::move(warning)) : void(warnings[place.first->second].count += warning.count);
-  };
   for (const record::InvalidLaunch& launch : profile.invalid_launches) {
     warnings.push_back(
         {"invalid-launch", launch.kernel.short_name(), launch.kernel.where, {}, launch.message, launch.count});
   }
   for (const record::FoldedLaunch& launch : record::fold(profile.launches)) {
     const device::LaunchReport& report = launch.record->report;
-    const std::string kernel = launch.record->kernel.short_name();
-    if (report.outcome != device::Outcome::completed && report.outcome != device::Outcome::unsupported) {
-      add({std::string(name_of(report.outcome)), kernel, report.where, {}, report.message, launch.times});
-    }
-    for (const device::Finding& finding : report.findings) {
-      add({std::string(name_of(finding.kind)), kernel, finding.where, finding.other, finding.message,
-           finding.count * launch.times});
-    }
+    if (report.outcome == device::Outcome::completed || report.outcome == device::Outcome::unsupported) continue;
+    warnings.push_back({std::string(name_of(report.outcome)),
+                        launch.record->kernel.short_name(),
+                        report.where,
+                        {},
+                        report.message,
+                        launch.times});
+  }
+  for (const auto& [finding, kernel] : profile.hazards) {
+    warnings.push_back({std::string(name_of(finding.kind)), record::KernelInfo{kernel}.short_name(), finding.where,
+                        finding.other, finding.message, finding.count});
   }
   return warnings;
 }
@@ -222,7 +190,7 @@ Table kernels_table(const std::vector<KernelSummary>& kernels) {
                                      [](const auto& launch) { return launch.record->sampled; });
     Table::Row row{{printable_line(shortened(kernel.kernel->short_name(), 120)),
                     grouped(kernel.traffic.launches) + (sampled ? "*" : "")}};
-    add_counts(row.cells, kernel.traffic.counted ? std::optional(kernel.traffic.counters) : std::nullopt);
+    add_counts(row.cells, kernel.traffic.counted > 0 ? std::optional(kernel.traffic.counters) : std::nullopt);
     table.rows.push_back(std::move(row));
   }
   table.drop_empty_columns();

@@ -13,15 +13,9 @@
 /// A profile gathered by kernel, as every rendering shows it.
 namespace warplab::report {
 
-struct KernelSummary {
-  const record::KernelInfo* kernel = nullptr;
-  std::vector<record::FoldedLaunch> launches;
-  std::vector<std::string> labels;  ///< For each of those, which launches it stands for: "3-5,7-9,… (×12)".
-  diagnosis::Traffic traffic;
-  std::vector<diagnosis::Diagnosis> diagnoses;
-  std::vector<Series> sweeps;  ///< The figures that change from launch to launch.
-  /// The launch that makes the most requests in all, which stands for the kernel in pictures.
-  const record::LaunchRecord* typical = nullptr;
+struct KernelSummary : diagnosis::KernelReview {
+  std::vector<std::string> labels;  ///< For each of `launches`, which launches it stands for: "3-5,7-9,… (×12)".
+  std::vector<Series> sweeps;       ///< The figures that change from launch to launch.
 };
 
 /// A hazard, a launch that stopped early or one that CUDA refused. Repeats are folded.

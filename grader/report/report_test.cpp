@@ -8,6 +8,7 @@
 #include "common/error.hpp"
 #include "common/text.hpp"
 #include "grader/diagnosis/examples.hpp"
+#include "grader/grading/explain.hpp"
 #include "grader/grading/result.hpp"
 #include "grader/profiling/profile.hpp"
 #include "grader/report/check.hpp"
@@ -41,7 +42,12 @@ grading::Result strided_stores() {
                          .score = 30,
                          .max_score = 60};
   const auto launch = launch_of({{strided(4)}, {strided(4096), AccessKind::store}});
-  result.counted = {{"n = 32000", cards::find_card("h100"), {}, 128000, 128000, {launch}, *launch->counters()}};
+  result.counted = {{{cards::find_card("h100"), {launch}},
+                     "n = 32000",
+                     {},
+                     128000,
+                     128000,
+                     record::totals_of(record::fold({launch}))}};
   result.kernels = {{launch->kernel, 3}, {{.name = "tiled(int*)"}, 0}};
   result.cases = result.cases_run = result.cases_right = 3;
   const grading::Measure measure{
@@ -52,7 +58,8 @@ grading::Result strided_stores() {
                     .max_points = 30,
                     .message = "32.0 sectors per request; 4 is ideal for 4-byte accesses",
                     .where = {"a.cu", 2},
-                    .measures = {measure}}};
+                    .measures = {measure},
+                    .diagnoses = grading::explain({measure}, result.counted)}};
   return result;
 }
 
@@ -66,6 +73,7 @@ grading::Result hostile_result() {
       launch_of({{.offset = strided(4096), .kind = AccessKind::store, .buffer = kHostile}}, {{kHostile, 0, 4000}});
   launch->report.sites[0].where.file = kHostile;
   result.counted[0].launches = {launch};
+  result.checks[1].diagnoses = grading::explain(result.checks[1].measures, result.counted);
   result.checks[0].status = Status::fail;
   result.checks[0].message = kHostile;
   result.hazards = {{{.where = {kHostile, 1}, .message = kHostile, .buffer = kHostile}, "", kHostile, kHostile}};
@@ -81,6 +89,8 @@ profiling::Profile profile_of(const record::Launches& launches) {
   profile.sources = {{"a.cu", "a.cu", kSource}};
   profile.card = cards::find_card("h100");
   profile.launches = launches;
+  profile.hazards = record::hazards_of(launches);
+  profile.reviews = diagnosis::review_kernels(profile);
   profile.launches_run = launches.size();
   if (!launches.empty()) profile.kernels = {launches[0]->kernel};
   return profile;

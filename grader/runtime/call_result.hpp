@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "grader/record/launch_record.hpp"
+#include "grader/record/run.hpp"
 
 namespace warplab::runtime {
 
@@ -46,20 +46,12 @@ struct Violation {
   uint64_t count = 1;
 };
 
-/// A race, or two writes of the same value, between work on different streams. Repeats are not folded.
-struct StreamHazard {
-  device::Finding finding;
-  std::string kernel;  ///< The one that `finding.where` is in. Empty if neither side is a launch.
-};
-
-struct CallResult {
+/// A run, and how its host code fared.
+struct CallResult : record::Run {
   Ending ending = Ending::returned;
   std::string message;       ///< Unless it returned: what happened, in whole sentences for the student.
   device::SourceLine where;  ///< For a kernel's failure, where known.
-  record::Launches launches;
-  std::vector<record::InvalidLaunch> invalid_launches;
   std::vector<Violation> violations;
-  std::vector<StreamHazard> stream_hazards;
   std::string output;  ///< What host and kernels printed. The student's text: escape it.
 };
 

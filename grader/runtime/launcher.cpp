@@ -144,7 +144,8 @@ Answer<std::string> Launcher::launch(const Launchable& kernel, const Configurati
                                    .blocks_per_multiprocessor = record.occupancy.blocks,
                                    .work_limit = left(policy.work_limit, ledger.work),
                                    .output_limit = left(ledger.limits().output, ledger.printed),
-                                   .sampled_blocks = sampled_blocks});
+                                   .sampled_blocks = sampled_blocks,
+                                   .estimate = treatment.estimate});
   ledger.work += report.work + policy.work_of_launch;
   ledger.printed += report.output.size();
   act_on_outcome(kernel.info, report);

@@ -91,8 +91,11 @@ void Ledger::add(Violation::Kind kind, std::string message) {
 }
 
 CallResult Ledger::take() {
-  CallResult taken = std::exchange(result_, {result_.ending, result_.message, result_.where});
+  CallResult taken =
+      std::exchange(result_, {.ending = result_.ending, .message = result_.message, .where = result_.where});
   taken.launches = log_.take();
+  const std::vector<record::Hazard> within = record::hazards_of(taken.launches);
+  taken.hazards.insert(taken.hazards.begin(), within.begin(), within.end());
   for (record::InvalidLaunch& launch : taken.invalid_launches) {
     if (!launch.checked)
       launch.message += " The code never noticed: call cudaGetLastError() after a launch to see this.";

@@ -30,7 +30,8 @@ class Ledger {
   uint64_t work = 0, printed = 0;
 
   void add(record::LaunchRecord record) { log_.add(std::move(record)); }
-  void add(StreamHazard hazard) { result_.stream_hazards.push_back(std::move(hazard)); }
+  /// One between streams. Those within a launch come with its record.
+  void add(record::Hazard hazard) { record::add_hazard(result_.hazards, std::move(hazard)); }
   void add(record::InvalidLaunch launch);
   void add(Violation::Kind kind, std::string message);
   /// The program has fetched the error of the last InvalidLaunch.

@@ -70,6 +70,12 @@ void Server::begin_call(Peer& peer, std::span<const uint64_t> arguments) {
   send(peer, {{}, bytes_of(arguments)});
 }
 
+CallResult Server::take_result() {
+  CallResult result = ledger().take();
+  result.card = context_.card;
+  return result;
+}
+
 Server::Pause Server::serve(Peer& peer) {
   std::string payload;
   while (!ledger().stopped()) {

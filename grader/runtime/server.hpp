@@ -32,6 +32,9 @@ class Server {
   Pause serve(Peer& peer);
   void begin_call(Peer& peer, std::span<const uint64_t> arguments);
 
+  /// What the program has done since this was last asked.
+  CallResult take_result();
+
   Ledger& ledger() { return context_.ledger; }
   Memory& memory() { return memory_; }
   Launcher& launcher() { return launcher_; }

@@ -12,11 +12,11 @@ using report::figure;
 using report::Terminal;
 using report::Tone;
 
-std::string changed_checks(const Run& before, const Run& after, const Terminal& terminal) {
+std::string changed_checks(const LastCheck& before, const LastCheck& after, const Terminal& terminal) {
   std::string text;
-  for (const Run::Check& check : after.checks) {
+  for (const LastCheck::Entry& check : after.checks) {
     const auto old = std::find_if(before.checks.begin(), before.checks.end(),
-                                  [&](const Run::Check& candidate) { return candidate.id == check.id; });
+                                  [&](const LastCheck::Entry& candidate) { return candidate.id == check.id; });
     if (old == before.checks.end() || old->status == check.status) continue;
     const std::string id = printable(check.id);
     if (check.status == "pass") {
@@ -28,7 +28,7 @@ std::string changed_checks(const Run& before, const Run& after, const Terminal& 
   return text;
 }
 
-std::string changed_figures(const Run& before, const Run& after, const Terminal& terminal) {
+std::string changed_figures(const LastCheck& before, const LastCheck& after, const Terminal& terminal) {
   std::string text;
   for (const auto& [counter, value] : after.figures) {
     const auto old = before.figures.find(counter);
@@ -40,7 +40,7 @@ std::string changed_figures(const Run& before, const Run& after, const Terminal&
 
 }  // namespace
 
-Run baseline_after(const Run& before, Run now) {
+LastCheck baseline_after(const LastCheck& before, LastCheck now) {
   if (now.checks.empty() || now.checks.front().status != "fail" || before.checks.size() != now.checks.size())
     return now;
   std::copy(before.checks.begin() + 1, before.checks.end(), now.checks.begin() + 1);
@@ -48,7 +48,7 @@ Run baseline_after(const Run& before, Run now) {
   return now;
 }
 
-std::string describe_changes(const Run& before, const Run& after, const Terminal& terminal) {
+std::string describe_changes(const LastCheck& before, const LastCheck& after, const Terminal& terminal) {
   const std::string details = changed_checks(before, after, terminal) + changed_figures(before, after, terminal);
   const int gain = after.score - before.score;
   std::string headline;

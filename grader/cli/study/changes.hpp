@@ -9,9 +9,9 @@ namespace warplab::cli::study {
 
 /// What to compare the run after `now` with. A slip that stops the build has no counts, and should not cost the
 /// comparison with the run before it.
-Run baseline_after(const Run& before, Run now);
+LastCheck baseline_after(const LastCheck& before, LastCheck now);
 
 /// What an edit did: to the score, to each check and to the figures that the limits measure.
-std::string describe_changes(const Run& before, const Run& after, const report::Terminal& terminal);
+std::string describe_changes(const LastCheck& before, const LastCheck& after, const report::Terminal& terminal);
 
 }  // namespace warplab::cli::study

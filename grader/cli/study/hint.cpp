@@ -15,7 +15,7 @@ using report::Tone;
 
 /// The file that was checked last, as a report's "Next: warplab hint LAB" means that one, unless the student has
 /// gone back to the lab's own file since.
-fs::path file_in_hand(const fs::path& working, const std::optional<Run>& last) {
+fs::path file_in_hand(const fs::path& working, const std::optional<LastCheck>& last) {
   std::error_code missing, ignored;
   if (!last) return working;
   const auto last_saved = fs::last_write_time(last->file, missing);
@@ -38,8 +38,9 @@ int hint(const Arguments& arguments) {
 
 }  // namespace
 
-std::string next_hint(const Workspace& workspace, const course::Lab& lab, const Run& run, const Terminal& terminal) {
-  const Run::Check* failure = run.first_failure();
+std::string next_hint(const Workspace& workspace, const course::Lab& lab, const LastCheck& run,
+                      const Terminal& terminal) {
+  const LastCheck::Entry* failure = run.first_failure();
   if (!failure) {
     return terminal.wrap(warplab::format("{} {} passes every check. `{}` shows what is next.",
                                          terminal.paint(Tone::good, "✓"), shown(run.file), typed("list")));

@@ -13,8 +13,8 @@
 
 namespace warplab::cli::study {
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Run::Check, id, status, message)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Run, file, source_hash, lab_hash, score, checks, figures)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LastCheck::Entry, id, status, message)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LastCheck, file, source_hash, lab_hash, score, checks, figures)
 
 namespace {
 
@@ -33,7 +33,7 @@ Stored read(const fs::path& file) {
     if (json.at("format").get<int>() > kFormat) return {.state = Stored::State::too_new};
     Stored stored;
     if (json.contains("best")) stored.standing.best = json.at("best").get<int>();
-    if (json.contains("last")) stored.standing.last = json.at("last").get<Run>();
+    if (json.contains("last")) stored.standing.last = json.at("last").get<LastCheck>();
     json.at("hints_shown").get_to(stored.standing.hints_shown);
     return stored;
   } catch (const nlohmann::json::exception&) {
@@ -50,8 +50,8 @@ std::string text_of(const Standing& standing) {
 
 }  // namespace
 
-const Run::Check* Run::first_failure() const {
-  const auto found = std::find_if(checks.begin(), checks.end(), [](const Check& c) { return c.status == "fail"; });
+const LastCheck::Entry* LastCheck::first_failure() const {
+  const auto found = std::find_if(checks.begin(), checks.end(), [](const Entry& c) { return c.status == "fail"; });
   return found == checks.end() ? nullptr : &*found;
 }
 

@@ -10,9 +10,9 @@
 
 namespace warplab::cli::study {
 
-/// As much of one verdict as hints and comparisons need.
-struct Run {
-  struct Check {
+/// As much of one result as hints and comparisons need.
+struct LastCheck {
+  struct Entry {
     std::string id;
     std::string status;
     std::string message;
@@ -21,17 +21,17 @@ struct Run {
   std::string file;  ///< Absolute.
   std::string source_hash, lab_hash;
   int score = 0;
-  std::vector<Check> checks;
+  std::vector<Entry> checks;
   std::map<std::string, double> figures;  ///< What the limits measured, by counter.
 
   /// Null if no check failed.
-  const Check* first_failure() const;
+  const Entry* first_failure() const;
 };
 
 /// Where a student stands in one lab.
 struct Standing {
   std::optional<int> best;
-  std::optional<Run> last;
+  std::optional<LastCheck> last;
   std::map<std::string, size_t> hints_shown;  ///< By check.
 };
 

@@ -38,7 +38,7 @@ TEST(Progress, KeepsWhatWasStored) {
   EXPECT_FALSE(store.load("lab").best);
   store.update("lab", [](Standing& standing) {
     standing = {.best = 45,
-                .last = study::Run{.score = 30, .checks = {{"a", "pass", ""}, {"b", "fail", "not UTF-8: \xff"}}},
+                .last = study::LastCheck{.score = 30, .checks = {{"a", "pass", ""}, {"b", "fail", "not UTF-8: \xff"}}},
                 .hints_shown = {{"b", 2}}};
   });
   const Standing standing = store.load("lab");
@@ -81,12 +81,12 @@ TEST(Progress, LosesNoConcurrentUpdate) {
 }
 
 TEST(Changes, NamesTheScoreTheChecksAndTheFigures) {
-  const study::Run before{.score = 45,
-                          .checks = {{"loads", "pass", ""}, {"stores", "fail", ""}, {"banks", "pass", ""}},
-                          .figures = {{"sectors", 1572864}, {"requests", 49152}, {"fill", 0.045}}};
-  const study::Run after{.score = 75,
-                         .checks = {{"loads", "pass", ""}, {"stores", "pass", ""}, {"banks", "fail", ""}},
-                         .figures = {{"sectors", 196608}, {"requests", 49152}, {"fill", 0.97}}};
+  const study::LastCheck before{.score = 45,
+                                .checks = {{"loads", "pass", ""}, {"stores", "fail", ""}, {"banks", "pass", ""}},
+                                .figures = {{"sectors", 1572864}, {"requests", 49152}, {"fill", 0.045}}};
+  const study::LastCheck after{.score = 75,
+                               .checks = {{"loads", "pass", ""}, {"stores", "pass", ""}, {"banks", "fail", ""}},
+                               .figures = {{"sectors", 196608}, {"requests", 49152}, {"fill", 0.97}}};
   EXPECT_EQ(describe_changes(before, after, {}),
             "Since the last run: 45 → 75 points (+30)\n"
             "  ✓ stores now passes\n"
@@ -97,10 +97,10 @@ TEST(Changes, NamesTheScoreTheChecksAndTheFigures) {
 }
 
 TEST(Changes, LooksPastARunThatDidNotBuild) {
-  const study::Run good{
+  const study::LastCheck good{
       .score = 30, .checks = {{"build", "pass", ""}, {"correct", "pass", ""}}, .figures = {{"sectors", 9}}};
-  const study::Run slip{.checks = {{"build", "fail", ""}, {"correct", "skipped", ""}}};
-  study::Run better = good;
+  const study::LastCheck slip{.checks = {{"build", "fail", ""}, {"correct", "skipped", ""}}};
+  study::LastCheck better = good;
   better.figures["sectors"] = 8;
   EXPECT_EQ(describe_changes(slip, slip, {}), "Since the last run: still 0 points\n");
   EXPECT_EQ(describe_changes(baseline_after(good, slip), better, {}),

@@ -28,7 +28,7 @@ struct Subject {
   course::Lab lab;
   fs::path file;
   WatchedFile watched;
-  std::optional<Run> baseline;  ///< What the next run is compared with.
+  std::optional<LastCheck> baseline;  ///< What the next run is compared with.
 };
 
 class Watch {
@@ -62,7 +62,7 @@ class Watch {
 
  private:
   void add(const course::Lab& lab, const fs::path& file) {
-    std::optional<Run> last = workspace_.progress().load(lab.name).last;
+    std::optional<LastCheck> last = workspace_.progress().load(lab.name).last;
     std::error_code ignored;
     if (last && !fs::equivalent(last->file, file, ignored)) last.reset();
     subjects_.push_back({lab, file, WatchedFile(file), last});
@@ -132,9 +132,9 @@ class Watch {
 
     result_ = result;
 
-    const Run run = summarise(subject.file, result);
+    const LastCheck run = summarise(subject.file, result);
     std::string news = subject.baseline ? "\n" + describe_changes(*subject.baseline, run, terminal) : "";
-    subject.baseline = baseline_after(subject.baseline.value_or(Run()), run);
+    subject.baseline = baseline_after(subject.baseline.value_or(LastCheck()), run);
     if (result.full_marks() && subjects_.size() > 1) news += "\n" + terminal.wrap(after_full_marks());
     std::string whole = report::check_text(result, terminal) + news;
     if (!keyboard_.available() || fits_window(whole + prompt(terminal), terminal)) return whole;

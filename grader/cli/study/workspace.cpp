@@ -76,11 +76,11 @@ void Workspace::remember(const course::Lab& lab, const std::function<void(Standi
   }
 }
 
-Run summarise(const fs::path& file, const grading::Result& result) {
-  Run run{.file = fs::absolute(file).lexically_normal().string(),
-          .source_hash = result.source_hash,
-          .lab_hash = result.lab_hash,
-          .score = result.score};
+LastCheck summarise(const fs::path& file, const grading::Result& result) {
+  LastCheck run{.file = fs::absolute(file).lexically_normal().string(),
+                .source_hash = result.source_hash,
+                .lab_hash = result.lab_hash,
+                .score = result.score};
   for (const grading::CheckResult& check : result.checks) {
     run.checks.push_back({check.id, grading::name_of(check.status), check.message});
     for (const grading::Measure& measure : check.measures) run.figures.emplace(measure.limit.counter, measure.value);

@@ -47,7 +47,7 @@ class Workspace {
   ProgressStore progress_;
 };
 
-Run summarise(const std::filesystem::path& file, const grading::Result& result);
+LastCheck summarise(const std::filesystem::path& file, const grading::Result& result);
 
 /// The lab's file as it was handed out, if that is known. Students edit labs/LAB/LAB.cu in place, so a lab keeps a
 /// second copy beside it, in `.stub`.

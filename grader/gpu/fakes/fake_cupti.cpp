@@ -54,11 +54,15 @@ CUptiResult cuptiRangeProfilerGetCounterDataInfo(CUpti_RangeProfiler_GetCounterD
 }
 
 CUptiResult cuptiProfilerHostEvaluateToGpuValues(CUpti_Profiler_Host_EvaluateToGpuValues_Params* params) {
-  std::array<double, 16> values = {1024, 8192, 131072, 1024, 4096, 131072, 0,  1024,
-                                   0,    4096, 4096,   2048, 2048, 70,     80, 50};
+  constexpr std::array<double, 13> kCounts = {1024, 8192, 131072, 1024, 4096, 131072, 0,
+                                              1024, 0,    4096,   4096, 2048, 2048};
+  constexpr std::array<double, 3> kReadings = {70, 80, 50};
+  double* const values = params->pMetricValues;
+  std::fill_n(values, params->numMetrics, 0);
+  std::copy(kCounts.begin(), kCounts.end(), values);
+  std::copy(kReadings.begin(), kReadings.end(), values + params->numMetrics - kReadings.size());
   values[1] += setting("FAKE_extra_sectors");
   if (setting("FAKE_nan") != 0) values[12] = std::nan("");
-  std::copy_n(values.begin(), std::min(values.size(), params->numMetrics), params->pMetricValues);
   return CUPTI_SUCCESS;
 }
 }

@@ -166,7 +166,7 @@ void StreamRaces::report(Hazard kind, const Touch& earlier, const Touch& later) 
   // Only a kernel's side has a line to show.
   const Touch& shown = later.kernel.empty() ? earlier : later;
   const device::SourceLine other = &shown == &later ? earlier.where : device::SourceLine{};
-  context_.ledger.add(StreamHazard{
+  context_.ledger.add(record::Hazard{
       {kind, shown.where, other, std::move(message), buffer.name, offset, shown.block, shown.thread}, shown.kernel});
 }
 

@@ -1,9 +1,10 @@
-#include "grader/grading/verdict.hpp"
+#include "grader/grading/judge.hpp"
 
 #include <algorithm>
 
 #include "common/format.hpp"
 #include "common/text.hpp"
+#include "grader/grading/explain.hpp"
 #include "grader/grading/headline.hpp"
 #include "grader/grading/measure.hpp"
 
@@ -68,6 +69,7 @@ void judge_limits(CheckResult& check, const course::Check& rule, const Evidence&
   }
   const Headline line = headline(decides, evidence.counted[decides.counted_case]);
   settle(check, decides.met ? Status::pass : Status::fail, {line.message, line.where});
+  check.diagnoses = explain(check.measures, evidence.counted);
 }
 
 void award(const course::Lab& lab, std::vector<CheckResult>& checks) {

@@ -1,4 +1,4 @@
-#include "grader/diagnosis/check.hpp"
+#include "grader/grading/explain.hpp"
 
 #include <algorithm>
 
@@ -7,19 +7,17 @@
 #include "grader/diagnosis/waste.hpp"
 #include "grader/diagnosis/waves.hpp"
 
-namespace warplab::diagnosis {
+namespace warplab::grading {
 namespace {
 
+using diagnosis::Diagnosis;
+using diagnosis::Pattern;
+
 /// A lab counts only the loads that the job needs towards fill, so a card can be busy and still not filled.
-std::vector<Diagnosis> explain_graded_fill(const grading::CountedCase& counted,
+std::vector<Diagnosis> explain_graded_fill(const CountedCase& counted,
                                            const std::vector<record::FoldedLaunch>& launches) {
-  std::vector<Diagnosis> found = explain_fill(launches, counted.card);
-  double requests = 0, slots = 0;
-  for (const record::FoldedLaunch& launch : launches) {
-    requests += static_cast<double>(launch.record->report.fill.requests) * launch.times;
-    slots += static_cast<double>(launch.record->report.fill.duration) * launch.times * counted.card.warp_slots();
-  }
-  const double needless = 1 - ratio(counted.fill * slots, requests);
+  std::vector<Diagnosis> found = diagnosis::explain_fill(launches, counted.card);
+  const double needless = 1 - diagnosis::ratio(counted.fill, counted.totals.fill(counted.card));
   if (found.empty() || needless < 0.1) return found;
   const device::SourceLine kernel = found.front().where;
   std::erase_if(found, [](const Diagnosis& cause) { return cause.waste < 0.15; });
@@ -33,7 +31,7 @@ std::vector<Diagnosis> explain_graded_fill(const grading::CountedCase& counted,
   return found;
 }
 
-std::vector<Diagnosis> explain_measure(const grading::CountedCase& counted, const grading::Measure& measure) {
+std::vector<Diagnosis> explain_measure(const CountedCase& counted, const Measure& measure) {
   const std::string& counter = measure.limit.counter;
   const std::vector<record::FoldedLaunch> launches = record::fold(counted.launches);
   if (counter == "fill") return explain_graded_fill(counted, launches);
@@ -44,17 +42,18 @@ std::vector<Diagnosis> explain_measure(const grading::CountedCase& counted, cons
 
   const uint64_t needed = (counts->kinds & device::kLoads ? counted.job_load_bytes : 0) +
                           (counts->kinds & ~device::kLoads ? counted.job_write_bytes : 0);
-  return explain(traffic_of(launches), {counter, *measure.limit.max * measure.base, static_cast<double>(needed)});
+  return diagnosis::explain(diagnosis::traffic_of(launches),
+                            {counter, *measure.limit.max * measure.base, static_cast<double>(needed)});
 }
 
 }  // namespace
 
-std::vector<Diagnosis> diagnose(const grading::Result& result, const grading::CheckResult& check) {
+std::vector<Diagnosis> explain(const std::vector<Measure>& measures, const std::vector<CountedCase>& counted) {
   constexpr size_t kMost = 4;
   std::vector<Diagnosis> found;
-  for (const grading::Measure& measure : check.measures) {
-    if (measure.met || measure.counted_case >= result.counted.size()) continue;
-    for (Diagnosis& next : explain_measure(result.counted[measure.counted_case], measure)) {
+  for (const Measure& measure : measures) {
+    if (measure.met) continue;
+    for (Diagnosis& next : explain_measure(counted[measure.counted_case], measure)) {
       const auto same = [&next](const Diagnosis& earlier) { return alike(earlier, next); };
       if (found.size() < kMost && std::none_of(found.begin(), found.end(), same)) found.push_back(std::move(next));
     }
@@ -67,4 +66,4 @@ std::vector<Diagnosis> diagnose(const grading::Result& result, const grading::Ch
   return found;
 }
 
-}  // namespace warplab::diagnosis
+}  // namespace warplab::grading

@@ -1,4 +1,4 @@
-#include "grader/grading/verdict.hpp"
+#include "grader/grading/judge.hpp"
 
 #include <gmock/gmock.h>
 
@@ -14,7 +14,7 @@ using testing::HasSubstr;
 using testing::Not;
 
 /// The transpose lab, with runs made by hand. Its job here is 1,000 sectors, or 250 lines, each way.
-class Verdict : public testing::Test {
+class Judge : public testing::Test {
  protected:
   static record::LaunchRecord ideal_launch() {
     record::LaunchRecord launch;
@@ -26,7 +26,9 @@ class Verdict : public testing::Test {
 
   void add(const record::LaunchRecord& record, bool on_gpu = false) {
     run.call.launches = {std::make_shared<record::LaunchRecord>(record)};
-    evidence.add({task, 0, cards::find_card("h100"), task.spec.name(), !task.spec.hidden, on_gpu}, run);
+    run.call.card = cards::find_card("h100");
+    run.call.hazards = record::hazards_of(run.call.launches);
+    evidence.add({task, 0, task.spec.name(), !task.spec.hidden, on_gpu}, run);
   }
 
   CheckResult check(std::string_view id) const { return *Result{.checks = judge(lab, evidence)}.find_check(id); }
@@ -45,14 +47,14 @@ class Verdict : public testing::Test {
   Evidence evidence;
 };
 
-TEST_F(Verdict, ACountAtItsLimitPasses) {
+TEST_F(Judge, ACountAtItsLimitPasses) {
   counters[Counter::global_store_sectors] = 1020;
   counters[Counter::shared_load_wavefronts] = 525;
   add(launch);
   EXPECT_EQ(score(), 100);
 }
 
-TEST_F(Verdict, OneMoreFailsAndDoesNotLookLikeTheLimit) {
+TEST_F(Judge, OneMoreFailsAndDoesNotLookLikeTheLimit) {
   counters[Counter::global_atomic_sectors] = 21;
   add(launch);
   EXPECT_EQ(score(), 45);
@@ -61,7 +63,7 @@ TEST_F(Verdict, OneMoreFailsAndDoesNotLookLikeTheLimit) {
   EXPECT_EQ(check("bank-conflicts").withheld, "no points until coalesced-stores passes");
 }
 
-TEST_F(Verdict, TheWorstCaseCounts) {
+TEST_F(Judge, TheWorstCaseCounts) {
   add(launch);
   counters[Counter::global_load_requests] = 500;
   add(launch);
@@ -70,7 +72,7 @@ TEST_F(Verdict, TheWorstCaseCounts) {
   EXPECT_EQ(check("coalesced-loads").measures[0].counted_case, 1U);
 }
 
-TEST_F(Verdict, ARightResultFromTooFewSectorsIsNotCorrect) {
+TEST_F(Judge, ARightResultFromTooFewSectorsIsNotCorrect) {
   counters[Counter::global_load_sectors] = 999;
   add(launch);
   EXPECT_EQ(score(), 0);
@@ -78,7 +80,7 @@ TEST_F(Verdict, ARightResultFromTooFewSectorsIsNotCorrect) {
   EXPECT_EQ(check("coalesced-loads").status, Status::skipped);
 }
 
-TEST_F(Verdict, AWarningCostsNothingAndAnErrorEverything) {
+TEST_F(Judge, AWarningCostsNothingAndAnErrorEverything) {
   launch.report.findings = {{device::Hazard::same_value_writes, {"a.cu", 3}}};
   add(launch);
   EXPECT_EQ(score(), 100);
@@ -93,7 +95,7 @@ TEST_F(Verdict, AWarningCostsNothingAndAnErrorEverything) {
   EXPECT_EQ(evidence.hazards[1].finding.count, 2U);
 }
 
-TEST_F(Verdict, TheHardwaresCountsDecideAndADifferenceIsKept) {
+TEST_F(Judge, TheHardwaresCountsDecideAndADifferenceIsKept) {
   add(launch);
   launch.hardware = counters;
   (*launch.hardware)[Counter::shared_load_wavefronts] = 600;
@@ -103,7 +105,7 @@ TEST_F(Verdict, TheHardwaresCountsDecideAndADifferenceIsKept) {
   EXPECT_EQ(evidence.differences[0].gpu, 600U);
 }
 
-TEST_F(Verdict, ALaunchThatTheGpuDidNotMeasureIsNotZero) {
+TEST_F(Judge, ALaunchThatTheGpuDidNotMeasureIsNotZero) {
   counters[Counter::global_store_sectors] = 8000;
   add(launch);
   launch.report.counters.reset();
@@ -112,7 +114,7 @@ TEST_F(Verdict, ALaunchThatTheGpuDidNotMeasureIsNotZero) {
   EXPECT_EQ(evidence.unmeasured.size(), 1U);
 }
 
-TEST_F(Verdict, TheResultMustBeRightOnTheGpuToo) {
+TEST_F(Judge, TheResultMustBeRightOnTheGpuToo) {
   add(launch);
   run.mismatch = Mismatch{"out", 8000, 1};
   add(launch, true);
@@ -120,7 +122,7 @@ TEST_F(Verdict, TheResultMustBeRightOnTheGpuToo) {
   EXPECT_TRUE(evidence.failed_case->on_gpu);
 }
 
-TEST_F(Verdict, ALaunchTooLargeForTheRealCardIsToldFromAFault) {
+TEST_F(Judge, ALaunchTooLargeForTheRealCardIsToldFromAFault) {
   add(launch);
   run.call.ending = runtime::Ending::kernel_failed;
   launch.report.cuda_error = 700;
@@ -131,7 +133,7 @@ TEST_F(Verdict, ALaunchTooLargeForTheRealCardIsToldFromAFault) {
   EXPECT_TRUE(evidence.gpu_too_small);
 }
 
-TEST_F(Verdict, AHiddenCaseGivesNothingAway) {
+TEST_F(Judge, AHiddenCaseGivesNothingAway) {
   task.spec.hidden = true;
   launch.report.findings = {{device::Hazard::out_of_bounds, {"a.cu", 3}, {}, "past 8000", "out", 8000}};
   run.call.output = "n is 8000";
@@ -146,7 +148,29 @@ TEST_F(Verdict, AHiddenCaseGivesNothingAway) {
   EXPECT_EQ(evidence.output, "");
 }
 
-TEST_F(Verdict, WhatWeLackIsNoGrade) {
+TEST_F(Judge, NeedlessLoadsAreBlamedWhenTheyAreWhatKeepsTheCardBusy) {
+  lab = course::Catalog().find("fill-the-gpu");
+  task.buffers.push_back({.name = "in"});
+  launch.grid = {1056};
+  launch.block = {256};
+  launch.occupancy = cards::occupancy(cards::find_card("h100"), {.registers = 16}, 256, 0);
+  launch.report.fill = {8448 * 10, 10};
+  launch.report.sites = {{.width = 4, .active_lanes = 32'000, .worst = {"in"}}};
+  add(launch);
+  EXPECT_THAT(check("fills").diagnoses,
+              testing::ElementsAre(testing::Field(&diagnosis::Diagnosis::message, HasSubstr("75% of what"))));
+}
+
+TEST_F(Judge, ALimitOnInstructionsGoesByTheEmulatorOnAGpuToo) {
+  lab.checks.push_back({.id = "few", .limits = {{.counter = "warp_instructions", .max = 1000}}});
+  counters[Counter::warp_instructions] = 1000;
+  add(launch);
+  (launch.hardware = counters).value()[Counter::warp_instructions] = 1001;
+  add(launch, true);
+  EXPECT_EQ(check("few").status, Status::pass);
+}
+
+TEST_F(Judge, WhatWeLackIsNoGrade) {
   run.call.ending = runtime::Ending::unsupported;
   EXPECT_THROW(add(launch), Error);
 }

@@ -1,0 +1,31 @@
+#include "grader/record/run.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace warplab::record {
+
+bool same_hazard(const device::Finding& a, const device::Finding& b) {
+  return a.kind == b.kind && ((a.where == b.where && a.other == b.other) || (a.where == b.other && a.other == b.where));
+}
+
+void add_hazard(std::vector<Hazard>& hazards, Hazard hazard) {
+  const auto known = std::find_if(hazards.begin(), hazards.end(), [&](const Hazard& earlier) {
+    return same_hazard(earlier.finding, hazard.finding) && earlier.kernel == hazard.kernel;
+  });
+  if (known == hazards.end()) return hazards.push_back(std::move(hazard));
+  known->finding.count += hazard.finding.count;
+}
+
+std::vector<Hazard> hazards_of(const Launches& launches) {
+  std::vector<Hazard> hazards;
+  for (const FoldedLaunch& launch : fold(launches)) {
+    for (device::Finding finding : launch.record->report.findings) {
+      finding.count *= launch.times;
+      add_hazard(hazards, {std::move(finding), launch.record->kernel.name});
+    }
+  }
+  return hazards;
+}
+
+}  // namespace warplab::record
