@@ -21,11 +21,12 @@ class Elements {
   const course::Buffer& buffer() const { return buffer_; }
   size_t size() const { return buffer_.elements(); }
   Bytes actual(size_t index) const { return at(actual_, index); }
+  Bytes before(size_t index) const { return at(buffer_.before, index); }
   Bytes expected(size_t index) const { return at(buffer_.expected(), index); }
 
   bool right(size_t index) const;
   /// It still holds what it held before the call.
-  bool untouched(size_t index) const { return same(actual(index), at(buffer_.before, index)); }
+  bool untouched(size_t index) const { return same(actual(index), before(index)); }
   /// The task leaves it alone.
   bool protected_element(size_t index) const;
 

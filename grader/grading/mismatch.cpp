@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstring>
 
 #include "common/format.hpp"
 #include "grader/device/device.hpp"
@@ -52,11 +53,56 @@ bool is_poison(Elements::Bytes element) {
   return std::all_of(element.begin(), element.end(), [](std::byte byte) { return byte == device::kPoison; });
 }
 
-/// As if it had been through a `float`, or some other type with about ten bits of precision or more.
-bool lost_low_bits(const Elements& elements, size_t index) {
-  if (elements.buffer().element == abi::Element::bytes) return false;
+bool is_zero(Elements::Bytes element) {
+  return std::all_of(element.begin(), element.end(), [](std::byte byte) { return byte == std::byte{0}; });
+}
+
+bool is_integer(const course::Buffer& buffer) {
+  return buffer.element != abi::Element::bytes && buffer.element != abi::Element::floating;
+}
+
+/// An integer's bits.
+uint64_t bits_of(Elements::Bytes element) {
+  uint64_t bits = 0;
+  std::memcpy(&bits, element.data(), std::min(element.size(), sizeof bits));
+  return bits;
+}
+
+/// Whether it holds the right value added to what it held before the call.
+bool added_to_old_value(const Elements& elements, size_t index) {
+  const uint64_t sum = bits_of(elements.before(index)) + bits_of(elements.expected(index));
+  return std::memcmp(&sum, elements.actual(index).data(), elements.actual(index).size()) == 0;
+}
+
+/// Whether it holds what the input has at the same index.
+bool copied_from(const course::Buffer& input, const Elements& elements, size_t index) {
+  const Elements source(input, input.before);
+  const size_t there = index - elements.buffer().halo + input.halo;
+  return input.element_size == elements.buffer().element_size && there < source.size() &&
+         Elements::same(elements.actual(index), source.before(there));
+}
+
+/// A floating-point type that is narrower than some of the labs' own.
+struct NarrowType {
+  const char* name;
+  int digits;         ///< Significant bits.
+  int digits_agreed;  ///< The fewest that stay right. Sums of floats drift further than one rounding.
+};
+constexpr NarrowType kNarrowTypes[] = {{"__nv_bfloat16", 8, 7}, {"__half", 11, 10}, {"float", 24, 10}};
+
+/// Being near the right value is not enough: the value found must itself fit the type.
+bool went_through(const NarrowType& type, const Elements& elements, size_t index) {
+  const course::Buffer& buffer = elements.buffer();
+  const bool floating = buffer.element == abi::Element::floating;
+  const int own_digits = !floating ? 8 * static_cast<int>(buffer.element_size) : buffer.element_size == 4 ? 24 : 53;
+  if (buffer.element == abi::Element::bytes || type.digits >= own_digits) return false;
   const long double got = elements.value(elements.actual(index)), due = elements.value(elements.expected(index));
-  return std::fabs(got - due) <= std::fabs(due) / 1024 || got == static_cast<float>(due);
+  if (type.digits == 24 && got == static_cast<float>(due)) return true;  // Even where that is zero or infinite.
+  int exponent = 0;
+  const long double significand = std::ldexp(std::frexp(got, &exponent), type.digits);
+  // A small integer fits every type, and has no bits to lose.
+  return significand == std::trunc(significand) && (floating || exponent > type.digits) &&
+         std::fabs(got - due) <= std::ldexp(std::fabs(due), -type.digits_agreed);
 }
 
 /// Where the value at `index` is expected instead.
@@ -78,12 +124,12 @@ std::optional<int64_t> common_shift(const Elements& elements, const Indices& wri
   size_t agree = 0;
   for (const size_t index : written) {
     const size_t source = index - shift;
-    agree += source < elements.size() && Elements::same(elements.actual(index), elements.expected(source)) ? 1 : 0;
+    // Values shifted in from beyond an end have no right place. Every other one must fit.
+    if (source >= elements.size() || elements.protected_element(source)) continue;
+    if (!Elements::same(elements.actual(index), elements.expected(source))) return std::nullopt;
+    ++agree;
   }
-  // Values shifted in from beyond an end have no right place.
-  const size_t strays = written.size() - agree;
-  const bool convincing = agree >= strays && strays <= static_cast<size_t>(std::abs(shift));
-  return convincing ? std::optional(shift) : std::nullopt;
+  return 2 * agree >= written.size() ? std::optional(shift) : std::nullopt;
 }
 
 bool misplaced(const Elements& elements, const Indices& written) {
@@ -115,7 +161,37 @@ struct Diagnosis {
   std::string explanation;
 };
 
-Diagnosis diagnose(const Elements& elements, const Indices& wrong) {
+/// What can be seen at a glance comes before any guess.
+std::optional<Diagnosis> plain_fact(const Elements& elements, const Indices& written,
+                                    std::span<const course::Buffer> others) {
+  const course::Buffer& buffer = elements.buffer();
+  const std::string where = written.size() == elements.size() ? "" : " in " + region(elements, written);
+  if (all(written, [&](size_t i) { return is_zero(elements.actual(i)); })) {
+    return Diagnosis{Wrongness::all_zeros,
+                     warplab::format("The output is all zeros{}{}.", where,
+                                     edges_only(elements, written) ? ", and only the edges are wrong" : "")};
+  }
+  for (const course::Buffer& input : others) {
+    if (!input.is_input() || !all(written, [&](size_t i) { return copied_from(input, elements, i); })) continue;
+    // Some elements are right by chance, such as the diagonal of a transpose.
+    bool everywhere = true;
+    for (size_t i = 0; i < elements.size() && everywhere; ++i) everywhere = copied_from(input, elements, i);
+    return Diagnosis{Wrongness::equals_input,
+                     warplab::format("The output is equal to the input{}: each value is the one that `{}` has at the "
+                                     "same index.",
+                                     everywhere ? "" : where, input.name)};
+  }
+  if (buffer.start == abi::Start::poison && is_integer(buffer) &&
+      all(written, [&](size_t i) { return added_to_old_value(elements, i); })) {
+    return Diagnosis{Wrongness::never_cleared,
+                     warplab::format("The output was never cleared{}: the right value was added to what was "
+                                     "there before the call. Set it to zero first.",
+                                     where)};
+  }
+  return std::nullopt;
+}
+
+Diagnosis diagnose(const Elements& elements, const Indices& wrong, std::span<const course::Buffer> others) {
   const std::string where = region(elements, wrong);
   const auto changed_only = [&](size_t i) { return elements.protected_element(i); };
   if (all(wrong, changed_only)) {
@@ -127,7 +203,11 @@ Diagnosis diagnose(const Elements& elements, const Indices& wrong) {
   if (written.empty()) {
     // Nobody writes poison back by chance, but adding 0 to a total is easily done.
     const bool certain = elements.buffer().start == abi::Start::poison;
-    return {Wrongness::never_written, warplab::format("{}: {}.", certain ? "Never written" : "Unchanged", where)};
+    const char* still = elements.buffer().is_input() ? ", which is still equal to the input"
+                        : certain                    ? ""
+                                                     : ", which is still all zeros";
+    return {Wrongness::never_written,
+            warplab::format("{}: {}{}.", certain ? "Never written" : "Unchanged", where, still)};
   }
 
   if (all(written, [&](size_t i) { return is_poison(elements.actual(i)); })) {
@@ -142,11 +222,18 @@ Diagnosis diagnose(const Elements& elements, const Indices& wrong) {
                             "so look for a value that is used before it is written.",
                             region(elements, written))};
   }
-  if (written.size() == wrong.size() && all(wrong, [&](size_t i) { return lost_low_bits(elements, i); })) {
+  const size_t unwritten = wrong.size() - written.size();
+  if (std::optional<Diagnosis> fact = plain_fact(elements, written, others)) {
+    if (unwritten > 0)
+      fact->explanation += warplab::format(" Another {} never written.",
+                                           unwritten == 1 ? "element was" : grouped(unwritten) + " elements were");
+    return *fact;
+  }
+  for (const NarrowType& type : kNarrowTypes) {
+    if (unwritten > 0 || !all(wrong, [&](size_t i) { return went_through(type, elements, i); })) continue;
     return {Wrongness::low_bits_lost,
-            warplab::format("In {}, the values are near the right ones but have lost their low bits, as after a trip "
-                            "through a narrower type.",
-                            where)};
+            warplab::format("In {}, the values have lost their low bits, as they would after a trip through a `{}`.",
+                            where, type.name)};
   }
   if (const std::optional<int64_t> shift = common_shift(elements, written)) {
     return {Wrongness::shifted, warplab::format("In {}, the right values are there, but {} too {}.", where,
@@ -158,7 +245,6 @@ Diagnosis diagnose(const Elements& elements, const Indices& wrong) {
   if (edges_only(elements, wrong)) {
     return {Wrongness::edges_only, warplab::format("Only the edges are wrong: {}.", where)};
   }
-  const size_t unwritten = wrong.size() - written.size();
   return {Wrongness::other,
           warplab::format("Wrong values in {}{}.", where,
                           unwritten == 0 ? "" : ", with " + counted(unwritten, "element") + " never written")};
@@ -199,7 +285,8 @@ bool is_right(const course::Buffer& buffer, std::span<const std::byte> actual) {
   return true;
 }
 
-std::optional<Mismatch> compare(const course::Buffer& buffer, std::span<const std::byte> actual) {
+std::optional<Mismatch> compare(const course::Buffer& buffer, std::span<const std::byte> actual,
+                                std::span<const course::Buffer> others) {
   const Elements elements(buffer, actual);
   Indices wrong;
   for (size_t i = 0; i < elements.size(); ++i) {
@@ -207,7 +294,7 @@ std::optional<Mismatch> compare(const course::Buffer& buffer, std::span<const st
   }
   if (wrong.empty()) return std::nullopt;
 
-  Diagnosis diagnosis = diagnose(elements, wrong);
+  Diagnosis diagnosis = diagnose(elements, wrong, others);
   Mismatch mismatch{buffer.name, elements.size(), wrong.size(), diagnosis.kind, std::move(diagnosis.explanation)};
   for (size_t i = 0; i < std::min(kExamples, wrong.size()); ++i) {
     const size_t index = wrong[i];

@@ -13,6 +13,8 @@ namespace warplab::grading {
 bool is_right(const course::Buffer& buffer, std::span<const std::byte> actual);
 
 /// How a buffer's contents after the call differ from what they should be. Empty if they are right.
-std::optional<Mismatch> compare(const course::Buffer& buffer, std::span<const std::byte> actual);
+/// `others` are the call's buffers, among which its inputs may explain the values.
+std::optional<Mismatch> compare(const course::Buffer& buffer, std::span<const std::byte> actual,
+                                std::span<const course::Buffer> others = {});
 
 }  // namespace warplab::grading

@@ -27,10 +27,12 @@ class Matrix : public testing::Test {
   Mismatch found() const {
     const course::Buffer buffer{
         "out", abi::Element::signed_integer, 4, 96, 64, 0, abi::Start::poison, bytes_of(poison), bytes_of(expected)};
-    return compare(buffer, bytes_of(actual)).value();
+    const course::Buffer in{"in", abi::Element::signed_integer, 4, 64, 96, 0, abi::Start::random, bytes_of(input)};
+    return compare(buffer, bytes_of(actual), {&in, 1}).value();
   }
 
-  std::vector<int> poison = noise(96 * 64, 1), expected = noise(96 * 64, 2), actual = expected;
+  std::vector<int> poison = noise(96 * 64, 1), expected = noise(96 * 64, 2), input = noise(96 * 64, 3),
+                   actual = expected;
 };
 
 TEST_F(Matrix, NamesTheRegionNeverWritten) {
@@ -60,10 +62,29 @@ TEST_F(Matrix, SeesATripThroughFloat) {
   EXPECT_EQ(found().kind, Wrongness::low_bits_lost);
 }
 
+TEST_F(Matrix, ValuesThatAreOnlyNearHaveLostNoBits) {
+  for (int& value : actual) --value;
+  EXPECT_EQ(found().kind, Wrongness::other);
+}
+
+TEST_F(Matrix, TwoValuesThatChangedPlacesAreNoShift) {
+  std::swap(actual[700], actual[701]);
+  EXPECT_EQ(found().kind, Wrongness::misplaced);
+}
+
+TEST_F(Matrix, SeesZerosACopyOfTheInputAndASumThatWasNeverCleared) {
+  std::fill(actual.begin(), actual.end(), 0);
+  EXPECT_EQ(found().explanation, "The output is all zeros.");
+  actual = input;
+  EXPECT_EQ(found().kind, Wrongness::equals_input);
+  for (size_t i = 0; i < actual.size(); ++i) actual[i] = static_cast<int>(0U + poison[i] + expected[i]);
+  EXPECT_EQ(found().kind, Wrongness::never_cleared);
+}
+
 TEST_F(Matrix, SeesEdges) {
-  for (int row = 0; row < 96; ++row) actual[row * 64 + 63] = 0;
+  for (int row = 0; row < 96; ++row) actual[row * 64 + 63] = 7;
   EXPECT_EQ(found().kind, Wrongness::edges_only);
-  actual[40 * 64 + 30] = 0;
+  actual[40 * 64 + 30] = 7;
   EXPECT_EQ(found().kind, Wrongness::other);
 }
 

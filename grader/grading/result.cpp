@@ -10,8 +10,9 @@ const char* name_of(Status status) {
 }
 
 const char* name_of(Wrongness kind) {
-  constexpr std::array kNames = {"never-written", "edges-only",   "shifted",         "misplaced", "low-bits-lost",
-                                 "uninitialised", "not-a-number", "must-not-change", "other"};
+  constexpr std::array kNames = {"never-written", "edges-only",    "shifted",      "misplaced",
+                                 "low-bits-lost", "uninitialised", "not-a-number", "must-not-change",
+                                 "other",         "all-zeros",     "equals-input", "never-cleared"};
   return kNames.at(static_cast<size_t>(kind));
 }
 

@@ -66,6 +66,9 @@ enum class Wrongness : uint8_t {
   not_a_number,     ///< NaN where a number is due.
   must_not_change,  ///< An input, or a part of an output that the task leaves alone, was changed.
   other,
+  all_zeros,
+  equals_input,
+  never_cleared,  ///< An accumulator, or the output itself, was added to and never set.
 };
 
 /// "never-written", "edges-only" and so on.

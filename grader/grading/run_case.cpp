@@ -20,12 +20,12 @@ bool holds_exactly(device::Device& device, device::Address first_byte, std::span
 }
 
 std::optional<Mismatch> inspect(device::Device& device, device::Address first_byte, const course::Buffer& buffer,
-                                bool explain) {
+                                const course::Case& task, bool explain) {
   if (!device.take_written(first_byte) && buffer.after.empty()) return std::nullopt;
   if (holds_exactly(device, first_byte, buffer.expected())) return std::nullopt;
   course::Bytes actual(buffer.before.size());
   device.download(actual.writable(), first_byte);
-  if (explain) return compare(buffer, actual);
+  if (explain) return compare(buffer, actual, task.buffers);
   return is_right(buffer, actual) ? std::nullopt : std::optional(Mismatch{.buffer = buffer.name});
 }
 
@@ -62,7 +62,7 @@ CaseRun run_case(host::Session& session, const course::Case& task, const RunOpti
   for (const bool outputs : {true, false}) {
     for (size_t i = 0; i < task.buffers.size() && !run.mismatch; ++i) {
       if (task.buffers[i].after.empty() == outputs) continue;
-      run.mismatch = inspect(session.device(), first_bytes[i], task.buffers[i], options.explain);
+      run.mismatch = inspect(session.device(), first_bytes[i], task.buffers[i], task, options.explain);
     }
   }
   session.release_buffers();
