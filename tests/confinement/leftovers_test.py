@@ -4,9 +4,8 @@ import os
 import signal
 import subprocess
 import unittest
-from pathlib import Path
 
-from support import WARPLAB, FolderTest, wait_until
+from support import WARPLAB, FolderTest, descendants, process_status, wait_until
 
 MACROS = "".join(f"#define M{i + 1} M{i} M{i}\n" for i in range(40))
 ENDLESS_COMPILE = f"#define M0\n{MACROS}M40\n"
@@ -18,25 +17,8 @@ int main() { pause(); }
 """
 
 
-def status(process):
-    """Its name, state and parent, or nothing if it is gone."""
-    try:
-        name, _, rest = Path(f"/proc/{process}/stat").read_text().partition("(")[2].rpartition(")")
-    except OSError:
-        return None
-    return name, rest.split()[0], int(rest.split()[1])
-
-
-def descendants(ancestor):
-    table = {int(each): status(each) for each in os.listdir("/proc") if each.isdigit()}
-    found = {ancestor: ""}
-    while more := {each: row[0] for each, row in table.items() if row and row[2] in found and each not in found}:
-        found.update(more)
-    return found
-
-
 def alive(process):
-    row = status(process)
+    row = process_status(process)
     return row is not None and row[1] != "Z"
 
 

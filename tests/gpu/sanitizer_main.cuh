@@ -24,6 +24,8 @@ int main() {
     copy_halves(zeroed_buffer<int>(32 * n), n);
 #elif defined(LAB_fill_the_gpu)
     sum(zeroed_buffer<unsigned>(n), n, zeroed_buffer<unsigned>(1));
+#else
+#error "Add a call of this lab's function."
 #endif
     if (cudaDeviceSynchronize() != cudaSuccess) return 1;
   }

@@ -1,8 +1,6 @@
 # Every stub, solution and attempt gets the score that it states. With a GPU, they all run there too.
 verify = {'env': test_env, 'depends': warplab_all, 'workdir': meson.project_source_root(), 'timeout': 1800}
-foreach lab : ['offset-copy', 'transpose', 'stencil-halos', 'write-through', 'fill-the-gpu']
-  test('lab ' + lab, warplab_exe, args: ['lab', 'verify', lab, '--jobs', '1'], suite: 'labs', kwargs: verify)
-endforeach
+test('labs', warplab_exe, args: ['lab', 'verify'], suite: 'labs', priority: 1, kwargs: verify)
 test('example course', warplab_exe,
   args: ['lab', 'verify', '--labs', 'examples/course', '--jobs', '1'],
   suite: 'labs',

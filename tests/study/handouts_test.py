@@ -9,10 +9,9 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 import support
-from support import CHECKOUT, check_named, reference_solution, warplab
+from support import CHECKOUT, LABS, check_named, reference_solution, warplab
 
 HANDOUTS = CHECKOUT / "handouts"
-LABS = sorted(manifest.parent.name for manifest in CHECKOUT.glob("labs/*/lab.toml"))
 UNITS = {"sectors": "S", "lines": "L"}
 
 check = functools.cache(support.check)

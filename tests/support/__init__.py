@@ -14,6 +14,19 @@ from typing import Any
 CHECKOUT = Path(__file__).resolve().parents[2]
 WARPLAB = Path(os.environ.get("WARPLAB", CHECKOUT / "build/grader/cli/warplab")).resolve()
 TIMEOUT_SECONDS = 600
+LABS = sorted(manifest.parent.name for manifest in CHECKOUT.glob("labs/*/lab.toml"))
+
+
+class ResultWithReasons(unittest.TextTestResult):
+    """Says what was skipped and why, as unittest itself does only with -v. scripts/test_results.py gathers these."""
+
+    def addSkip(self, test: unittest.TestCase, reason: str) -> None:
+        super().addSkip(test, reason)
+        if not self.showAll:
+            self.stream.writeln(f"\n{test} ... skipped {reason!r}")
+
+
+unittest.TextTestRunner.resultclass = ResultWithReasons
 
 
 def warplab(
@@ -62,6 +75,24 @@ def install_with_pretend_gpu(prefix: Path) -> Path:
     for name in ("emulator/warplab-emulator", "standin/libstandin.a"):
         (helpers / Path(name).name).symlink_to(WARPLAB.parents[1] / name)
     return Path(shutil.copy(WARPLAB, prefix / "bin/warplab"))
+
+
+def process_status(process: int | str) -> tuple[str, str, int] | None:
+    """Its name, state and parent, or nothing if it is gone."""
+    try:
+        name, _, rest = Path(f"/proc/{process}/stat").read_text().partition("(")[2].rpartition(")")
+    except OSError:
+        return None
+    return name, rest.split()[0], int(rest.split()[1])
+
+
+def descendants(ancestor: int) -> dict[int, str]:
+    """The name of each process below this one, by its id."""
+    table = {int(each): process_status(each) for each in os.listdir("/proc") if each.isdigit()}
+    found = {ancestor: ""}
+    while more := {each: row[0] for each, row in table.items() if row and row[2] in found and each not in found}:
+        found.update(more)
+    return found
 
 
 def wait_until(condition: Callable[[], object], what: str, seconds: float = 120) -> None:
