@@ -2,8 +2,10 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <set>
 
 #include "common/error.hpp"
+#include "common/format.hpp"
 #include "common/hash.hpp"
 #include "common/layout.hpp"
 #include "common/text.hpp"
@@ -19,10 +21,54 @@ constexpr uint64_t size_limit = 512 << 20;
 fs::path root() { return cache_directory() / "compiled"; }
 fs::file_time_type now() { return fs::file_time_type::clock::now(); }
 
+constexpr std::string_view seal_file = "seal";
+
+/// Removes whatever is there, even a folder that has lost its permissions.
+void discard(const fs::path& path) {
+  std::error_code ignored;
+  if (fs::is_directory(fs::symlink_status(path, ignored))) fs::permissions(path, fs::perms::owner_all, ignored);
+  fs::remove_all(path, ignored);
+}
+
+/// Nothing unless it is a plain file that can be read. A pipe or a device in its place would never end.
+std::optional<std::string> read_intact(const fs::path& file) {
+  std::error_code ignored;
+  if (!fs::is_regular_file(file, ignored)) return std::nullopt;
+  try {
+    return read_file(file);
+  } catch (const Error&) {
+    return std::nullopt;
+  }
+}
+
+/// Replaces one of the cache's own small files, whatever has become of it.
+void write_afresh(const fs::path& file, std::string_view content) {
+  if (!read_intact(file)) discard(file);
+  write_file(file, content);
+}
+
+/// A hash of the key and of all that an entry holds. A cleaner of old files, a power cut, a bad disk or a careless copy
+/// can each change an entry, and a changed one could cost a student the grade.
+std::string seal_of(const std::string& key, const fs::path& entry) {
+  std::set<std::string> files;
+  std::error_code error;
+  for (fs::directory_iterator file(entry, error); !error && file != fs::directory_iterator(); file.increment(error)) {
+    const fs::path& path = file->path();
+    if (path.filename() == seal_file) continue;
+    const std::optional<std::string> content = read_intact(path);
+    std::error_code ignored;
+    const bool runs = (fs::status(path, ignored).permissions() & fs::perms::owner_exec) != fs::perms::none;
+    files.insert(warplab::format("{} {} {}", path.filename().string(), runs, content ? sha256(*content) : "lost"));
+  }
+  return sha256_of_parts({key, join({files.begin(), files.end()}, "\n")});
+}
+
 /// A folder in the cache that is not an entry. One that a crash leaves behind is pruned like the rest.
 fs::path make_draft() {
   std::error_code ignored;
+  if (!fs::is_directory(root(), ignored)) fs::remove(root(), ignored);
   fs::create_directories(root(), ignored);
+  fs::permissions(root(), fs::perms::owner_all, fs::perm_options::add, ignored);
   std::string name = root() / "draft-XXXXXX";
   if (::mkdtemp(name.data()) == nullptr) throw_system_error("cannot write to the cache in " + root().string());
   return name;
@@ -33,7 +79,7 @@ fs::path header_list(const std::string& key) { return root() / (key + ".headers"
 std::string key_with_content(const std::string& key, const std::vector<std::string>& headers) {
   std::string hashes;
   for (const std::string& header : headers) {
-    const auto content = read_file_if_present(header);
+    const auto content = read_intact(header);
     hashes += content ? sha256(*content) : "missing";
   }
   return sha256_of_parts({key, join(headers, "\n"), hashes});
@@ -53,7 +99,7 @@ void prune_now_and_then() {
   const fs::path stamp = cache_directory() / "last-pruned";
   std::error_code missing;
   if (const auto last = fs::last_write_time(stamp, missing); !missing && now() - last < 10min) return;
-  write_file(stamp, "");
+  write_afresh(stamp, "");
   prune(size_limit, 1h);
 }
 
@@ -61,38 +107,32 @@ void prune_now_and_then() {
 
 std::string key(const std::vector<std::string>& parts) {
   // Raise this when what an entry holds changes.
-  constexpr std::string_view format = "1";
+  constexpr std::string_view format = "2";
   std::vector<std::string_view> all{format, layout::version(), toolkit().fingerprint};
   all.insert(all.end(), parts.begin(), parts.end());
   return sha256_of_parts(all);
 }
 
 std::optional<fs::path> find(const std::string& key) {
-  const fs::path entry = root() / key;
+  fs::path entry = root() / key;
   std::error_code missing;
+  if (!fs::exists(fs::symlink_status(entry, missing))) return std::nullopt;
   fs::last_write_time(entry, now(), missing);
-  if (missing) return std::nullopt;
-  // A cleaner of old files, or a power cut, can leave an entry with files missing or cut short.
-  const std::vector<std::string> listing = split_lines(read_file_if_present(entry / "sizes").value_or(""));
-  const auto whole = [&](const std::string& line) {
-    const std::vector<std::string> fields = split(line, '/');
-    return std::to_string(fs::file_size(entry / fields.front(), missing)) == fields.back();
-  };
-  if (!listing.empty() && std::all_of(listing.begin(), listing.end(), whole)) return entry;
-  fs::remove_all(entry, missing);
+  if (read_intact(entry / seal_file) == seal_of(key, entry)) return entry;
+  discard(entry);
   return std::nullopt;
 }
 
 fs::path store(const std::string& key, const std::vector<fs::path>& files) {
+  // This also clears the way, if what is there is damaged.
+  if (const std::optional<fs::path> entry = find(key)) return *entry;
   const fs::path draft = make_draft();
   fs::path entry = root() / key;
   std::error_code error;
-  std::string sizes;
   for (const fs::path& file : files) {
     if (!error) fs::copy_file(file, draft / file.filename(), error);
-    if (!error) sizes += file.filename().string() + '/' + std::to_string(fs::file_size(file, error)) + '\n';
   }
-  if (!error) write_file(draft / "sizes", sizes);
+  if (!error) write_file(draft / seal_file, seal_of(key, draft));
   if (!error) fs::rename(draft, entry, error);
   std::error_code ignored;
   fs::remove_all(draft, ignored);
@@ -105,7 +145,7 @@ fs::path store(const std::string& key, const std::vector<fs::path>& files) {
 }
 
 std::optional<fs::path> find_with_headers(const std::string& key) {
-  const auto list = read_file_if_present(header_list(key));
+  const auto list = read_intact(header_list(key));
   if (!list) return std::nullopt;
   std::error_code ignored;
   fs::last_write_time(header_list(key), now(), ignored);
@@ -125,8 +165,9 @@ fs::path store_with_headers(const std::string& key, const std::vector<fs::path>&
     // The compiler may have read the older text, so file this where no later search will look.
     return store(sha256_of_parts({full_key, std::to_string(compile_started.time_since_epoch().count())}), files);
   }
-  write_file(header_list(key), join(names, "\n"));
-  return store(full_key, files);
+  fs::path entry = store(full_key, files);
+  write_afresh(header_list(key), join(names, "\n"));
+  return entry;
 }
 
 void prune(uint64_t max_bytes, std::chrono::seconds grace) {

@@ -15,7 +15,7 @@ namespace warplab::toolchain::cache {
 /// The key for `parts`, compiled by this toolkit and this version of warplab.
 std::string key(const std::vector<std::string>& parts);
 
-/// The entry's folder. Finding it counts as using it.
+/// The entry's folder. Finding it counts as using it. One that is not exactly as it was stored is removed instead.
 std::optional<fs::path> find(const std::string& key);
 
 /// Copies `files` into a new entry, under their own names. If another process got there first, its entry stands.

@@ -88,12 +88,50 @@ Compiled load(const fs::path& entry, const Source& source, const CompileOptions&
   return compiled;
 }
 
+/// What nvcc found wrong with its input, as against what happened to nvcc. A step that is killed may say nothing.
+std::vector<Diagnostic> faults_found(const sandbox::Outcome& outcome) {
+  std::vector<Diagnostic> errors = errors_in(outcome.output);
+  std::erase_if(errors, [](const Diagnostic& error) { return error.line == 0 && tells_of_a_signal(error.text); });
+  return errors;
+}
+
+/// The language is C++20 with extended lambdas and relaxed constexpr, but most files are compiled faster than that
+/// would be. Extended lambdas double nvcc's time, and a part of <cmath> that few need takes another third. So the first
+/// try has neither, and is C++17. A file that only C++17 accepts, such as one with its own `lerp`, is still taken.
+sandbox::Outcome run_in_some_dialect(const Workspace& workspace, const CompileOptions& options) {
+  const auto settled = [&](const sandbox::Outcome& outcome) {
+    return outcome.succeeded() || (options.confined && limit_reached(outcome, options.limits));
+  };
+  const auto wants_lambdas = [](const sandbox::Outcome& outcome) {
+    return contains(outcome.output, "extended-lambda");
+  };
+  sandbox::Outcome quick = workspace.run_nvcc({});
+  // C++17 takes some of C++20 with a warning, which the student should not be shown.
+  const bool newer = contains(quick.output, "C++20 feature") || contains(quick.output, "-std=c++20");
+  if (settled(quick) && !(quick.succeeded() && newer)) return quick;
+
+  Dialect dialect{.standard = 20, .extended_lambdas = wants_lambdas(quick), .special_functions = true};
+  sandbox::Outcome full = workspace.run_nvcc(dialect);
+  if (!settled(full) && !dialect.extended_lambdas && wants_lambdas(full)) {
+    dialect.extended_lambdas = true;
+    full = workspace.run_nvcc(dialect);
+  }
+  if (settled(full)) return full;
+
+  // An error that both standards start with is a plain mistake.
+  const std::vector<Diagnostic> before = faults_found(quick), after = faults_found(full);
+  if (!before.empty() && !after.empty() && before.front() == after.front()) return full;
+  dialect.standard = 17;
+  sandbox::Outcome older = workspace.run_nvcc(dialect);
+  return older.succeeded() || faults_found(older).size() < after.size() ? older : full;
+}
+
 /// Throws unless nvcc can compile a file that is known to be right, so that its own faults are not laid on a student.
 void require_working_compiler(const CompileOptions& options) {
   const Source control{.main = {"control.cu", "control.cu", "__global__ void control() {}\n"}, .directory = "/"};
   const CompileOptions plain{.architecture = options.architecture, .confined = options.confined};
   const Workspace workspace(control, plain);
-  const sandbox::Outcome outcome = workspace.run_nvcc(false);
+  const sandbox::Outcome outcome = workspace.run_nvcc({.special_functions = true});
   if (outcome.succeeded()) return;
   const Toolkit& kit = toolkit();
   throw Error(
@@ -112,14 +150,11 @@ Compiled explain_failure(const sandbox::Outcome& outcome, const Workspace& works
   if (failed.problem) return failed;
 
   if (output.starts_with("nvcc fatal")) throw Error(printable(trim(output)));
-  if (outcome.end == sandbox::Outcome::End::signalled || contains('\n' + output, "\nKilled") ||
-      contains(output, "Killed signal terminated program")) {
-    throw Error("the compiler was killed, perhaps for want of memory on this machine. Try again.");
-  }
   // An error placed in the user's own file shows that nvcc got through its headers, so the control can be spared.
   const std::vector<Diagnostic> errors = errors_in(output);
   const auto has_first_error = [&](const SourceFile& file) { return !errors.empty() && errors[0].file == file.name; };
   if (std::none_of(failed.files.begin(), failed.files.end(), has_first_error)) require_working_compiler(options);
+  if (faults_found(outcome).empty()) throw_cut_short("compiler", outcome);
   failed.problem = explain_compile_errors(output, failed.files, options.confined);
   return failed;
 }
@@ -140,12 +175,7 @@ Compiled compile(const Source& source, const CompileOptions& options) {
 
   const Workspace workspace(source, options);
   const auto started = fs::file_time_type::clock::now();
-  // <cmath>, which every .cu file gets, spends a third of nvcc's time on Bessel functions and their like. Defining
-  // that part's include guard skips it. The few files that need it, or the headers that it pulls in, get a second try.
-  sandbox::Outcome outcome = workspace.run_nvcc(true);
-  if (!outcome.succeeded() && !(options.confined && limit_reached(outcome, options.limits))) {
-    outcome = workspace.run_nvcc(false);
-  }
+  const sandbox::Outcome outcome = run_in_some_dialect(workspace, options);
   if (!outcome.succeeded()) return explain_failure(outcome, workspace, source, options);
   return load(cache::store_with_headers(key, workspace.outside_headers(), workspace.collect(outcome), started), source,
               options);

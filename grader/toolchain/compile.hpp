@@ -61,7 +61,7 @@ struct Compiled {
   bool from_cache = false;
 };
 
-/// One call of nvcc. A source that has a `problem` comes straight back with it. Throws an Error if the fault is not the
+/// Compiles C++20 or C++17, with extended lambdas and relaxed constexpr. A source that has a `problem` comes straight back with it. Throws an Error if the fault is not the
 /// source's: no compiler, a host compiler that nvcc refuses, an architecture that it lacks, a full disk.
 Compiled compile(const Source& source, const CompileOptions& options = {});
 

@@ -122,6 +122,23 @@ int main() { elsewhere(nullptr); }
   EXPECT_TRUE(program.problem);
 }
 
+TEST_F(Toolchain, TakesCxx20LambdasAndConstexprAndStillTakesCxx17) {
+  const Compiled newer = compile(read_source(save("newer.cu", R"(#include <algorithm>
+#include <concepts>
+template <std::integral T, class F> __global__ void each(volatile T* out, F f) { *out += std::min(f(*out), 3); }
+void launch(int* out) { each<<<1, 1>>>(out, [=] __device__(int x) { return 2 * x; }); }
+)")));
+  EXPECT_FALSE(newer.problem);
+  EXPECT_EQ(newer.messages, "");
+  const Compiled older = compile(read_source(save("older.cu", R"(int concept = std::max(1, 2);
+__device__ float lerp(float a, float b, float t) { return a + t * (b - a); }
+)")));
+  EXPECT_FALSE(older.problem) << older.messages;
+  const Compiled slip = compile(read_source(save("slip.cu", "consteval int one() { return 1; }\nint two = once();\n")));
+  ASSERT_TRUE(slip.problem);
+  EXPECT_EQ(slip.problem->line, 2);
+}
+
 TEST_F(Toolchain, HostCodeIsRebuiltOnlyWhenItOrAHeaderChanges) {
   save("a lab/size.hpp", "constexpr int size = 1;\n");
   const HostCode code{.file = save("a lab/cases.cpp", "#include \"size.hpp\"\nint get() { return size; }\n"),

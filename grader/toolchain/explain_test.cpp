@@ -2,6 +2,7 @@
 #include <gmock/gmock.h>
 
 #include <cstdlib>
+#include <functional>
 
 #include "common/error.hpp"
 #include "common/text.hpp"
@@ -166,6 +167,25 @@ TEST_F(Files, TheCacheDropsTheLeastRecentlyUsedAndWhatIsDamaged) {
   ASSERT_TRUE(cache::find("new")) << "it was used within the hour";
   write_file(*cache::find("new") / "data", "cut short");
   EXPECT_FALSE(cache::find("new"));
+}
+
+TEST_F(Files, TheCacheGivesBackOnlyWhatWasStoredUnderThatKey) {
+  write_file(folder_ / "program", "1234");
+  fs::permissions(folder_ / "program", fs::perms::owner_all);
+  const fs::path other = cache::store("other", {folder_ / "program"});
+  const std::vector<std::function<void(const fs::path&)>> harms = {
+      [](const fs::path& entry) { write_file(entry / "program", "1235"); },
+      [](const fs::path& entry) { fs::permissions(entry / "program", fs::perms::owner_read); },
+      [](const fs::path& entry) { fs::rename(entry / "program", entry / "programme"); },
+      [](const fs::path& entry) { write_file(entry / "seal", ""); },
+      [](const fs::path& entry) { fs::remove_all(entry), write_file(entry, "a file"); },
+      [&](const fs::path& entry) { fs::remove_all(entry), fs::copy(other, entry); }};
+  for (const auto& harm : harms) {
+    const fs::path entry = cache::store("key", {folder_ / "program"});
+    ASSERT_EQ(cache::find("key"), entry);
+    harm(entry);
+    EXPECT_FALSE(cache::find("key")) << &harm - harms.data();
+  }
 }
 
 TEST(PtxasReport, ADeviceFunctionsStackIsNotTheKernels) {

@@ -28,6 +28,8 @@ fs::path compile_host_code(const HostCode& code) {
   const auto started = fs::file_time_type::clock::now();
   const sandbox::Outcome outcome = run_tool(arguments, folder.path(), std::nullopt);
   if (!outcome.succeeded()) {
+    if (outcome.end != sandbox::Outcome::End::exited || tells_of_a_signal(outcome.output))
+      throw_cut_short("compiler", outcome);
     throw Error(warplab::format("{} does not compile:\n{}", printable_line(code.file.string()),
                                 printable(shortened(trim(outcome.output), 8000))));
   }

@@ -59,8 +59,12 @@ Linked explain_failure(const sandbox::Outcome& outcome, const LinkOptions& optio
     linked.problem = Problem{warplab::format(
         "The file defines {}, which the CUDA runtime or the C library defines too.", shortened(listed(repeated), 400))};
   } else {
+    linked.problem = limit_reached(outcome, {});
+    // The driver has this last word only if the linker itself ran to its end.
+    const bool judged = contains(outcome.output, "ld returned 1 exit status") || !options.submission;
+    if (!linked.problem && !judged) throw_cut_short("linker", outcome);
     require_working_linker(options);
-    linked.problem = limit_reached(outcome, {}).value_or(Problem{"The file compiles, but does not link."});
+    if (!linked.problem) linked.problem = Problem{"The file compiles, but does not link."};
   }
   return linked;
 }

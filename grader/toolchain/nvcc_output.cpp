@@ -92,6 +92,11 @@ std::vector<Diagnostic> errors_in(std::string_view output) {
   for (const std::string& line : split_lines(output)) {
     // Quoted source is indented.
     if (line.starts_with(' ')) continue;
+    // The optimiser's errors have no place before them.
+    if (lower_case(line).starts_with("error")) {
+      errors.push_back({.text = std::string(trim(std::string_view(line).substr(line.find(':') + 1)))});
+      continue;
+    }
     for (const std::string_view mark : {": error", ": fatal error", ": catastrophic error", ": Error", "; error",
                                         "ptxas error", "ptxas fatal", "nvcc error"}) {
       const size_t at = line.find(mark);

@@ -19,6 +19,8 @@ struct Diagnostic {
   std::string file;
   int line = 0;
   std::string text;
+
+  bool operator==(const Diagnostic&) const = default;
 };
 
 /// The errors among the messages, from any of nvcc's steps.

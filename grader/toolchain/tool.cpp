@@ -1,5 +1,7 @@
 #include "grader/toolchain/tool.hpp"
 
+#include <sys/resource.h>
+
 #include <algorithm>
 
 #include "common/error.hpp"
@@ -36,6 +38,14 @@ bool belongs_to_compilers(const fs::path& header) {
            // warplab itself may be installed under the compiler's prefix, and its headers change with it.
            return holds(own) && !contains(name, "/share/warplab/");
          });
+}
+
+/// A limit is the submission's only if the machine let the compiler have that much.
+void require_allowed(int resource, uint64_t bytes, std::string_view what) {
+  if (const uint64_t allowed = sandbox::machine_limit(resource); allowed < bytes) {
+    throw Error(warplab::format("the compiler reached this machine's limit of {} MiB on {}. It may need {} MiB.",
+                                grouped(allowed >> 20), what, grouped(bytes >> 20)));
+  }
 }
 
 }  // namespace
@@ -93,17 +103,36 @@ std::optional<Problem> limit_reached(const sandbox::Outcome& outcome, const Comp
   for (const char* sign :
        {"out of memory", "memory exhausted", "bad_alloc", "cannot allocate memory", "memory allocation failure"}) {
     if (!contains(said, sign)) continue;
+    require_allowed(RLIMIT_AS, limits.memory_bytes, "memory (ulimit -v)");
     return Problem{
         warplab::format("Compiling needed more than the compile memory limit of {} MiB. Look for a template "
                         "or macro that expands without end, or a huge initialised array.",
                         grouped(limits.memory_bytes >> 20))};
   }
   if (contains(said, "file size limit exceeded") || contains(said, "due to signal 25")) {
+    require_allowed(RLIMIT_FSIZE, max_file_bytes, "the size of a file (ulimit -f)");
     return Problem{
         warplab::format("Compiling wrote more than the limit of {} MiB to one file. Look for a huge initialised array.",
                         max_file_bytes >> 20)};
   }
   return std::nullopt;
+}
+
+bool tells_of_a_signal(std::string_view message) {
+  // As gcc, its linker's driver and nvcc put it.
+  return contains(message, "signal terminated program") || contains(message, "terminated with signal") ||
+         contains(message, "died due to signal");
+}
+
+void throw_cut_short(std::string_view tool, const sandbox::Outcome& outcome) {
+  const std::vector<std::string> lines = split_lines(trim(outcome.output));
+  const auto told = std::find_if(lines.begin(), lines.end(), tells_of_a_signal);
+  const std::string said = told != lines.end() ? *told : lines.empty() ? "" : lines.back();
+  throw Error(warplab::format(
+      "the {} was killed or crashed before it had judged the file: it {}{}. This machine may be short of memory. There "
+      "is no grade: try again.",
+      tool, sandbox::describe(outcome),
+      said.empty() ? "" : warplab::format(", saying \"{}\"", printable_line(shortened(trim(said), 200)))));
 }
 
 std::vector<fs::path> own_headers(const fs::path& rule_file, const fs::path& working_directory) {

@@ -84,14 +84,21 @@ std::optional<CompileLimits> Workspace::limits() const {
   return options_.confined ? std::optional(options_.limits) : std::nullopt;
 }
 
-sandbox::Outcome Workspace::run_nvcc(bool skip_special_functions) const {
+sandbox::Outcome Workspace::run_nvcc(Dialect dialect) const {
   std::vector<std::string> arguments{toolkit().nvcc, "-ccbin", toolkit().host_compiler, "-c", "-cudart", "none"};
   const auto add = [&](std::initializer_list<std::string> words) { arguments.insert(arguments.end(), words); };
   add({warplab::format("-arch=sm_{}", options_.architecture), "-Wno-deprecated-gpu-targets"});
   add({"-isystem", system_overrides});
   add({"-lineinfo", "-Xptxas", "-v", "--keep", "--keep-dir", output_folder, "-o", output_folder / "code.o"});
   if (!options_.confined) add({"-MD", "-MF", output_folder / "rule"});
-  if (skip_special_functions) add({"-D_GLIBCXX_BITS_SPECFUN_H"});
+  const auto names_standard = [](const std::string& flag) { return flag.starts_with("-std") || flag.starts_with("--std"); };
+  if (std::none_of(flags_.begin(), flags_.end(), names_standard)) {
+    // 3012 deprecates `+=` on a volatile, which every textbook's reduction has and C++23 took back.
+    add({warplab::format("-std=c++{}", dialect.standard), "-diag-suppress", "3012", "-Xcompiler", "-Wno-volatile"});
+  }
+  add({"--expt-relaxed-constexpr"});
+  if (dialect.extended_lambdas) add({"--extended-lambda"});
+  if (!dialect.special_functions) add({"-D_GLIBCXX_BITS_SPECFUN_H"});
   arguments.insert(arguments.end(), flags_.begin(), flags_.end());
   add({source_.main.name});
   return run_tool(std::move(arguments), folder_.path(), limits());
@@ -138,6 +145,7 @@ std::vector<fs::path> Workspace::collect(const sandbox::Outcome& outcome) const 
   write_file(out / "headers", join({headers.begin(), headers.end()}, "\n"));
   const std::string list_symbols = "nm -P --extern-only --defined-only " + (output_folder / "code.o").string();
   const sandbox::Outcome symbols = run_tool({"/bin/sh", "-c", list_symbols}, folder_.path(), limits());
+  if (symbols.shell_status() > 128) throw_cut_short("compiler", symbols);
   write_file(out / "symbols", symbols.output);
   return {out / "code.o", out / "code.cubin", out / "code.ptx", out / "messages", out / "symbols", out / "headers"};
 }

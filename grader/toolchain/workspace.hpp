@@ -9,14 +9,20 @@
 
 namespace warplab::toolchain {
 
+/// How one run of nvcc reads the source. compile.cpp says why there is more than one way.
+struct Dialect {
+  int standard = 17;  ///< Of C++, unless the options name one.
+  bool extended_lambdas = false;
+  bool special_functions = false;  ///< The Bessel functions and their like in <cmath>, and the headers that they need.
+};
+
 /// A scratch folder laid out for one run of nvcc. nvcc passes paths through a shell, and they end up in what it writes,
 /// so it sees only short plain names: the source is copied in, and the user's folders are reached through links.
 class Workspace {
  public:
   Workspace(const Source& source, const CompileOptions& options);
 
-  /// With `skip_special_functions`, nvcc is spared a third of the standard library's headers; see compile.cpp.
-  sandbox::Outcome run_nvcc(bool skip_special_functions) const;
+  sandbox::Outcome run_nvcc(Dialect dialect) const;
 
   /// After a run, the files outside the workspace that it read, by their real paths.
   std::vector<fs::path> outside_headers() const;
