@@ -15,7 +15,7 @@ inline constexpr int kChannel = 3;  ///< A stream socket.
 /// Managed and pinned memory is one sparse file, mapped at the same address in the program and the worker.
 inline constexpr int kArena = 4;
 inline constexpr uint64_t kArenaBase = 0x5100'0000'0000;
-inline constexpr uint64_t kArenaBytes = uint64_t{256} << 30;
+inline constexpr uint64_t kArenaBytes = uint64_t{256} << 30;  ///< At most. The file's size says how much there is.
 
 inline constexpr uint32_t kMaxRequestPayload = 64 << 10;  ///< Kernel arguments take at most 32,764 bytes.
 inline constexpr uint32_t kMaxArguments = 32;             ///< Of a lab's function.

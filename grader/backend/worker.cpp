@@ -1,11 +1,14 @@
 #include "grader/backend/worker.hpp"
 
 #include <sys/mman.h>
+#include <sys/resource.h>
 
+#include <algorithm>
 #include <optional>
 
 #include "common/descriptor.hpp"
 #include "common/error.hpp"
+#include "common/format.hpp"
 #include "common/layout.hpp"
 #include "common/wire/messages.hpp"
 #include "grader/device/remote.hpp"
@@ -26,9 +29,18 @@ fs::path emulator_program() {
   return layout::helper("warplab-emulator");
 }
 
+/// The arena is a file and takes address space, though only what is used of it takes memory. So it must fit under the
+/// shell's `ulimit -f`, and leave most of its `ulimit -v` for the rest.
+uint64_t arena_bytes() {
+  rlimit file{}, addresses{};
+  getrlimit(RLIMIT_FSIZE, &file);
+  getrlimit(RLIMIT_AS, &addresses);
+  return std::min<uint64_t>({wire::kArenaBytes, file.rlim_cur, addresses.rlim_cur / 4});
+}
+
 Descriptor make_arena() {
   Descriptor arena(memfd_create("warplab-managed-memory", MFD_CLOEXEC));
-  if (!arena || ftruncate(arena.get(), wire::kArenaBytes) != 0) throw_system_error("Cannot set up managed memory");
+  if (!arena || ftruncate(arena.get(), arena_bytes()) != 0) throw_system_error("Cannot set up managed memory");
   return arena;
 }
 
@@ -36,10 +48,24 @@ Descriptor make_arena() {
 
 /// Stands for whichever process is the worker now.
 class Worker::Connection final : public device::Device {
+  /// Makes a call of the worker. If that finds it dead, the Error says how it died.
+  template <class Method, class... Arguments>
+  auto call(Method method, const Arguments&... arguments) {
+    try {
+      return (*remote.*method)(arguments...);
+    } catch (const Error&) {
+      const auto end = remote->usable() ? std::nullopt : process_->wait_for(std::chrono::seconds(1));
+      if (!end || end->end == sandbox::Outcome::End::killed_by_us) throw;
+      throw Error(
+          warplab::format("The device worker has stopped: it {}.{}", sandbox::describe(*end),
+                          end->killed_from_outside() ? " This machine may be short of memory: try again." : ""));
+    }
+  }
+
  public:
   Connection(Kind kind, int gpu_index, bool want_counters) : kind(kind) {
     setup_ = {.arena_address = wire::kArenaBase,
-              .arena_size = wire::kArenaBytes,
+              .arena_size = arena_bytes(),
               .gpu = static_cast<uint32_t>(gpu_index),
               .want_counters = want_counters,
               .toolkit = kind == Kind::gpu ? toolchain::toolkit().root.string() : "",
@@ -49,24 +75,26 @@ class Worker::Connection final : public device::Device {
 
   std::optional<device::Module> load(const device::Image& image) override {
     if (!remote->usable()) start();
-    return remote->load(image);
+    return call(&device::Remote::load, image);
   }
   std::optional<device::Address> allocate(const device::Allocation& wanted) override {
-    return remote->allocate(wanted);
+    return call(&device::Remote::allocate, wanted);
   }
   // The memory of a worker that was lost went with it.
   void release(device::Address first_byte) override {
-    if (remote->usable()) remote->release(first_byte);
+    if (remote->usable()) call(&device::Remote::release, first_byte);
   }
-  void upload(device::Address to, std::span<const std::byte> from) override { remote->upload(to, from); }
-  void download(std::span<std::byte> to, device::Address from) override { remote->download(to, from); }
-  void copy(device::Address to, device::Address from, uint64_t size) override { remote->copy(to, from, size); }
-  void set(device::Address to, std::byte value, uint64_t size) override { remote->set(to, value, size); }
-  bool take_written(device::Address first_byte) override { return remote->take_written(first_byte); }
+  void upload(device::Address to, std::span<const std::byte> from) override { call(&device::Remote::upload, to, from); }
+  void download(std::span<std::byte> to, device::Address from) override { call(&device::Remote::download, to, from); }
+  void copy(device::Address to, device::Address from, uint64_t size) override {
+    call(&device::Remote::copy, to, from, size);
+  }
+  void set(device::Address to, std::byte value, uint64_t size) override { call(&device::Remote::set, to, value, size); }
+  bool take_written(device::Address first_byte) override { return call(&device::Remote::take_written, first_byte); }
 
   device::LaunchReport launch(const device::Launch& launch) override {
     remote->set_launch_deadline(deadline);
-    device::LaunchReport report = remote->launch(launch);
+    device::LaunchReport report = call(&device::Remote::launch, launch);
     if (remote->usable()) return report;
     process_->kill();
     if (kind == Kind::emulator) {

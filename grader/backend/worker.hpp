@@ -36,7 +36,7 @@ class Worker {
   /// Of a GPU's worker. Good until the next load().
   device::Stopwatch& stopwatch();
 
-  /// The sparse file behind managed and pinned memory, which the worker has mapped at wire::kArenaBase.
+  /// The sparse file behind managed and pinned memory, which the worker maps at wire::kArenaBase.
   int arena() const;
 
  private:

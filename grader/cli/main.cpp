@@ -1,6 +1,11 @@
+#include <fcntl.h>
+#include <unistd.h>
+
 #include <csignal>
 #include <cstdio>
 #include <exception>
+#include <new>
+#include <system_error>
 
 #include "common/error.hpp"
 #include "grader/cli/bench/commands.hpp"
@@ -32,10 +37,20 @@ Command root_command() {
 int main(int argc, char** argv) {
   // A child that dies mid-message must come back as a failed write, not end the grader.
   std::signal(SIGPIPE, SIG_IGN);
+  // So must a file that outgrows `ulimit -f`.
+  std::signal(SIGXFSZ, SIG_IGN);
+  // A standard stream that was closed must not lend its number to a socket. Opened this way, writing to it still fails.
+  for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
+    if (::fcntl(stream, F_GETFD) < 0) ::open("/dev/null", O_RDONLY);
+  }
   try {
     return warplab::cli::dispatch(warplab::cli::root_command(), {argv + 1, argv + argc});
   } catch (const warplab::Error& error) {
     std::fprintf(stderr, "warplab: %s\n", error.what());
+  } catch (const std::bad_alloc&) {
+    std::fputs("warplab: this machine has run out of memory, or warplab has reached its `ulimit -v`.\n", stderr);
+  } catch (const std::system_error& error) {
+    std::fprintf(stderr, "warplab: this machine refused something, and your code is not the cause: %s\n", error.what());
   } catch (const std::exception& error) {
     std::fprintf(stderr, "warplab: a fault in warplab itself, not in your code: %s\n", error.what());
   }

@@ -7,6 +7,7 @@
 #include <cstdio>
 #include <exception>
 #include <new>
+#include <optional>
 #include <vector>
 
 #include "grader/device/channel.hpp"
@@ -20,7 +21,6 @@ using codec::decode;
 using codec::encode;
 
 void map_arena(const Setup& setup) {
-  if (setup.arena_size == 0) return;
   void* const wanted = reinterpret_cast<void*>(setup.arena_address);
   const int flags = MAP_SHARED | MAP_NORESERVE | MAP_FIXED_NOREPLACE;
   if (mmap(wanted, setup.arena_size, PROT_READ | PROT_WRITE, flags, kArenaDescriptor, 0) != wanted) {
@@ -41,7 +41,7 @@ class Server {
       } catch (const ChannelClosed&) {
         throw;
       } catch (const std::bad_alloc&) {
-        channel_.send(Tag::failed, "The device worker ran out of memory.");
+        channel_.send(Tag::failed, "The device worker ran out of this machine's memory, or reached its `ulimit -v`.");
       } catch (const std::exception& error) {
         channel_.send(Tag::failed, error.what());
       }
@@ -53,7 +53,7 @@ class Server {
     switch (tag) {
       case Tag::setup: return encode(set_up(decode<Setup>(request)));
       case Tag::load: return encode(device().load(decode<Image>(request)));
-      case Tag::allocate: return encode(device().allocate(decode<Allocation>(request)));
+      case Tag::allocate: return encode(allocate(decode<Allocation>(request)));
       case Tag::take_written: return encode(device().take_written(decode<Address>(request)));
       case Tag::launch: return encode(device().launch(decode<Launch>(request)));
       case Tag::time_recording: return encode(stopwatch().time_recording(decode<uint64_t>(request)));
@@ -73,10 +73,19 @@ class Server {
 
   Hello set_up(const Setup& setup) {
     if (device_) throw Error("The device worker was set up twice.");
-    map_arena(setup);
+    if (setup.arena_size != 0) unmapped_arena_ = setup;
     Started started = start_(setup);
     device_ = std::move(started.device);
     return started.hello;
+  }
+
+  std::optional<Address> allocate(const Allocation& allocation) {
+    // Only when it is needed, which under `check` is never: address space may be limited.
+    if (allocation.host_address != 0 && unmapped_arena_) {
+      map_arena(*unmapped_arena_);
+      unmapped_arena_.reset();
+    }
+    return device().allocate(allocation);
   }
 
   void upload(const Transfer& transfer) {
@@ -121,6 +130,7 @@ class Server {
   const std::function<Started(const Setup&)>& start_;
   Channel channel_;
   std::unique_ptr<Device> device_;
+  std::optional<Setup> unmapped_arena_;
   std::vector<std::byte> piece_ = std::vector<std::byte>(kPieceBytes);
 };
 

@@ -61,12 +61,12 @@ HostFailure explain_abort(std::string_view output, const runtime::Limits& limits
 HostFailure explain_end(const sandbox::Outcome& outcome, const runtime::LastWords& last_words,
                         const runtime::Memory& memory, const runtime::Limits& limits, std::string_view output) {
   const int signal = outcome.end == End::signalled ? outcome.code : 0;
-  if (outcome.end == End::cpu_time_limit || outcome.end == End::wall_time_limit || signal == SIGXCPU) {
-    // One message for both clocks: which runs out first depends on how busy the machine is.
+  if (outcome.end == End::cpu_time_limit || outcome.end == End::wall_time_limit) {
+    // One message for both clocks: a loop that both works and sleeps may reach either first.
     return {runtime::Ending::limit,
-            warplab::format("Host code did not return within the host time limit of {}. Look for a loop "
-                            "or a wait that does not end.",
-                            seconds(limits.host_time))};
+            warplab::format("Host code did not return within the host time limit of {} at work, or {} asleep. Look for "
+                            "a loop or a wait that does not end.",
+                            seconds(limits.host_time), seconds(2 * limits.host_time))};
   }
   if (outcome.end == End::thread_limit) {
     return {runtime::Ending::limit, warplab::format("Host code {}.", sandbox::describe(outcome))};

@@ -6,7 +6,7 @@
 #include <sys/stat.h>
 
 #include <algorithm>
-#include <fstream>
+#include <chrono>
 
 #include "common/error.hpp"
 #include "common/wire/messages.hpp"
@@ -16,17 +16,10 @@ namespace {
 
 using namespace std::chrono_literals;
 
-// On a busy machine each runtime call waits its turn for a core, and over many thousand launches that adds up to more
-// than the limit. So the program's wall clock starts only once a wait has lasted this long, or once the waits together
-// pass what the queue for a core explains.
-constexpr timeval kBriefWait{0, 50'000};
-
-/// How long a task has been ready to run but without a core. Generous where the kernel does not say.
-std::chrono::nanoseconds time_in_queue(const std::string& task) {
-  int64_t running = 0, queued = 0;
-  if (std::ifstream("/proc/" + task + "/schedstat") >> running >> queued) return std::chrono::nanoseconds(queued);
-  return 30s;
-}
+// A runtime call costs the program system calls and a change of process, and a copy costs it the sending of the bytes.
+// That is warplab's doing, so the program is let off this much: many times the true cost on a busy machine. The limits
+// on calls and on bytes keep it finite.
+constexpr std::chrono::nanoseconds kCostOfACall = 250us, kCostOfAByte = 4ns;
 
 /// A file and not a pipe: it needs no thread to drain it, and the limit on a file's size bounds it.
 Descriptor make_output() {
@@ -51,11 +44,6 @@ HostProcess::HostProcess(sandbox::Command command, bool keep_output)
 sandbox::Process HostProcess::start(sandbox::Command command) {
   auto [ours, theirs] = make_socket_pair();
   socket_ = std::move(ours);
-  for (const int direction : {SO_RCVTIMEO, SO_SNDTIMEO}) {
-    if (setsockopt(socket_.get(), SOL_SOCKET, direction, &kBriefWait, sizeof(kBriefWait)) != 0) {
-      throw_system_error("Cannot set up the channel to the program");
-    }
-  }
   command.descriptors.push_back({theirs.get(), wire::kChannel});
   if (output_) {
     command.output = command.error = sandbox::Stream::null;
@@ -67,19 +55,11 @@ sandbox::Process HostProcess::start(sandbox::Command command) {
 
 template <class Transfer>
 ssize_t HostProcess::wait_on(Transfer transfer) {
-  const auto start = std::chrono::steady_clock::now();
-  if (waited_ > next_review_) {
-    excused_ = 2s + time_in_queue(std::to_string(process_.id())) + time_in_queue("thread-self");
-    next_review_ = waited_ + 100ms;
-  }
-  if (waited_ > excused_) pause_.reset();
+  pause_.reset();
   ssize_t moved = transfer();
-  while (moved < 0 && (errno == EAGAIN || errno == EINTR)) {
-    pause_.reset();
-    moved = transfer();
-  }
-  if (!pause_) pause_.emplace(process_);
-  waited_ += std::chrono::steady_clock::now() - start;
+  while (moved < 0 && errno == EINTR) moved = transfer();
+  pause_.emplace(process_);
+  if (moved > 0) process_.excuse(moved * kCostOfAByte);
   return moved;
 }
 
@@ -105,6 +85,7 @@ bool HostProcess::read(std::span<std::byte> bytes) {
 }
 
 bool HostProcess::write(std::span<const std::byte> bytes) {
+  process_.excuse(kCostOfACall);
   while (!bytes.empty()) {
     const ssize_t sent = wait_on([&] { return send(socket_.get(), bytes.data(), bytes.size(), MSG_NOSIGNAL); });
     if (sent <= 0) return false;

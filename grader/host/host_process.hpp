@@ -1,6 +1,5 @@
 #pragma once
 
-#include <chrono>
 #include <optional>
 #include <string>
 #include <vector>
@@ -11,7 +10,7 @@
 
 namespace warplab::host {
 
-/// The running program, and the wire to it. Its wall clock runs only while it keeps us waiting.
+/// The running program, and the wire to it. Its clocks leave out the time that its runtime calls take.
 class HostProcess final : public runtime::Peer {
  public:
   /// With `keep_output`, both of its output streams go to take_output().
@@ -45,7 +44,6 @@ class HostProcess final : public runtime::Peer {
   std::vector<Insertion> insertions_;
   sandbox::Process process_;
   std::optional<sandbox::Process::Pause> pause_;
-  std::chrono::steady_clock::duration waited_{}, excused_{}, next_review_{};
   std::vector<std::byte> received_ = std::vector<std::byte>(4096);
   std::span<std::byte> unread_;
 };

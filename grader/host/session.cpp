@@ -1,6 +1,9 @@
 #include "grader/host/session.hpp"
 
+#include <sys/resource.h>
+
 #include "common/error.hpp"
+#include "common/format.hpp"
 #include "grader/backend/worker.hpp"
 #include "grader/host/host_failure.hpp"
 #include "grader/host/host_process.hpp"
@@ -23,8 +26,25 @@ sandbox::Command command_for(const Program& program, const runtime::Limits& limi
           .limits = {.wall_time = 2 * limits.host_time,
                      .cpu_time = limits.host_time,
                      .memory_bytes = limits.host_memory,
-                     .file_bytes = limits.output + 1},
+                     .file_bytes = limits.output + 1,
+                     .stack_bytes = 8 << 20},
           .confinement = {sandbox::Confinement::Profile::program}};
+}
+
+/// Throws unless the program's end can be laid at its own door.
+void require_own_end(const sandbox::Outcome& outcome, const runtime::Limits& limits) {
+  if (outcome.killed_from_outside()) {
+    throw Error(
+        warplab::format("the program {} from outside, perhaps for want of memory on this machine. There is no "
+                        "grade: try again.",
+                        sandbox::describe(outcome)));
+  }
+  if (sandbox::machine_limit(RLIMIT_AS) < limits.host_memory || sandbox::machine_limit(RLIMIT_FSIZE) <= limits.output) {
+    throw Error(
+        warplab::format("the program {}, on a machine whose `ulimit -v` or `ulimit -f` gives it less than "
+                        "the labs allow. There is no grade.",
+                        sandbox::describe(outcome)));
+  }
 }
 
 }  // namespace
@@ -46,6 +66,7 @@ struct Session::State {
     const sandbox::Outcome outcome = host.finish();
     output += host.take_output();
     runtime::Ledger& ledger = server.ledger();
+    require_own_end(outcome, ledger.limits());
     HostFailure failure = explain_end(outcome, server.last_words(), server.memory(), ledger.limits(), output);
     ledger.stop(failure.ending, std::move(failure.message));
   }

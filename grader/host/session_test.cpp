@@ -110,8 +110,8 @@ TEST(Session, HostCodeCannotReadWhatKernelsPrint) {
   EXPECT_EQ(Player().play(Scenario::read_own_output).output, "before\nkernel saw 5\nhost saw nothing\n");
 }
 
-TEST(Session, BriefDelaysAsOnABusyMachineAreNotHostTime) {
-  const runtime::CallResult result = Player({.host_time = 500ms}).play(Scenario::dawdle);
+TEST(Session, TheCostOfALaunchIsNotHostTime) {
+  const runtime::CallResult result = Player({.host_time = 20ms}).play(Scenario::many_launches);
   EXPECT_EQ(result.ending, runtime::Ending::returned) << result.message;
 }
 
@@ -152,6 +152,9 @@ const Failure kFailures[] = {
     WARPLAB_FAILURE(exception, crashed, "exception"),
     WARPLAB_FAILURE(spin, limit, "host time limit of 0.2 s", {.host_time = 200ms}),
     WARPLAB_FAILURE(sleep, limit, "host time limit of 0.2 s", {.host_time = 200ms}),
+    WARPLAB_FAILURE(nap_between_calls, limit, "0.4 s asleep", {.host_time = 200ms}),
+    WARPLAB_FAILURE(wait_for_streams_for_ever, limit, "host time limit", {.host_time = 200ms}),
+    WARPLAB_FAILURE(kill_itself, crashed, "aborted"),
     WARPLAB_FAILURE(hoard_host_memory, limit, "host memory limit of 1 GiB"),
     WARPLAB_FAILURE(hoard_device_memory, limit, "device memory limit of 1 GiB"),
     WARPLAB_FAILURE(flood_from_host, limit, "output limit of 1 MiB"),

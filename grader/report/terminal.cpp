@@ -9,6 +9,7 @@
 #include <cstdlib>
 #include <utility>
 
+#include "common/error.hpp"
 #include "common/files.hpp"
 #include "common/format.hpp"
 #include "common/text.hpp"
@@ -147,8 +148,8 @@ void Terminal::print(std::string_view text) const {
   // Through stdio, so that the order holds with whatever else the command prints.
   std::FILE* stream = descriptor == STDERR_FILENO ? stderr : stdout;
   const std::string bytes = encode(text);
-  std::fwrite(bytes.data(), 1, bytes.size(), stream);
-  std::fflush(stream);
+  const bool written = std::fwrite(bytes.data(), 1, bytes.size(), stream) == bytes.size() && std::fflush(stream) == 0;
+  if (!written && stream == stdout && errno != EPIPE) throw_system_error("Cannot write to standard output");
 }
 
 size_t columns(std::string_view text) {

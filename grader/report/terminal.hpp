@@ -33,6 +33,7 @@ struct Terminal {
 
   /// The bytes to write: without Unicode, each of our symbols becomes one ASCII character, and anything else a '?'.
   std::string encode(std::string_view text) const;
+  /// Throws Error if standard output cannot be written. A reader that has closed its pipe is no failure.
   void print(std::string_view text) const;
 };
 

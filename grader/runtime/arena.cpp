@@ -3,7 +3,10 @@
 #include <fcntl.h>
 #include <unistd.h>
 
+#include <algorithm>
+
 #include "common/error.hpp"
+#include "common/format.hpp"
 
 namespace warplab::runtime {
 namespace {
@@ -13,11 +16,13 @@ constexpr uint64_t kPage = 64 << 10;
 
 }  // namespace
 
+Arena::Arena(int file) : file_(file), bytes_(std::max<off_t>(lseek(file, 0, SEEK_END), 0)) {}
+
 std::optional<uint64_t> Arena::first_gap(uint64_t from, uint64_t size) const {
   for (auto piece = taken_.lower_bound(from); piece != taken_.end() && piece->first - from < size; ++piece) {
     from = piece->second;
   }
-  return size <= wire::kArenaBytes - from ? std::optional(from) : std::nullopt;
+  return size <= bytes_ - from ? std::optional(from) : std::nullopt;
 }
 
 std::optional<device::Address> Arena::take(uint64_t size) {
@@ -26,6 +31,12 @@ std::optional<device::Address> Arena::take(uint64_t size) {
   // Addresses are reused as late as possible, so that a use after free is seen as one.
   std::optional<uint64_t> offset = first_gap(next_, span);
   if (!offset) offset = first_gap(0, span);
+  if (!offset && bytes_ < wire::kArenaBytes) {
+    throw Error(
+        warplab::format("This machine's `ulimit -v` or `ulimit -f` leaves only {} MiB for managed and pinned "
+                        "memory, and the program asks for more.",
+                        grouped(bytes_ >> 20)));
+  }
   if (!offset) return std::nullopt;
   next_ = taken_[*offset] = *offset + span;
   return wire::kArenaBase + *offset + kPage;

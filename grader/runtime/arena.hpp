@@ -14,11 +14,12 @@ namespace warplab::runtime {
 /// Hands out the memory that the program and the worker share. Fresh memory is zero.
 class Arena {
  public:
-  /// The file belongs to someone else.
-  explicit Arena(int file) : file_(file) {}
+  /// The file belongs to someone else. Its size is all that can be handed out.
+  explicit Arena(int file);
 
   static bool holds(device::Address address) { return address - wire::kArenaBase < wire::kArenaBytes; }
 
+  /// Throws Error if there is no room only because this machine's limits have kept the file small.
   std::optional<device::Address> take(uint64_t size);
   void give_back(device::Address address);
 
@@ -29,6 +30,7 @@ class Arena {
   std::optional<uint64_t> first_gap(uint64_t from, uint64_t size) const;
 
   int file_;
+  uint64_t bytes_;
   std::map<uint64_t, uint64_t> taken_;  ///< From each piece's offset to its end.
   uint64_t next_ = 0;
 };

@@ -7,6 +7,8 @@
 #include <sys/syscall.h>
 #include <sys/wait.h>
 
+#include <algorithm>
+#include <atomic>
 #include <condition_variable>
 #include <csignal>
 #include <cstring>
@@ -38,13 +40,24 @@ int thread_count(pid_t process) {
   return static_cast<int>(tasks.st_nlink) - 2;
 }
 
-/// Whether a thread is on a processor or in the queue for one.
-bool is_runnable(pid_t thread) {
-  const Descriptor file(::open(warplab::format("/proc/{0}/task/{0}/stat", thread).c_str(), O_RDONLY | O_CLOEXEC));
+/// Whether a thread waits for something that it asked to wait for. One that is queueing for a processor, waiting for
+/// the disk or stopped from outside does not.
+bool thread_sleeps(const fs::path& task) {
+  const Descriptor file(::open((task / "stat").c_str(), O_RDONLY | O_CLOEXEC));
   char text[128] = {};
-  if (!file || ::read(file.get(), text, sizeof text - 1) <= 0) return false;
+  if (!file || ::read(file.get(), text, sizeof text - 1) <= 0) return true;
   const char* end_of_name = std::strrchr(text, ')');
-  return end_of_name != nullptr && std::string_view(end_of_name).starts_with(") R");
+  const std::string_view state = end_of_name != nullptr ? end_of_name : "";
+  return state.starts_with(") S") || state.starts_with(") Z");
+}
+
+bool all_threads_sleep(pid_t process) {
+  std::error_code gone;
+  fs::directory_iterator task(warplab::format("/proc/{}/task", process), gone);
+  for (; !gone && task != fs::directory_iterator(); task.increment(gone)) {
+    if (!thread_sleeps(task->path())) return false;
+  }
+  return true;
 }
 
 Duration to_duration(timeval time) { return Duration(time.tv_sec * 1000 + time.tv_usec / 1000); }
@@ -83,13 +96,15 @@ class Process::Monitor {
     return reaped_ ? &outcome_ : nullptr;
   }
 
+  // These two take no lock: a thread that waited for one would look asleep.
   void add_pauses(int count) {
-    const std::lock_guard lock(mutex_);
-    advance_wall_clock();
-    pauses_ += count;
     thread_local const pid_t this_thread = ::gettid();
     serving_thread_ = this_thread;
+    ++pause_changes_;
+    pauses_ += count;
   }
+
+  void excuse(std::chrono::nanoseconds work) { excused_nanoseconds_ += work.count(); }
 
  private:
   void watch() {
@@ -130,25 +145,44 @@ class Process::Monitor {
     }
   }
 
+  /// On a busy machine a child and the thread that serves it spend most of their time queueing for a processor, which
+  /// must not cost a right program its marks. A child that is working is left to the limit on processor time.
+  ///
+  /// A child that waits for us has woken the serving thread, which stays awake until it has begun a Pause. So looking
+  /// in this order never takes that wait for sleep.
+  bool spends_wall_time() const {
+    const uint64_t changes = pause_changes_;
+    if (pauses_ != 0) return false;
+    if (limits_.cpu_time == 0ms) return true;
+    const Clock::duration used = processor_time(child_.id);
+    return all_threads_sleep(child_.id) && processor_time(child_.id) == used &&
+           (serving_thread_ == 0 || thread_sleeps(warplab::format("/proc/self/task/{}", serving_thread_.load()))) &&
+           pause_changes_ == changes;
+  }
+
+  /// Each tick counts as what the child is found doing at its end.
   void advance_wall_clock() {
     const Clock::time_point now = Clock::now();
     // A gap this long between ticks means that we were stopped too (Ctrl-Z), which is not the child's doing.
-    if (pauses_ == 0) uncharged_ += std::min<Clock::duration>(now - last_tick_, 500ms);
-    last_tick_ = now;
+    const Clock::duration tick = std::min<Clock::duration>(now - std::exchange(last_tick_, now), 500ms);
+    if (spends_wall_time()) wall_time_ += tick;
   }
 
-  /// On a busy machine a child and the thread that serves it spend most of their time queueing for a processor, which
-  /// must not cost a right program its marks. A child that is working is left to the limit on processor time.
-  bool is_working() const {
-    return limits_.cpu_time > 0ms && (is_runnable(child_.id) || (serving_thread_ != 0 && is_runnable(serving_thread_)));
+  void advance_processor_clock() {
+    // Enough to bridge the gap between an excuse and the work that it is for.
+    constexpr Clock::duration kMostInHand = 50ms;
+    in_hand_ += std::chrono::nanoseconds(excused_nanoseconds_.exchange(0));
+    const Clock::duration total = std::max(processor_time(child_.id), last_processor_time_);
+    const Clock::duration used = total - std::exchange(last_processor_time_, total), free = std::min(used, in_hand_);
+    cpu_time_ += used - free;
+    in_hand_ = std::min(in_hand_ - free, kMostInHand);
   }
 
   void enforce_limits() {
-    advance_wall_clock();
-    const Clock::duration tick = std::exchange(uncharged_, {});
-    if (limits_.wall_time > 0ms && tick > 0ms && !is_working()) wall_time_ += tick;
-    if (limits_.cpu_time > 0ms && processor_time(child_.id) > limits_.cpu_time) stop(End::cpu_time_limit);
-    if (limits_.wall_time > 0ms && wall_time_ > limits_.wall_time) stop(End::wall_time_limit);
+    if (limits_.wall_time > 0ms) advance_wall_clock();
+    if (limits_.cpu_time > 0ms) advance_processor_clock();
+    if (cpu_time_ > limits_.cpu_time) stop(End::cpu_time_limit);
+    if (wall_time_ > limits_.wall_time) stop(End::wall_time_limit);
     if (counts_threads_ && thread_count(child_.id) > max_threads) stop(End::thread_limit);
   }
 
@@ -185,11 +219,13 @@ class Process::Monitor {
   Outcome outcome_;
   std::optional<End> stopped_for_;
   bool reaped_ = false;
-  int pauses_ = 0;
   Clock::time_point last_tick_ = Clock::now();
-  pid_t serving_thread_ = 0;
-  Clock::duration uncharged_{};
-  Clock::duration wall_time_{};
+  Clock::duration wall_time_{}, cpu_time_{}, last_processor_time_{}, in_hand_{};
+
+  std::atomic<int> pauses_ = 0;
+  std::atomic<uint64_t> pause_changes_ = 0;
+  std::atomic<pid_t> serving_thread_ = 0;
+  std::atomic<int64_t> excused_nanoseconds_ = 0;
 
   std::thread thread_;
 };
@@ -212,10 +248,23 @@ std::optional<Outcome> Process::wait_for(Duration timeout) {
   return outcome != nullptr ? std::optional(*outcome) : std::nullopt;
 }
 
+void Process::excuse(std::chrono::nanoseconds work) { monitor_->excuse(work); }
+
 Process::Pause::Pause(Process& process) : process_(process) { process_.monitor_->add_pauses(1); }
 Process::Pause::~Pause() { process_.monitor_->add_pauses(-1); }
 
 Outcome run(const Command& command) { return Process(command).wait(); }
+
+uint64_t machine_limit(int resource) {
+  rlimit limit{};
+  ::getrlimit(resource, &limit);
+  return limit.rlim_max == RLIM_INFINITY ? UINT64_MAX : limit.rlim_max;
+}
+
+bool Outcome::killed_from_outside() const {
+  constexpr int kOwn[] = {SIGABRT, SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGSYS, SIGPIPE, SIGXFSZ, __SIGRTMIN};
+  return end == End::signalled && std::count(std::begin(kOwn), std::end(kOwn), code) == 0;
+}
 
 std::string describe(const Outcome& outcome) {
   switch (outcome.end) {

@@ -31,7 +31,12 @@ struct Limits {
   uint64_t file_bytes = 0;
   /// Captured output, both streams together. The process is killed past it.
   uint64_t output_bytes = 16 << 20;
+  /// Of each thread. Zero keeps the shell's `ulimit -s`.
+  uint64_t stack_bytes = 0;
 };
+
+/// The most of a resource, such as RLIMIT_AS, that this machine lets us give a child. UINT64_MAX if there is no limit.
+uint64_t machine_limit(int resource);
 
 enum class Stream {
   null,
@@ -83,6 +88,9 @@ struct Outcome {
   bool succeeded() const { return end == End::exited && code == 0; }
   /// As a shell reports it: 128 plus the signal's number if there was one.
   int shell_status() const { return end == End::exited ? code : 128 + code; }
+  /// Whether it died of a signal that a program under Profile::program can neither cause nor send: an operator's, a
+  /// scheduler's, or the kernel's when memory runs out.
+  bool killed_from_outside() const;
 };
 
 /// To follow a subject: "exited with status 3", "was killed by SIGSEGV (Segmentation fault)".
@@ -105,6 +113,10 @@ class Process {
   const Outcome& wait();
   /// Nothing if it is still running after `timeout`.
   std::optional<Outcome> wait_for(Duration timeout);
+
+  /// Takes this much off the processor time that the child is using now, for work that it does on our behalf. What it
+  /// does not use at once lapses.
+  void excuse(std::chrono::nanoseconds work);
 
   /// Stops the wall clock while it lives: the time that we take to serve a child is not the child's.
   class Pause {

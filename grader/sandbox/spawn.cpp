@@ -144,6 +144,7 @@ class Plan {
         profile_ == Profile::compiler ? std::chrono::ceil<std::chrono::seconds>(limits.cpu_time).count() : 0;
     return (limits.memory_bytes == 0 || lower_limit(RLIMIT_AS, limits.memory_bytes)) &&
            (limits.file_bytes == 0 || lower_limit(RLIMIT_FSIZE, limits.file_bytes)) &&
+           (limits.stack_bytes == 0 || lower_limit(RLIMIT_STACK, limits.stack_bytes)) &&
            (step_seconds == 0 || lower_limit(RLIMIT_CPU, step_seconds)) &&
            (profile_ == Profile::none || lower_limit(RLIMIT_CORE, 0));
   }

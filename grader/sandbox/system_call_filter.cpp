@@ -8,6 +8,7 @@
 #include <sys/prctl.h>
 #include <sys/random.h>
 
+#include <csignal>
 #include <initializer_list>
 #include <memory>
 
@@ -67,8 +68,11 @@ Rules program_rules(uint64_t exec_password) {
   rules.add(allow, {"getpid", "gettid", "getrandom", "uname", "futex", "sched_yield", "sched_getaffinity"});
   rules.add(allow, {"prlimit64"}, {equals(0, 0), equals(2, 0)});
   rules.add(allow, {"rt_sigaction", "rt_sigprocmask", "rt_sigreturn", "sigaltstack"});
-  // abort() and raise() signal the process itself.
-  rules.add(allow, {"tgkill", "kill"}, {equals(0, own_process)});
+  // abort(), raise() and pthread_cancel() signal the process itself. Other signals can then only have come from outside.
+  for (const int signal : {SIGABRT, SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, __SIGRTMIN}) {
+    rules.add(allow, {"tgkill"}, {equals(0, own_process), equals(2, signal)});
+    rules.add(allow, {"kill"}, {equals(0, own_process), equals(1, signal)});
+  }
   // Threads but not processes. A filter cannot see the flags of clone3; told that it is missing, glibc uses clone.
   rules.add(allow, {"clone"}, {has_bits(0, CLONE_THREAD)});
   rules.add(SCMP_ACT_ERRNO(ENOSYS), {"clone3"});

@@ -138,8 +138,8 @@ bool map_arena() {
   static bool mapped = false;
   const Lock lock(mutex);
   void* const base = pointer_to(wire::kArenaBase);
-  mapped = mapped ||
-           mmap(base, wire::kArenaBytes, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_NORESERVE, wire::kArena, 0) == base;
+  mapped = mapped || mmap(base, lseek(wire::kArena, 0, SEEK_END), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_NORESERVE,
+                          wire::kArena, 0) == base;
   return mapped;
 }
 

@@ -1,5 +1,6 @@
 // One submission that does whatever the session's tests ask, so that they need only one compilation.
 #include <assert.h>
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -64,9 +65,16 @@ void play(Scenario scenario, int* data, float amount) {
       for (;;) zero = 0;
     case Scenario::sleep:
       for (;;) sleep(1);
-    case Scenario::dawdle:
-      for (int i = 0; i < 1000; ++i) usleep(1500), cudaMemset(data, 0, 4);
+    case Scenario::many_launches:
+      for (int i = 0; i < 10000; ++i) add<<<1, 1>>>(data, 1);
       return;
+    case Scenario::nap_between_calls:
+      for (;;) usleep(1500), cudaMemset(data, 0, 4);
+    case Scenario::wait_for_streams_for_ever:
+      cudaStream_t stream;
+      cudaStreamCreate(&stream);
+      for (;;) cudaStreamSynchronize(stream);
+    case Scenario::kill_itself: raise(SIGKILL), raise(SIGSTOP); abort();
     case Scenario::hoard_host_memory:
       for (;;) other = new int[64 << 20];
     case Scenario::hoard_device_memory: return (void)cudaMalloc(&scratch, size_t{2} << 30);
