@@ -1,12 +1,16 @@
 fmt_dep = dependency('fmt').partial_dependency(compile_args: true, includes: true)
 md_dep = dependency('libmd', static: true)
+text_deps = []
+foreach name : ['icui18n', 'icuuc', 'utf8proc']
+  text_deps += cpp.find_library(name, static: true)
+endforeach
 common_lib = static_library('common',
-  'descriptor.cpp', 'error.cpp', 'files.cpp', 'format.cpp', 'hash.cpp', 'janitor.cpp', 'layout.cpp', 'text.cpp',
-  'unicode.cpp',
+  'descriptor.cpp', 'encoding.cpp', 'error.cpp', 'files.cpp', 'format.cpp', 'hash.cpp', 'janitor.cpp', 'layout.cpp',
+  'text.cpp', 'unicode.cpp',
   get_option('wheel') ? 'old_glibc.cpp' : [],
   cpp_args: '-DWARPLAB_VERSION="@0@"'.format(meson.project_version()),
   include_directories: root,
-  dependencies: [fmt_dep, md_dep],
+  dependencies: [fmt_dep, md_dep, text_deps],
 )
 common_dep = declare_dependency(link_with: common_lib, include_directories: root, dependencies: [fmt_dep, threads_dep])
 

@@ -45,14 +45,32 @@ TEST(Text, DemanglesAsPeopleWrite) {
 TEST(Unicode, ReadsTextHoweverItWasSaved) {
   const std::string clean = "a é\n😀\n";
   EXPECT_EQ(decode_text("\xef\xbb\xbf"s + "a é\r\n😀\r\n"), clean);
-  EXPECT_EQ(decode_text("a \xe9\r😀\r\r\n\x1a"), clean);
-  EXPECT_EQ(decode_text("\xff\xfe"s + "a\0 \0\xe9\0\r\0\n\0\x3d\xd8\x00\xde\n\0"s), clean);
+  EXPECT_EQ(decode_text("a é\r😀\r\r\n\x1a"), clean);
+  EXPECT_EQ(decode_text("\xff\xfe"
+                        "a\0 \0\xe9\0\r\0\n\0\x3d\xd8\x00\xde\n\0"s),
+            clean);
   EXPECT_EQ(decode_text("\xfe\xff\0a\0 \0\xe9\0\n\xd8\x3d\xde\x00\0\n"s), clean);
   EXPECT_EQ(decode_text("i\0n\0t\0"s), "int");
   EXPECT_EQ(decode_text("\0i\0n\0t"s), "int");
   EXPECT_EQ(decode_text("\xff\xfe\0\0i\0\0\0"s), "i");
   EXPECT_EQ(decode_text("\x93x\x94"), "“x”");
   EXPECT_EQ(decode_text("\177ELF\2\1\1\0\0\0\0\0\3"s), std::nullopt);
+}
+
+TEST(Unicode, ShortFilesAndFilesOfFiguresKeepTheirAccents) {
+  EXPECT_EQ(decode_text("format = 1\nseed = \"Größe\"\n"), "format = 1\nseed = \"Größe\"\n");
+  std::string figures;
+  for (int row = 0; row < 100; ++row) figures += warplab::format("s{0},{0}\n", row);
+  EXPECT_EQ(decode_text(figures + "\xeb,1\n"), figures + "ë,1\n");
+}
+
+TEST(Unicode, JapaneseSourceKeepsItsBackslashes) {
+  std::string saved, text;
+  for (int line = 0; line < 8; ++line) {
+    saved += "puts(\"\\n\"); // \x82\xb1\x82\xea\x82\xcd\x95\x5c\x82\xc5\x82\xb7\n";
+    text += "puts(\"\\n\"); // これは表です\n";
+  }
+  EXPECT_EQ(decode_text(saved), text);
 }
 
 TEST(Unicode, SpellsOutWhatATerminalWouldObey) {

@@ -2,6 +2,7 @@
 
 #include <sys/ioctl.h>
 #include <unistd.h>
+#include <utf8proc.h>
 
 #include <algorithm>
 #include <array>
@@ -34,22 +35,6 @@ struct Glyph {
   size_t columns = 1;
 };
 
-size_t columns_of(char32_t code) {
-  using Range = std::pair<char32_t, char32_t>;
-  constexpr std::array<Range, 5> kCombining = {
-      {{0x300, 0x36f}, {0x200b, 0x200f}, {0x20d0, 0x20ff}, {0x3099, 0x309a}, {0xfe00, 0xfe0f}}};
-  constexpr std::array<Range, 7> kWide = {{{0x1100, 0x115f},
-                                           {0x2e80, 0xa4cf},
-                                           {0xac00, 0xd7a3},
-                                           {0xf900, 0xfaff},
-                                           {0xff00, 0xff60},
-                                           {0x1f300, 0x1faff},
-                                           {0x20000, 0x3fffd}}};
-  const auto holds = [code](const Range& range) { return range.first <= code && code <= range.second; };
-  if (std::any_of(kCombining.begin(), kCombining.end(), holds)) return 0;
-  return std::any_of(kWide.begin(), kWide.end(), holds) ? 2 : 1;
-}
-
 Glyph take_glyph(std::string_view& text) {
   const auto first = static_cast<unsigned char>(text.front());
   Glyph glyph{text.substr(0, 1)};
@@ -58,7 +43,8 @@ Glyph take_glyph(std::string_view& text) {
   } else if (first >= 0x80) {
     std::string_view rest = text;
     const char32_t code = take_character(rest).value_or(U'?');
-    glyph = {text.substr(0, text.size() - rest.size()), columns_of(code)};
+    glyph = {text.substr(0, text.size() - rest.size()),
+             static_cast<size_t>(utf8proc_charwidth(static_cast<utf8proc_int32_t>(code)))};
   }
   text.remove_prefix(glyph.bytes.size());
   return glyph;
