@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <sstream>
 
 #include "common/error.hpp"
 #include "common/format.hpp"
@@ -96,6 +97,16 @@ std::string Toml::text() const {
   const auto* value = node_of(node_).as_string();
   if (value == nullptr) refuse(name_ + " must be text, in quotes.");
   return value->get();
+}
+
+std::string Toml::date_text() const {
+  const toml::node& node = node_of(node_);
+  if (node.is_string()) return text();
+  std::ostringstream written;
+  if (const auto* date = node.as_date()) written << date->get();
+  if (const auto* time = node.as_date_time()) written << time->get();
+  if (written.view().empty()) refuse(name_ + " must be a date and a time, such as \"2026-10-05 23:59\".");
+  return written.str();
 }
 
 int64_t Toml::integer(int64_t low, int64_t high) const {

@@ -29,6 +29,8 @@ class Toml {
   Toml operator[](const std::string& key) const;
 
   std::string text() const;
+  /// A date, with or without a time, as ISO 8601 writes it. One that is in quotes comes back as it is.
+  std::string date_text() const;
   int64_t integer(int64_t low = INT64_MIN, int64_t high = INT64_MAX) const;
   /// Finite, and written with or without a point.
   double real() const;

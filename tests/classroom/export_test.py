@@ -9,6 +9,7 @@ import os
 import re
 import shutil
 import subprocess
+import sys
 import tarfile
 import unittest
 import uuid
@@ -95,6 +96,9 @@ class Export(CourseTest):
         self.assertIn("`correct` 40", (self.root / "README.md").read_text())
         (self.root / "labs/transpose/transpose.cu").write_text(FULL)
         self.assertEqual(warplab("check", "transpose", "--backend", "emulator", cwd=self.root).returncode, 0)
+        mine = self.save("mine.cu", NAIVE)
+        checked = warplab("check", "transpose", mine, "--backend", "emulator", "--json", "-", cwd=self.root)
+        self.assertEqual(json.loads(checked.stdout)["score"], 55)
 
         again = warplab("export", "starter", "--out", self.root, cwd=self.folder)
         self.assertEqual(again.returncode, 2)
@@ -155,10 +159,41 @@ class Export(CourseTest):
         shutil.copy(self.folder / "bundle/autograde-Makefile", self.root / "Makefile")
         shutil.copy(self.folder / "bundle/autograde.tar", self.root)
         self.assertTrue(tarfile.is_tarfile(self.root / "autograde.tar"))
-        scores = json.loads(self.enter("make", MAKELEVEL="0", MAKEFLAGS="").splitlines()[-1])["scores"]
+
+        def last_line(**env: str) -> dict[str, int]:
+            # Tango's autodriver joins the two streams.
+            log = self.enter("bash", "-c", "make 2>&1", MAKELEVEL="0", MAKEFLAGS="", **env)
+            scores: dict[str, int] = json.loads(log.splitlines()[-1])["scores"]
+            return scores
+
+        scores = last_line()
         self.assertEqual(scores, {"correct": 40, "coalesced-loads": 15, "coalesced-stores": 0, "bank-conflicts": 0})
         problems = re.findall(r"^\| `(.+)` \|", (self.folder / "bundle/README.md").read_text(), flags=re.M)
         self.assertEqual(sorted(problems), sorted(scores))
+
+        self.assertEqual(last_line(WARPLAB_NVCC="/nowhere/nvcc"), {"grader-failed": 0})
+        (self.root / "autograde.tar").write_text("damaged")
+        self.assertEqual(last_line(), {"grader-failed": 0})
+        self.assertIn("`grader-failed`", (self.folder / "bundle/README.md").read_text())
+
+    def test_classroom50(self) -> None:
+        self.export("classroom50", self.folder / "bundle")
+        shutil.copytree(self.folder / "bundle/template", self.root)
+        grader = self.folder / "bundle/autograders/transpose"
+        for public in (self.root, grader):
+            self.assert_fit_for_students(public)
+        self.assertFalse(list(grader.rglob("*.whl")))
+        self.save("platform/labs/transpose/transpose.cu", NAIVE)
+        # The student's copy of the lab decides nothing.
+        self.save("platform/labs/transpose/lab.toml", "format = 1\n")
+
+        self.enter(sys.executable, grader / "autograder.py", ASSIGNMENT="lab-2", COMMIT_URL="commit")
+        result = self.result("result.json")
+        self.assertEqual([result[key] for key in ("assignment", "review", "score")], ["lab-2", "commit", 55])
+
+        self.save(f"platform/.github/warplab/{self.wheel.name}", "another")
+        self.assertIn("not the template's", self.enter(sys.executable, grader / "autograder.py", status=2))
+        self.assertFalse((self.root / "result.json").exists())
 
     def test_github(self) -> None:
         self.export("github", self.root)

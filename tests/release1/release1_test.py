@@ -174,6 +174,19 @@ class Release1(FolderTest):
                 self.run_for(0, *GRADE, out)
                 self.assert_class_is_whole(out)
 
+    def test_a_graded_class_can_be_added_to(self) -> None:
+        shutil.copytree(STORED / "graded", self.folder / "out")
+        late = ["grade", "blend", FILES["strided"], "--add", "--out", "out", "--gradebook", "canvas.csv"]
+        self.run_for(0, *late, "--student", "s04")
+        for file in (STORED / "graded/feedback").iterdir():
+            self.assertEqual((self.folder / "out/feedback" / file.name).read_bytes(), file.read_bytes())
+        old, new = rows_of(STORED / "graded/grades.csv"), rows_of(self.folder / "out/grades.csv")
+        self.assertEqual([row[: len(old[0])] for row in new[:4]], old[:4])
+        self.assertEqual([row[-1] for row in rows_of(self.folder / "out/gradebook.csv")[2:]], ["20", "12", "0", "12"])
+        with zipfile.ZipFile(self.folder / "out/feedback.zip") as returned:
+            self.assertIn("s02_LATE_102_9002_blend-feedback.html", returned.namelist())
+        self.assertIn("No score moves", self.run_for(0, "regrade", "blend", "out"))
+
 
 if __name__ == "__main__":
     unittest.main()

@@ -6,8 +6,8 @@
 #include "common/error.hpp"
 #include "common/format.hpp"
 #include "common/text.hpp"
-#include "grader/classroom/archive.hpp"
-#include "grader/classroom/autograders.hpp"
+#include "grader/classroom/downloads/archive.hpp"
+#include "grader/classroom/exports/autograders.hpp"
 #include "grader/cli/classroom/commands.hpp"
 #include "grader/cli/classroom/course_options.hpp"
 #include "grader/cli/options.hpp"
@@ -42,7 +42,7 @@ classroom::Autograded grade_one(const Arguments& arguments, const fs::path& stor
     result.entry.our_fault = true;
     result.entry.student.notes = {error.what()};
   }
-  const std::string notes = join(result.entry.student.notes, "; ");
+  const std::string notes = result.entry.note();
   if (result.entry.verdict && result.entry.job) {
     result.report = (notes.empty() ? "" : "Note: " + notes + ".\n\n") + read_file(result.entry.job->text());
   } else if (result.entry.our_fault) {
@@ -79,7 +79,7 @@ int autograde(const Arguments& arguments) {
   if (platform == "autolab") std::cout << classroom::autolab_output(result);
   if (platform == "github") report_to_github(result, results);
   if (!result.entry.our_fault) return kSuccess;
-  std::cerr << "warplab: " << printable(join(result.entry.student.notes, "; ")) << '\n';
+  std::cerr << "warplab: " << printable(result.entry.note()) << '\n';
   // PrairieLearn shows `gradable: false`, which costs no attempt, only after a clean exit.
   return platform == "prairielearn" ? kSuccess : kNoGrade;
 }

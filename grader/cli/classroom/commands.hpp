@@ -10,6 +10,8 @@ namespace warplab::cli {
 std::vector<Command> classroom_commands();
 
 Command grade_command();
+Command regrade_command();
+Command term_command();
 /// What each task of `grade --slurm` runs.
 Command grade_task_command();
 Command export_command();

@@ -2,8 +2,8 @@
 
 #include <string>
 
-#include "grader/classroom/course_file.hpp"
-#include "grader/classroom/job.hpp"
+#include "grader/classroom/jobs/job.hpp"
+#include "grader/classroom/rules/course_file.hpp"
 #include "grader/cli/command.hpp"
 #include "grader/course/catalog.hpp"
 

@@ -5,8 +5,10 @@
 #include "common/format.hpp"
 #include "common/layout.hpp"
 #include "common/text.hpp"
-#include "grader/classroom/exports.hpp"
-#include "grader/classroom/wheel.hpp"
+#include "grader/classroom/exports/exports.hpp"
+#include "grader/classroom/exports/similarity.hpp"
+#include "grader/classroom/exports/wheel.hpp"
+#include "grader/cli/classroom/class_folder.hpp"
 #include "grader/cli/classroom/commands.hpp"
 #include "grader/cli/classroom/course_options.hpp"
 #include "grader/cli/options.hpp"
@@ -35,6 +37,8 @@ constexpr Target kTargets[] = {
     {"autolab", "An autograder for Autolab", classroom::autolab_bundle, "Its README.md has the steps."},
     {"github", "A template repository that GitHub Actions grades", classroom::github_bundle,
      "Push it as the assignment's template repository. It has no solutions, hidden cases or private seed."},
+    {"classroom50", "An autograder and a template repository for Classroom 50", classroom::classroom50_bundle,
+     "Its README.md has the steps. It has no solutions, hidden cases or private seed."},
 };
 
 /// The checkout's wheel, unless this program was built since.
@@ -120,11 +124,41 @@ Command target_command(const Target& target) {
   return command;
 }
 
+int export_similarity(const Arguments& arguments) {
+  const course::Lab lab = course::Catalog(arguments.text("--labs")).find(arguments.text("LAB"));
+  const classroom::SimilarityExport made =
+      classroom::similarity_export(lab, graded_class(arguments.text("DIR"), lab.name));
+  const fs::path out = arguments.has("--out") ? arguments.text("--out") : lab.name + "-similarity";
+  // Files from an earlier export would be compared too.
+  if (out.empty() || (fs::is_directory(out) && !fs::is_empty(out)))
+    throw Error("--out must be a new folder, or a .zip.");
+  if (!out.has_extension()) make_private_folder(out);
+  made.bundle.write(out, arguments.has("--force"));
+  const report::Terminal terminal = report::Terminal::of(1);
+  terminal.print(
+      terminal.wrap(warplab::format("Wrote {} in {}. Its README.md has the commands for JPlag, Dolos and MOSS.",
+                                    counted(made.submissions, "submission"), printable_line(out.string()))));
+  return kSuccess;
+}
+
+Command similarity_command() {
+  return {
+      .name = "similarity",
+      .summary = "A graded class's files, for JPlag, Dolos or MOSS",
+      .options = {lab_argument(),
+                  {.name = "DIR", .help = "The folder that `grade` wrote", .takes = Takes::folder, .required = true},
+                  {.name = "--out", .help = "A new folder, or a name that ends in .zip", .takes = Takes::folder},
+                  {.name = "--force", .help = "Replace a zip that is there", .takes = Takes::nothing},
+                  labs_option()},
+      .run = export_similarity};
+}
+
 }  // namespace
 
 Command export_command() {
-  Command command{.name = "export", .summary = "Make a starter kit or an autograder"};
+  Command command{.name = "export", .summary = "Make a starter kit, an autograder or a set for a similarity checker"};
   for (const Target& target : kTargets) command.subcommands.push_back(target_command(target));
+  command.subcommands.push_back(similarity_command());
   return command;
 }
 

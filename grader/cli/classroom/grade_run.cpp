@@ -6,34 +6,17 @@
 #include "common/error.hpp"
 #include "common/format.hpp"
 #include "common/text.hpp"
-#include "grader/classroom/local_pool.hpp"
-#include "grader/classroom/slurm.hpp"
+#include "grader/classroom/jobs/local_pool.hpp"
+#include "grader/classroom/jobs/slurm.hpp"
 #include "grader/cli/classroom/commands.hpp"
 #include "grader/cli/classroom/course_options.hpp"
+#include "grader/cli/classroom/intake.hpp"
 #include "grader/cli/cores.hpp"
 
 namespace warplab::cli {
 namespace {
 
 using classroom::Job;
-
-/// By student's label.
-std::map<std::string, std::string> read_picks(const Arguments& arguments, const classroom::Roster& roster) {
-  std::map<std::string, std::string> picks;
-  std::vector<std::string> labels;
-  labels.reserve(roster.students.size());
-  for (const classroom::Student& student : roster.students) labels.push_back(student.label);
-  for (const std::string& pick : arguments.all("--pick")) {
-    const auto fits = [&](const std::string& label) { return pick.starts_with(label + '=') && !pick.ends_with('='); };
-    const auto label = std::find_if(labels.begin(), labels.end(), fits);
-    if (label == labels.end()) {
-      throw Error(warplab::format("--pick takes STUDENT=FILE, with the student as grades.csv has them, not '{}'.{}",
-                                  printable_line(pick), did_you_mean(split(pick, '=').front(), labels)));
-    }
-    picks[*label] = pick.substr(label->size() + 1);
-  }
-  return picks;
-}
 
 /// Why this GPU cannot grade the lab's stub, or nothing.
 std::optional<std::string> gpu_problem(const course::Lab& lab, const classroom::Marking& marking,
@@ -101,44 +84,57 @@ int grade_task(const Arguments& arguments) {
 
 }  // namespace
 
-GradedClass grade_roster(const course::Lab& lab, classroom::Roster roster, const classroom::CourseSettings& settings,
-                         const fs::path& work, const Arguments& arguments) {
-  std::map<std::string, std::string> picks = read_picks(arguments, roster);
-  report::Progress progress("Opening submissions");
-  const Backend backend = choose_backend(lab, settings, arguments, progress);
-  const classroom::Marking marking = marking_for(lab, settings, backend.name, arguments);
-  GradedClass graded{.result = {.lab = lab, .unclaimed = roster.unclaimed}, .backend = backend.name};
+Examiner::Examiner(const Arguments& arguments, const GradeSetup& setup, fs::path work)
+    : arguments_(arguments), lab_(setup.lab), work_(std::move(work)) {
+  report::Progress progress("Starting");
+  const Backend backend = choose_backend(lab_, setup.settings, arguments, progress);
+  gpus_ = backend.gpus;
+  marking_ = marking_for(lab_, setup.settings, backend.name, arguments);
+}
 
-  progress.set_label("Opening submissions");
-  classroom::Wanted wanted = classroom::wanted_for(lab);
+std::vector<classroom::Entry> Examiner::prepare(classroom::Roster roster) const {
+  const std::vector<std::string> picks = read_picks(arguments_, roster.students);
+  report::Progress progress("Opening submissions");
+  classroom::Wanted wanted = classroom::wanted_for(lab_);
   wanted.strays = {roster.unclaimed.begin(), roster.unclaimed.end()};
-  wanted.strays.erase(lab.header().filename());  // The compiler is given that one.
+  wanted.strays.erase(lab_.header().filename());  // The compiler is given that one.
+  std::vector<classroom::Entry> entries;
+  for (classroom::Student& student : roster.students) {
+    wanted.pick = picks[entries.size()];
+    entries.push_back(classroom::prepare_entry(std::move(student), wanted, work_ / "jobs", marking_));
+    progress.set_count(entries.size(), roster.students.size());
+  }
+  return entries;
+}
+
+void Examiner::prepare_again(classroom::Entry& entry) const {
+  classroom::prepare_again(entry, work_ / "jobs", marking_);
+}
+
+size_t Examiner::run(std::vector<classroom::Entry>& entries) const {
+  size_t reused = 0;
   std::vector<Job> pending;
   std::set<fs::path> queued;
-  for (classroom::Student& student : roster.students) {
-    wanted.pick = picks[student.label];
-    const classroom::Entry& entry = graded.result.entries.emplace_back(
-        classroom::prepare_entry(std::move(student), wanted, work / "jobs", marking));
-    progress.set_count(graded.result.entries.size(), roster.students.size());
+  for (const classroom::Entry& entry : entries) {
     if (!entry.job) continue;
     if (entry.job->ended()) {
-      ++graded.reused;
+      ++reused;
     } else if (queued.insert(entry.job->folder).second) {
       pending.push_back(*entry.job);
     }
   }
 
-  progress.set_label("Grading");
-  if (!pending.empty() && arguments.has("--slurm")) {
-    classroom::run_on_slurm({.marking = marking, .jobs = pending, .versions = versions_for(marking.lab_folder)},
-                            slurm_request(arguments), work / "slurm", progress);
+  report::Progress progress("Grading");
+  if (!pending.empty() && arguments_.has("--slurm")) {
+    classroom::run_on_slurm({.marking = marking_, .jobs = pending, .versions = versions_for(marking_.lab_folder)},
+                            slurm_request(arguments_), work_ / "slurm", progress);
   } else if (!pending.empty()) {
     const uint64_t workers =
-        arguments.number("--jobs").value_or(std::min(usable_cores(), classroom::checks_that_fit_in_memory()));
-    classroom::run_locally(pending, marking, std::min<uint64_t>(workers, 1024), backend.gpus, progress);
+        arguments_.number("--jobs").value_or(std::min(usable_cores(), classroom::checks_that_fit_in_memory()));
+    classroom::run_locally(pending, marking_, std::min<uint64_t>(workers, 1024), gpus_, progress);
   }
-  for (classroom::Entry& entry : graded.result.entries) classroom::collect(entry);
-  return graded;
+  for (classroom::Entry& entry : entries) classroom::collect(entry);
+  return reused;
 }
 
 Command grade_task_command() {

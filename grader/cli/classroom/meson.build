@@ -1,6 +1,6 @@
 cli_classroom_lib = static_library('cli_classroom',
-  'autograde.cpp', 'commands.cpp', 'course_options.cpp', 'export.cpp', 'grade.cpp', 'grade_run.cpp',
-  'grade_summary.cpp',
+  'autograde.cpp', 'class_folder.cpp', 'commands.cpp', 'course_options.cpp', 'export.cpp', 'grade.cpp',
+  'grade_finish.cpp', 'grade_run.cpp', 'grade_setup.cpp', 'grade_summary.cpp', 'intake.cpp', 'term.cpp',
   override_options: 'optimization=0',
   dependencies: [cli_dep, classroom_dep],
 )
