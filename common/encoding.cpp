@@ -17,12 +17,17 @@ namespace {
 
 using Converter = std::unique_ptr<void, int (*)(iconv_t)>;
 
-Converter open_converter(const std::string& to, const std::string& from) {
+/// Null if iconv lacks either encoding.
+Converter try_converter(const std::string& to, const std::string& from) {
   iconv_t converter = iconv_open(to.c_str(), from.c_str());
-  if (converter == reinterpret_cast<iconv_t>(-1)) {
+  return {converter == reinterpret_cast<iconv_t>(-1) ? nullptr : converter, iconv_close};
+}
+
+Converter open_converter(const std::string& to, const std::string& from) {
+  Converter converter = try_converter(to, from);
+  if (!converter)
     throw Error("This machine cannot convert text from " + from + " to " + to + ". Save the file as UTF-8.");
-  }
-  return {converter, iconv_close};
+  return converter;
 }
 
 }  // namespace
@@ -37,8 +42,9 @@ std::string encoding_of(std::string_view bytes) {
   // 10 is what ICU gives an encoding that it merely cannot rule out.
   if (match == nullptr || ucsdet_getConfidence(match, &status) <= 10) return "windows-1252";
   const std::string name = ucsdet_getName(match, &status);
-  // Two names that iconv takes otherwise: its Shift_JIS has a yen sign for the backslash.
-  return name == "Shift_JIS" ? "CP932" : replace_all(name, "-8-I", "-8");
+  // iconv's Shift_JIS has a yen sign for the backslash.
+  if (name == "Shift_JIS") return "CP932";
+  return try_converter("UTF-8", name) ? name : "windows-1252";
 }
 
 std::string decode(std::string_view bytes, const std::string& encoding, std::vector<size_t>* origins) {

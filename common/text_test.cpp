@@ -50,8 +50,10 @@ TEST(Unicode, ReadsTextHoweverItWasSaved) {
                         "a\0 \0\xe9\0\r\0\n\0\x3d\xd8\x00\xde\n\0"s),
             clean);
   EXPECT_EQ(decode_text("\xfe\xff\0a\0 \0\xe9\0\n\xd8\x3d\xde\x00\0\n"s), clean);
-  EXPECT_EQ(decode_text("i\0n\0t\0"s), "int");
-  EXPECT_EQ(decode_text("\0i\0n\0t"s), "int");
+  std::string wide;
+  for (const char c : "#include <cstdio>"s) wide += {c, '\0'};
+  EXPECT_EQ(decode_text(wide), "#include <cstdio>");
+  EXPECT_EQ(decode_text('\0' + wide.substr(0, wide.size() - 1)), "#include <cstdio>");
   EXPECT_EQ(decode_text("\xff\xfe\0\0i\0\0\0"s), "i");
   EXPECT_EQ(decode_text("\x93x\x94"), "“x”");
   EXPECT_EQ(decode_text("\177ELF\2\1\1\0\0\0\0\0\3"s), std::nullopt);
