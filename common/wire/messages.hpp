@@ -44,6 +44,9 @@ enum class Op : uint32_t {
   clock,
   reset,
   refuse,
+  ask_guards,
+  touched,
+  lost_output,
   order,
   fault,
 };
@@ -118,7 +121,7 @@ struct Stream {
 };
 
 /// Something that orders work on streams. There is no reply, and it does not count as a runtime call. The first is sent
-/// when the program first has a stream besides the legacy default one.
+/// when the program first has a stream besides the legacy default one, or memory that it shares with the device.
 struct Order : Call<Op::order> {
   enum class Step : uint32_t {
     pass,           ///< The stream is given work that touches no memory.
@@ -145,7 +148,8 @@ enum class Route : uint64_t { done, within_host, upload, download };
 struct Copy : Call<Op::copy, Route> {
   uint64_t to, to_pitch, from, from_pitch;
   Rows rows;
-  uint16_t kind;  ///< A cudaMemcpyKind.
+  uint8_t kind;           ///< A cudaMemcpyKind.
+  uint8_t to_registered;  ///< 1 if the destination was given to cudaHostRegister.
   /// 1 if the program is sure that nothing of its own is at that address, whatever the kind says.
   uint8_t to_unmapped, from_unmapped;
   Stream stream;
@@ -221,6 +225,28 @@ struct Reset : Call<Op::reset> {};
 
 /// The payload names a call that warplab lacks.
 struct Refuse : Call<Op::refuse> {};
+
+struct Range {
+  uint64_t begin = 0, end = 0;
+
+  bool operator==(const Range&) const = default;
+};
+inline constexpr uint32_t kMostGuards = 128;
+
+/// The reply's payload is the Ranges of pages that hold writes which the host has not waited for. The answer is 0 if
+/// there will never be any.
+struct AskGuards : Call<Op::ask_guards, Number> {};
+
+/// Host code has run into one of those pages. The payload is the calls that led there, innermost first, as 64-bit
+/// addresses in the program's file. The reply is as for AskGuards.
+struct Touched : Call<Op::touched, Number> {
+  uint64_t address;
+};
+
+/// The program is ending, and has not waited since kernels printed this many bytes.
+struct LostOutput : Call<Op::lost_output> {
+  uint64_t bytes;
+};
 
 /// Host code touched memory that it may not, and is about to die. There is no reply.
 struct Fault : Call<Op::fault> {

@@ -71,6 +71,7 @@ enum class Hazard : uint8_t {
   invalid_address,  ///< Null, host memory, or a write to constant memory.
   race,
   same_value_writes,
+  missing_wait,  ///< Host code used memory that a card would still be writing.
   uninitialised_shared,
   left_before_barrier,
   inactive_lane,  ///< A shuffle that read from a lane which took no part, or a mask without the calling lane.
@@ -116,6 +117,7 @@ struct Fill {
 struct Footprint {
   std::string buffer;
   uint64_t read_sectors = 0, written_sectors = 0;
+  Address first_written = 0, last_written = 0;  ///< The lowest and the highest byte, if any was written.
 };
 
 /// A figure from a GPU that varies between runs, shown but never graded.

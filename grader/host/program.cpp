@@ -11,6 +11,12 @@ namespace {
 
 fs::path source(const char* name) { return layout::data() / "grader/standin" / name; }
 
+StandIn common_part() {
+  const fs::path properties =
+      toolchain::compile_host_code({.file = source("properties.cpp"), .uses_cuda_headers = true});
+  return {{properties, layout::helper("libstandin.a")}};
+}
+
 }  // namespace
 
 device::Image Program::image() const {
@@ -20,13 +26,15 @@ device::Image Program::image() const {
 }
 
 StandIn stand_in_for_main() {
-  const fs::path properties =
-      toolchain::compile_host_code({.file = source("properties.cpp"), .uses_cuda_headers = true});
-  return {{properties, layout::helper("libstandin.a")}};
+  StandIn stand_in = common_part();
+  const fs::path file_calls =
+      toolchain::compile_host_code({.file = source("file_calls.cpp"), .flags = {"-fno-builtin"}});
+  stand_in.inputs.insert(stand_in.inputs.begin(), file_calls);
+  return stand_in;
 }
 
 StandIn stand_in_for_lab(const fs::path& header, const std::string& function) {
-  StandIn stand_in = stand_in_for_main();
+  StandIn stand_in = common_part();
   const fs::path entry =
       toolchain::compile_host_code({.file = source("entry.cpp"),
                                     .uses_cuda_headers = true,

@@ -111,7 +111,9 @@ void note_lost_counts(Profile& measured) {
 /// A GPU gives totals. Lines, patterns and hazards come from running the program again, unseen, on the emulator.
 void add_detail(Profile& measured, const host::Program& program, backend::Worker& emulator, ProfileOptions options) {
   options.on_launch = {};
-  options.quiet = options.stop_after_count = true;
+  options.quiet = true;
+  // Where every launch is wanted, so is what follows the last: host code may read its result too soon.
+  options.stop_after_count = options.stop_after_count || measured.launches_run > measured.launches.size();
   options.launch_count = measured.launches.size();
   options.work_limit = kDetailWork;
   options.host_time = kDetailHostTime;

@@ -9,6 +9,7 @@
 #include "common/format.hpp"
 #include "grader/host/host_failure.hpp"
 #include "grader/host/host_process.hpp"
+#include "grader/toolchain/host_lines.hpp"
 
 namespace warplab::profiling {
 namespace {
@@ -85,7 +86,8 @@ runtime::Server::Pause serve_or_flush(runtime::Server& server, host::HostProcess
   }
 }
 
-void add_notes(Profile& profile, const runtime::CallResult& result, const ProfileOptions& options, bool timed_itself) {
+void add_notes(Profile& profile, const runtime::CallResult& result, const ProfileOptions& options,
+               const runtime::Server& server) {
   for (const runtime::Violation& violation : result.violations) {
     const std::string others =
         violation.count > 1 ? warplab::format(" In all, {} copies and memsets failed.", grouped(violation.count)) : "";
@@ -97,7 +99,16 @@ void add_notes(Profile& profile, const runtime::CallResult& result, const Profil
                         "results are incomplete.",
                         counted(options.sampled_blocks, "block")));
   }
-  if (timed_itself) {
+  if (server.lost_output() > 0) {
+    profile.notes.push_back(
+        warplab::format("The program ended without waiting for kernels that call printf. Their {} are shown here, but "
+                        "a card would most "
+                        "likely have printed nothing: it drops the output of a kernel that is still running. Call "
+                        "cudaDeviceSynchronize "
+                        "before main returns.",
+                        counted(server.lost_output(), "byte")));
+  }
+  if (server.timed_itself()) {
     profile.notes.emplace_back(
         "The program timed itself with events. Those are not GPU times: they measure warplab at work.");
   }
@@ -110,9 +121,13 @@ Profile run_program(const host::Program& program, backend::Worker& worker, const
   const bool on_gpu = worker.kind() == backend::Worker::Kind::gpu;
   device::Image image = program.image();
   image.threads = options.threads;
-  runtime::Server server(
-      {worker.device(), card, runtime::Ledger(kNoLimits), false, on_gpu, worker.arena(), toolchain::toolkit().major},
-      std::move(image), program.compiled.kernels);
+  runtime::Context context{worker.device(), card,           runtime::Ledger(kNoLimits), false,
+                           on_gpu,          worker.arena(), toolchain::toolkit().major};
+  context.host_line = [&](std::span<const uint64_t> calls) {
+    const auto found = toolchain::first_own_line(program.linked.executable, calls, program.compiled.files);
+    return found ? device::SourceLine{found->file, found->line} : device::SourceLine{};
+  };
+  runtime::Server server(std::move(context), std::move(image), program.compiled.kernels);
   Profile profile{
       .arguments = options.arguments, .sources = program.compiled.files, .kernels = server.launcher().kernels()};
   Selection selection(options, server.ledger(), profile);
@@ -141,7 +156,7 @@ Profile run_program(const host::Program& program, backend::Worker& worker, const
     profile.notes.push_back(host::explain_end(outcome, server.last_words(), server.memory(), kNoLimits, "").message);
   }
   if (result.ending != runtime::Ending::returned) profile.exit_status = selection.finished() ? 0 : kUnsupportedStatus;
-  add_notes(profile, result, options, server.timed_itself());
+  add_notes(profile, result, options, server);
   return profile;
 }
 

@@ -13,7 +13,8 @@ std::string likeness(const LaunchRecord& record) {
   report.message.clear();
   report.readings.clear();
   for (device::Site& site : report.sites) site.worst = {};
-  for (device::Footprint& footprint : report.footprints) footprint.buffer.clear();
+  for (device::Footprint& footprint : report.footprints)
+    footprint = {"", footprint.read_sectors, footprint.written_sectors};
   for (device::Finding& finding : report.findings) {
     finding = {.kind = finding.kind, .where = finding.where, .other = finding.other, .count = finding.count};
   }

@@ -76,6 +76,7 @@ std::string_view name_of(device::Hazard kind) {
     case device::Hazard::invalid_address: return "invalid-address";
     case device::Hazard::race: return "race";
     case device::Hazard::same_value_writes: return "same-value-writes";
+    case device::Hazard::missing_wait: return "missing-wait";
     case device::Hazard::uninitialised_shared: return "uninitialised-shared-memory";
     case device::Hazard::left_before_barrier: return "left-before-barrier";
     case device::Hazard::inactive_lane: return "inactive-lane";

@@ -2,6 +2,9 @@
 
 #include <driver_types.h>
 
+#include <functional>
+#include <span>
+
 #include "grader/cards/card.hpp"
 #include "grader/device/device.hpp"
 #include "grader/runtime/ledger.hpp"
@@ -19,6 +22,8 @@ struct Context {
   int arena = -1;
   int cuda_major = 13;               ///< Of the toolkit that built the program.
   cudaError_t sticky = cudaSuccess;  ///< Left by a kernel that failed.
+  /// The user's line among the calls that led to a place in host code; see wire::Touched. May be unset.
+  std::function<device::SourceLine(std::span<const uint64_t>)> host_line;
 };
 
 /// A call's error and, if there is none, its answer.

@@ -150,7 +150,7 @@ Answer<std::string> Launcher::launch(const Launchable& kernel, const Configurati
   ledger.printed += report.output.size();
   act_on_outcome(kernel.info, report);
   policy.after(kernel.info, report);
-  races_.add(record);
+  streams_.add(record);
 
   std::string output = std::exchange(report.output, {});
   if (context_.on_gpu) record.hardware = std::exchange(report.counters, std::nullopt);

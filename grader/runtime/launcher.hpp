@@ -9,7 +9,7 @@
 #include "common/wire/messages.hpp"
 #include "grader/runtime/launch_rules.hpp"
 #include "grader/runtime/memory.hpp"
-#include "grader/runtime/streams/stream_races.hpp"
+#include "grader/runtime/streams/stream_watch.hpp"
 #include "grader/toolchain/compile.hpp"
 
 namespace warplab::runtime {
@@ -32,7 +32,8 @@ struct LaunchPolicy {
 /// The program's kernels: describes them, checks their launches, and runs those that are valid.
 class Launcher {
  public:
-  Launcher(Context& context, Memory& memory, StreamRaces& races) : context_(context), memory_(memory), races_(races) {}
+  Launcher(Context& context, Memory& memory, StreamWatch& streams)
+      : context_(context), memory_(memory), streams_(streams) {}
 
   void start(const std::vector<device::Kernel>& kernels, const std::vector<toolchain::KernelResources>& resources,
              std::string_view ptx);
@@ -57,7 +58,7 @@ class Launcher {
 
   Context& context_;
   Memory& memory_;
-  StreamRaces& races_;
+  StreamWatch& streams_;
   std::vector<Launchable> kernels_;
   uint32_t architecture_ = 0;
 };

@@ -192,6 +192,15 @@ const Block* Memory::named(const std::string& name) const {
   return found;
 }
 
+std::optional<Address> Memory::on_host(Address address) const {
+  if (Arena::holds(address)) return address;
+  for (const auto& [name, copy] : mirrors_) {
+    const device::Symbol& symbol = symbols_.at(name);
+    if (address - symbol.address < symbol.size) return copy.address + (address - symbol.address);
+  }
+  return std::nullopt;
+}
+
 const Block* Memory::near(Address address) const {
   constexpr uint64_t kReach = 1 << 20;
   const Block* best = find(address);

@@ -48,6 +48,8 @@ class Memory {
   const Block* find(device::Address address) const;
   /// By the name that the emulator gives it, which has no namespace. Null unless there is exactly one.
   const Block* named(const std::string& name) const;
+  /// Where host code finds that byte, if it is managed or pinned.
+  std::optional<device::Address> on_host(device::Address address) const;
   /// The block that a stray access was probably meant for.
   const Block* near(device::Address address) const;
 

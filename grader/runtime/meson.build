@@ -1,6 +1,7 @@
 runtime_lib = static_library('runtime',
   'arena.cpp', 'attributes.cpp', 'launch_rules.cpp', 'launcher.cpp', 'ledger.cpp', 'memory.cpp', 'refusals.cpp',
-  'server.cpp', 'streams/stream_order.cpp', 'streams/stream_races.cpp', 'transfers.cpp',
+  'server.cpp', 'streams/missing_waits.cpp', 'streams/stream_order.cpp', 'streams/stream_races.cpp',
+  'streams/stream_watch.cpp', 'transfers.cpp',
   dependencies: [record_dep, toolchain_dep, cuda_headers_dep],
 )
 runtime_dep = declare_dependency(link_with: runtime_lib, dependencies: [record_dep, toolchain_dep])

@@ -65,7 +65,7 @@ bool Server::send(Peer& peer, Response response) {
 }
 
 void Server::begin_call(Peer& peer, std::span<const uint64_t> arguments) {
-  races_.begin_call();
+  streams_.start_afresh();
   // If the program has gone, serve() will find that out.
   send(peer, {{}, bytes_of(arguments)});
 }
@@ -89,7 +89,7 @@ Server::Pause Server::serve(Peer& peer) {
     if (!peer.read(std::as_writable_bytes(std::span(payload)))) return Pause::hung_up;
     if (request.tag == Op::ready && context_.graded) return Pause::ready;
     if (request.tag == Op::order) {
-      races_.apply(request.get<wire::Order>());
+      streams_.apply(request.get<wire::Order>());
       continue;
     }
 
@@ -109,21 +109,23 @@ Server::Pause Server::serve(Peer& peer) {
 }
 
 bool Server::copy(Peer& peer, const wire::Copy& copy) {
-  races_.submit(copy.stream);
+  streams_.submit(copy.stream);
   const Answer<wire::Route> route = transfers_.plan(copy);
   if (!send(peer, respond(route))) return false;
   if (!transfers_.stream(copy, route.value, peer)) {
     last_words_.unfinished_copy = copy;
     return false;
   }
-  if (route.value == wire::Route::upload) races_.add(copy);
+  // In the labs, any other copy from the device was turned down.
+  const bool done = route.error == cudaSuccess && copy.rows.width != 0 && copy.rows.height != 0;
+  if (context_.graded ? route.value == wire::Route::upload : done) streams_.add(copy);
   return true;
 }
 
 Server::Response Server::set(const wire::Set& set) {
-  races_.submit(set.stream);
+  streams_.submit(set.stream);
   const cudaError_t error = transfers_.set(set);
-  if (error == cudaSuccess) races_.add(set);
+  if (error == cudaSuccess) streams_.add(set);
   return respond(error);
 }
 
@@ -156,6 +158,9 @@ Server::Response Server::answer(const wire::Request& request, const std::string&
     case Op::error_fetched: ledger().mark_checked(); return {};
     case Op::clock: return clock(request.get<wire::Clock>());
     case Op::reset: return reset();
+    case Op::ask_guards: return guards();
+    case Op::touched: return touched(request.get<wire::Touched>(), payload);
+    case Op::lost_output: lost_output_ += request.get<wire::LostOutput>().bytes; return {};
     case Op::refuse: refuse(payload); return {};
     default: ledger().stop_forged(); return {};
   }
@@ -184,7 +189,7 @@ Server::Response Server::answer_about_kernel(const wire::Request& request, const
                                     {asked.block[0], asked.block[1], asked.block[2]},
                                     asked.dynamic_shared_bytes,
                                     asked.cooperative != 0};
-  races_.submit(asked.stream);
+  streams_.submit(asked.stream);
   Answer<std::string> printed = launcher_.launch(*kernel, configuration, std::as_bytes(std::span(payload)));
   // A kernel could print its inputs, so a graded program must never see what it prints.
   if (context_.graded) peer.print(std::exchange(printed.value, {}));
@@ -212,12 +217,25 @@ Server::Response Server::clock(const wire::Clock& clock) {
   return respond(Answer<int64_t>{cudaSuccess, now.count()});
 }
 
+Server::Response Server::guards() {
+  const MissingWaits& waits = streams_.waits();
+  return respond(Answer<int>{cudaSuccess, waits.enabled() ? 1 : 0}, bytes_of<wire::Range>(waits.guards()));
+}
+
+Server::Response Server::touched(const wire::Touched& touch, const std::string& payload) {
+  std::vector<uint64_t> calls(payload.size() / sizeof(uint64_t));
+  std::copy_n(payload.data(), calls.size() * sizeof(uint64_t), reinterpret_cast<char*>(calls.data()));
+  streams_.waits().touched(touch.address, calls);
+  return guards();
+}
+
 Server::Response Server::reset() {
   if (context_.graded) {
     ledger().add(Violation::Kind::freed_buffer,
                  "Host code called cudaDeviceReset, which frees the caller's buffers with everything else. Remove it.");
   } else {
     context_.sticky = cudaSuccess;
+    streams_.start_afresh();
     load();
   }
   return {};

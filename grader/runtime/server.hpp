@@ -41,6 +41,8 @@ class Server {
   const LastWords& last_words() const { return last_words_; }
   /// Whether the program asked for the time between two events.
   bool timed_itself() const { return timed_itself_; }
+  /// The bytes that kernels printed after the program last waited for the device.
+  uint64_t lost_output() const { return lost_output_; }
 
  private:
   struct Response {
@@ -61,6 +63,8 @@ class Server {
   Response find_kernel(const std::string& name);
   Response describe_pointer(const wire::DescribePointer& pointer);
   Response clock(const wire::Clock& clock);
+  Response guards();
+  Response touched(const wire::Touched& touch, const std::string& payload);
   Response reset();
   void refuse(const std::string& call);
 
@@ -69,11 +73,11 @@ class Server {
   const std::vector<toolchain::KernelResources> resources_;
   Memory memory_{context_};
   Transfers transfers_{context_, memory_};
-  StreamRaces races_{context_, memory_, image_.ptx};
-  Launcher launcher_{context_, memory_, races_};
+  StreamWatch streams_{context_, memory_, image_.ptx};
+  Launcher launcher_{context_, memory_, streams_};
   LastWords last_words_;
   bool timed_itself_ = false;
-  uint64_t ticks_ = 0;
+  uint64_t ticks_ = 0, lost_output_ = 0;
 };
 
 }  // namespace warplab::runtime

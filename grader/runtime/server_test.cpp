@@ -19,7 +19,7 @@ constexpr device::Address kInput = StrictDevice::kSpacing, kHost = 0x7000'0000;
 
 wire::Launch launch_of(uint32_t blocks, uint32_t threads) { return {{}, 0, {blocks, 1, 1}, {threads, 1, 1}}; }
 std::string argument(char value) { return {value, 0, 0, 0}; }
-wire::Copy copy_of(uint64_t to, uint64_t from, uint64_t size, uint16_t kind) {
+wire::Copy copy_of(uint64_t to, uint64_t from, uint64_t size, uint8_t kind) {
   return {{}, to, size, from, size, {size, 1}, kind};
 }
 
@@ -63,7 +63,7 @@ TEST_F(GradedServer, HardwareCountsMergeOnlyWithTheSameLaunches) {
 }
 
 TEST_F(GradedServer, NeitherCopiesNorPrintingRevealDeviceMemory) {
-  for (uint16_t kind = 0; kind <= cudaMemcpyDefault; ++kind) peer.say(copy_of(kHost, kInput, 64, kind));
+  for (uint8_t kind = 0; kind <= cudaMemcpyDefault; ++kind) peer.say(copy_of(kHost, kInput, 64, kind));
   peer.say(copy_of(kHost, StrictDevice::kVariable, 16, cudaMemcpyDeviceToHost));
   peer.say(launch_of(1, 1), argument(0));
   const CallResult result = run();
@@ -160,7 +160,7 @@ TEST(Server, RandomRequestsLearnNothingAndHarmNothing) {
   for (int trial = 0; trial < 3000; ++trial) {
     std::string script;
     for (int i = 0; i < 20; ++i) {
-      uint64_t frame[8] = {static_cast<uint32_t>(wire::Op::ready) + random() % 21};
+      uint64_t frame[8] = {static_cast<uint32_t>(wire::Op::ready) + random() % 24};
       for (size_t j = 1; j < std::size(frame); ++j) frame[j] = words[random() % std::size(words)];
       script.append(reinterpret_cast<const char*>(frame), sizeof(frame));
     }

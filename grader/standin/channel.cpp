@@ -11,6 +11,7 @@
 #include <cstring>
 
 #include "grader/standin/entry.hpp"
+#include "grader/standin/guards.hpp"
 
 namespace warplab::standin {
 namespace {
@@ -22,7 +23,7 @@ alignas(16) char signal_stack[64 << 10];
 
 pthread_mutex_t output_mutex = PTHREAD_MUTEX_INITIALIZER;
 char* held = nullptr;
-size_t held_bytes = 0;
+size_t held_bytes = 0, unawaited_bytes = 0;
 
 [[noreturn]] void give_up(const char* why) {
   std::fflush(stdout);
@@ -52,8 +53,10 @@ void print_held() {
   held_bytes = 0;
 }
 
-/// The handler is reset on entry, so returning repeats the access and the program dies of it.
-void report_fault(int /*signal*/, siginfo_t* info, void* /*context*/) {
+/// Returning repeats the access. Unless a guard was in its way, the program then dies of it.
+void report_fault(int signal, siginfo_t* info, void* /*context*/) {
+  if (signal == SIGSEGV && info->si_code == SEGV_ACCERR && pass_guard(info->si_addr)) return;
+  std::signal(signal, SIG_DFL);
   if (info->si_code <= 0) _exit(128 + info->si_signo);  // It was raised, and will not come again.
   if (pthread_mutex_trylock(&Exchange::mutex) != 0) return;
   wire::Request request{wire::Fault::kOp};
@@ -71,9 +74,15 @@ __attribute__((constructor(101))) void start() {
   sigaltstack(&stack, nullptr);
   struct sigaction action {};
   action.sa_sigaction = report_fault;
-  action.sa_flags = SA_SIGINFO | SA_ONSTACK | SA_RESETHAND;
+  action.sa_flags = SA_SIGINFO | SA_ONSTACK;
   sigaction(SIGSEGV, &action, nullptr);
   sigaction(SIGBUS, &action, nullptr);
+}
+
+// After the student's static destructors, which may still wait for the device.
+__attribute__((destructor(101))) void finish() {
+  if (unawaited_bytes > 0) ask(wire::LostOutput{{}, unawaited_bytes});
+  synchronize();
 }
 
 }  // namespace
@@ -113,13 +122,20 @@ void hold_output(Exchange& launch) {
   print_held();
   held = static_cast<char*>(grown(held, launch.payload()));
   held_bytes = launch.payload();
+  unawaited_bytes += held_bytes;
   launch.receive(held, held_bytes);
 }
 
 cudaError_t synchronize() {
   const Lock lock(output_mutex);
   print_held();
+  unawaited_bytes = 0;
   return remember(sticky());
+}
+
+bool handles_faults() {
+  struct sigaction action {};
+  return sigaction(SIGSEGV, nullptr, &action) == 0 && action.sa_sigaction == report_fault;
 }
 
 void refuse(const char* call) {
@@ -140,6 +156,7 @@ bool map_arena() {
   void* const base = pointer_to(wire::kArenaBase);
   mapped = mapped || mmap(base, lseek(wire::kArena, 0, SEEK_END), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_NORESERVE,
                           wire::kArena, 0) == base;
+  if (mapped) start_guarding();
   return mapped;
 }
 

@@ -71,6 +71,9 @@ cudaError_t sticky();
 void hold_output(Exchange& launch);
 cudaError_t synchronize();
 
+/// False once the program has put in a handler of its own for SIGSEGV.
+bool handles_faults();
+
 /// Ends the program, and tells the user which call warplab lacks.
 [[noreturn]] void refuse(const char* call);
 

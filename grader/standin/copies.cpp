@@ -8,6 +8,7 @@
 #include <cerrno>
 #include <cstring>
 
+#include "grader/standin/guards.hpp"
 #include "grader/standin/streams.hpp"
 
 namespace warplab::standin {
@@ -25,6 +26,39 @@ char* origin(const cudaPitchedPtr& array, const cudaPos& corner, size_t slice) {
   return static_cast<char*>(array.ptr) + ((corner.z + slice) * array.ysize + corner.y) * array.pitch + corner.x;
 }
 
+cudaError_t copy_rows(void* to, size_t to_pitch, const void* from, size_t from_pitch, size_t width, size_t height,
+                      int kind, cudaStream_t stream) {
+  Exchange exchange(wire::Copy{{},
+                               address_of(to),
+                               to_pitch,
+                               address_of(from),
+                               from_pitch,
+                               {width, height},
+                               static_cast<uint8_t>(std::min<unsigned>(kind, UINT8_MAX)),
+                               is_registered(to),
+                               unmapped(to),
+                               unmapped(from),
+                               on_wire(stream)});
+  const auto route = exchange.answer<wire::Route>();
+  if (exchange.error() != cudaSuccess || route == wire::Route::done) return remember(exchange.error());
+  lift_guards();
+  for (size_t row = 0; row < height; ++row) {
+    char* target = static_cast<char*>(to) + row * to_pitch;
+    const char* source = static_cast<const char*>(from) + row * from_pitch;
+    switch (route) {
+      case wire::Route::upload: exchange.send(source, width); break;
+      case wire::Route::download: exchange.receive(target, width); break;
+      default: std::memmove(target, source, width);
+    }
+  }
+  return cudaSuccess;
+}
+
+/// The host waits for a plain memset only if it is of managed or pinned memory.
+cudaError_t awaited_if_shared(const void* to, cudaError_t error) {
+  return address_of(to) - wire::kArenaBase < wire::kArenaBytes ? awaited(error) : error;
+}
+
 }  // namespace
 
 cudaError_t awaited(cudaError_t error) {
@@ -37,28 +71,9 @@ extern "C" {
 cudaError_t cudaMemcpy2DAsync(void* to, size_t to_pitch, const void* from, size_t from_pitch, size_t width,
                               size_t height, int kind, cudaStream_t stream) {
   synchronize();
-  Exchange exchange(wire::Copy{{},
-                               address_of(to),
-                               to_pitch,
-                               address_of(from),
-                               from_pitch,
-                               {width, height},
-                               static_cast<uint16_t>(std::min<unsigned>(kind, UINT16_MAX)),
-                               unmapped(to),
-                               unmapped(from),
-                               on_wire(stream)});
-  const auto route = exchange.answer<wire::Route>();
-  if (exchange.error() != cudaSuccess || route == wire::Route::done) return remember(exchange.error());
-  for (size_t row = 0; row < height; ++row) {
-    char* target = static_cast<char*>(to) + row * to_pitch;
-    const char* source = static_cast<const char*>(from) + row * from_pitch;
-    switch (route) {
-      case wire::Route::upload: exchange.send(source, width); break;
-      case wire::Route::download: exchange.receive(target, width); break;
-      default: std::memmove(target, source, width);
-    }
-  }
-  return cudaSuccess;
+  const cudaError_t error = copy_rows(to, to_pitch, from, from_pitch, width, height, kind, stream);
+  guard_new_writes();
+  return error;
 }
 
 cudaError_t cudaMemcpyAsync(void* to, const void* from, size_t size, int kind, cudaStream_t stream) {
@@ -83,7 +98,10 @@ cudaError_t cudaMemcpyPeerAsync(void* to, int to_device, const void* from, int f
 }
 
 cudaError_t cudaMemset2DAsync(void* to, size_t pitch, int value, size_t width, size_t height, cudaStream_t stream) {
-  return ask(wire::Set{{}, address_of(to), pitch, {width, height}, static_cast<unsigned char>(value), on_wire(stream)});
+  const cudaError_t error =
+      ask(wire::Set{{}, address_of(to), pitch, {width, height}, static_cast<unsigned char>(value), on_wire(stream)});
+  guard_new_writes();
+  return error;
 }
 
 cudaError_t cudaMemsetAsync(void* to, int value, size_t size, cudaStream_t stream) {
@@ -111,13 +129,14 @@ cudaError_t cudaMemcpyPeer(void* to, int to_device, const void* from, int from_d
   return awaited(cudaMemcpyPeerAsync(to, to_device, from, from_device, size, nullptr));
 }
 
-// The host does not wait for a memset, even in its plain form.
-cudaError_t cudaMemset(void* to, int value, size_t size) { return cudaMemsetAsync(to, value, size, nullptr); }
+cudaError_t cudaMemset(void* to, int value, size_t size) {
+  return awaited_if_shared(to, cudaMemsetAsync(to, value, size, nullptr));
+}
 cudaError_t cudaMemset2D(void* to, size_t pitch, int value, size_t width, size_t height) {
-  return cudaMemset2DAsync(to, pitch, value, width, height, nullptr);
+  return awaited_if_shared(to, cudaMemset2DAsync(to, pitch, value, width, height, nullptr));
 }
 cudaError_t cudaMemset3D(cudaPitchedPtr array, int value, cudaExtent extent) {
-  return cudaMemset3DAsync(array, value, extent, nullptr);
+  return awaited_if_shared(array.ptr, cudaMemset3DAsync(array, value, extent, nullptr));
 }
 
 WARPLAB_PER_THREAD_FORMS(cudaMemcpy);

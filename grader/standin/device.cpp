@@ -70,6 +70,7 @@ cudaError_t cudaThreadSynchronize() { return cudaDeviceSynchronize(); }
 
 cudaError_t cudaDeviceReset() {
   set_sticky(cudaSuccess);
+  finish_all_streams();
   synchronize();
   return ask(wire::Reset{});
 }

@@ -1,6 +1,7 @@
 // Launches, and what can be asked about a kernel.
 #include <cstring>
 
+#include "grader/standin/guards.hpp"
 #include "grader/standin/registry.hpp"
 #include "grader/standin/streams.hpp"
 
@@ -61,10 +62,13 @@ cudaError_t launch(const void* function, const Configuration& configuration, voi
   const auto& [grid, block, shared, stream] = configuration;
   const wire::Launch request{{},     kernel->number, {grid.x, grid.y, grid.z}, {block.x, block.y, block.z},
                              shared, cooperative,    on_wire(stream)};
-  Exchange exchange(request, packed, size);
-  hold_output(exchange);
-  if (exchange.error() != cudaSuccess) return remember_invalid_launch(exchange.error());
-  set_sticky(static_cast<cudaError_t>(exchange.answer<wire::Number>().value));
+  {
+    Exchange exchange(request, packed, size);
+    hold_output(exchange);
+    if (exchange.error() != cudaSuccess) return remember_invalid_launch(exchange.error());
+    set_sticky(static_cast<cudaError_t>(exchange.answer<wire::Number>().value));
+  }
+  guard_new_writes();
   return cudaSuccess;
 }
 

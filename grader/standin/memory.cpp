@@ -1,6 +1,7 @@
 // Allocating and freeing.
 #include <cstdlib>
 
+#include "grader/standin/guards.hpp"
 #include "grader/standin/streams.hpp"
 
 namespace warplab::standin {
@@ -112,9 +113,15 @@ cudaError_t cudaFreeHost(void* pointer) {
 
 // Registered memory serves for copies like any other. Kernels cannot reach it: see cudaHostGetDevicePointer.
 cudaError_t cudaHostRegister(void* pointer, size_t size, unsigned /*flags*/) {
-  return remember(pointer == nullptr || size == 0 ? cudaErrorInvalidValue : sticky());
+  if (pointer == nullptr || size == 0) return remember(cudaErrorInvalidValue);
+  register_memory(pointer, size);
+  return remember(sticky());
 }
-cudaError_t cudaHostUnregister(void* /*pointer*/) { return remember(sticky()); }
+cudaError_t cudaHostUnregister(void* pointer) {
+  finish_all_streams();
+  unregister_memory(pointer);
+  return remember(sticky());
+}
 
 cudaError_t cudaHostGetDevicePointer(void** device_pointer, void* host_pointer, unsigned /*flags*/) {
   if (device_pointer == nullptr || host_pointer == nullptr) return remember(cudaErrorInvalidValue);

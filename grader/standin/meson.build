@@ -1,7 +1,7 @@
 # Linked into students' programs, whatever they were compiled with: it needs only the C library and is never sanitized.
 standin_lib = static_library('standin',
-  'channel.cpp', 'copies.cpp', 'device.cpp', 'errors.cpp', 'kernels.cpp', 'memory.cpp', 'refused.cpp', 'streams.cpp',
-  'symbols.cpp',
+  'channel.cpp', 'copies.cpp', 'device.cpp', 'errors.cpp', 'guards.cpp', 'kernels.cpp', 'memory.cpp', 'refused.cpp',
+  'streams.cpp', 'symbols.cpp',
   cpp_args: ['-fno-exceptions', '-fno-rtti', '-fno-sanitize=all', '-U_GLIBCXX_ASSERTIONS'],
   dependencies: cuda_headers_dep,
   include_directories: root,
@@ -11,4 +11,4 @@ standin_lib = static_library('standin',
 )
 
 # These are compiled on the user's machine.
-install_data('entry.cpp', 'entry.hpp', 'properties.cpp', install_dir: data_dir / 'grader/standin')
+install_data('entry.cpp', 'entry.hpp', 'file_calls.cpp', 'properties.cpp', install_dir: data_dir / 'grader/standin')

@@ -6,6 +6,8 @@
 #include <bit>
 #include <cstdlib>
 
+#include "grader/standin/guards.hpp"
+
 // CUDA's headers declare this, and leave it to the runtime.
 struct CUevent_st {
   uint32_t number;
@@ -33,7 +35,8 @@ bool is_default(cudaStream_t stream) { return address_of(stream) <= address_of(c
 
 void order(Step step, cudaStream_t stream, uint32_t event = 0) {
   const wire::Stream known = on_wire(stream);  // First, as it may make this thread's default stream.
-  if (streams_made > 0) tell({{}, step, known, event});
+  if (streams_made > 0 || guarding()) tell({{}, step, known, event});
+  if (step >= Step::finish_stream) release_finished_writes();
 }
 
 cudaStream_t make_stream(unsigned flags, int priority) {

@@ -2,6 +2,7 @@
 #include <cstring>
 
 #include "grader/standin/copies.hpp"
+#include "grader/standin/guards.hpp"
 #include "grader/standin/registry.hpp"
 
 namespace warplab::standin {
@@ -53,7 +54,7 @@ void** __cudaRegisterFatBinary(void* /*fat_binary*/) {
   return &handle;
 }
 void __cudaRegisterFatBinaryEnd(void** /*handle*/) {}
-void __cudaUnregisterFatBinary(void** /*handle*/) { synchronize(); }
+void __cudaUnregisterFatBinary(void** /*handle*/) {}
 
 void __cudaRegisterVar(void** /*handle*/, char* shadow, char* /*device_address*/, const char* name) {
   variables.add({shadow, name, nullptr, nullptr});
@@ -61,6 +62,7 @@ void __cudaRegisterVar(void** /*handle*/, char* shadow, char* /*device_address*/
 
 void __cudaRegisterManagedVar(void** /*handle*/, void** pointer, char* /*device_address*/, const char* name) {
   variables.add({pointer, name, pointer, nullptr});
+  start_guarding();
 }
 
 /// Called before host code first touches a managed variable.
@@ -71,6 +73,7 @@ char __cudaInitModule(void** /*handle*/) {
     if (facts.address - wire::kArenaBase < wire::kArenaBytes && !map_arena()) return 0;
     variable->key = *variable->managed = pointer_to(facts.address);
   }
+  guard_new_writes();
   return 1;
 }
 

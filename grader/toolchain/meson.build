@@ -1,6 +1,6 @@
 toolchain_lib = static_library('toolchain',
-  'advice.cpp', 'cache.cpp', 'compile.cpp', 'host_code.cpp', 'link.cpp', 'nvcc_output.cpp', 'source.cpp', 'tool.cpp',
-  'toolkit.cpp', 'workspace.cpp',
+  'advice.cpp', 'cache.cpp', 'compile.cpp', 'host_code.cpp', 'host_lines.cpp', 'link.cpp', 'nvcc_output.cpp',
+  'source.cpp', 'tool.cpp', 'toolkit.cpp', 'workspace.cpp',
   dependencies: sandbox_dep,
 )
 toolchain_dep = declare_dependency(link_with: toolchain_lib, dependencies: sandbox_dep)

@@ -61,7 +61,8 @@ void Workspace::add_flags() {
     if (!options_.headers.empty()) flags_.emplace_back("-I.");
   } else {
     const std::string beside = link_to(source_.directory);
-    flags_ = {"-Xcompiler", warplab::format("-iquote{0},-fmacro-prefix-map={0}/=", beside)};
+    // -g1 is for first_own_line.
+    flags_ = {"-Xcompiler", warplab::format("-g1,-iquote{0},-fmacro-prefix-map={0}/=", beside)};
   }
   std::string definitions;
   for (size_t i = 0; i < options_.flags.size(); ++i) {
@@ -91,7 +92,9 @@ sandbox::Outcome Workspace::run_nvcc(Dialect dialect) const {
   add({"-isystem", system_overrides});
   add({"-lineinfo", "-Xptxas", "-v", "--keep", "--keep-dir", output_folder, "-o", output_folder / "code.o"});
   if (!options_.confined) add({"-MD", "-MF", output_folder / "rule"});
-  const auto names_standard = [](const std::string& flag) { return flag.starts_with("-std") || flag.starts_with("--std"); };
+  const auto names_standard = [](const std::string& flag) {
+    return flag.starts_with("-std") || flag.starts_with("--std");
+  };
   if (std::none_of(flags_.begin(), flags_.end(), names_standard)) {
     // 3012 deprecates `+=` on a volatile, which every textbook's reduction has and C++23 took back.
     add({warplab::format("-std=c++{}", dialect.standard), "-diag-suppress", "3012", "-Xcompiler", "-Wno-volatile"});

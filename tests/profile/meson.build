@@ -2,3 +2,4 @@ test('profile', python, args: [files('profile_test.py')], env: test_env, depends
 test('profile_libraries', python,
   args: [files('libraries_test.py')], env: test_env, depends: warplab_all, suite: 'slow', timeout: 1800,
 )
+test('waits', python, args: files('waits_test.py'), env: test_env, depends: warplab_all, timeout: 900)

@@ -29,7 +29,9 @@ std::vector<device::Footprint> Footprints::take_footprints() {
   footprints.reserve(touched_.size());
   for (const Buffer* buffer : touched_) {
     Sectors& sectors = sectors_[*buffer];
-    footprints.push_back({buffer->name, sectors.read.take_count(), sectors.written.take_count()});
+    const Address origin = buffer->begin - buffer->origin;
+    const Address first = origin + sectors.written.low(), last = origin + sectors.written.high();
+    footprints.push_back({buffer->name, sectors.read.take_count(), sectors.written.take_count(), first, last});
     sectors.touched = false;
   }
   touched_.clear();

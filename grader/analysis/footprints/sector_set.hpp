@@ -23,20 +23,21 @@ class SectorSet {
       words[first / 64] |= bits << first % 64;
       if (last / 64 != first / 64) words[last / 64] |= bits >> (64 - first % 64);
     }
-    begin_ = std::min(begin_, (base + shape.low) / kBytesAWord);
-    end_ = std::max(end_, (base + shape.high) / kBytesAWord + 1);
+    low_ = std::min<uint64_t>(low_, base + shape.low);
+    high_ = std::max<uint64_t>(high_, base + shape.high + shape.width - 1);
   }
 
   void merge(const SectorSet& other) {
-    for (uint64_t i = other.begin_; i < other.end_; ++i) words_.data<uint64_t>()[i] |= other.words_.data<uint64_t>()[i];
-    begin_ = std::min(begin_, other.begin_);
-    end_ = std::max(end_, other.end_);
+    for (uint64_t i = other.first_word(); i < other.end_word(); ++i)
+      words_.data<uint64_t>()[i] |= other.words_.data<uint64_t>()[i];
+    low_ = std::min(low_, other.low_);
+    high_ = std::max(high_, other.high_);
   }
 
   /// The sectors in both sets, as `visit(sector)`, until it returns true.
   template <class Visit>
   bool any_in_both(const SectorSet& other, Visit visit) const {
-    for (uint64_t i = std::max(begin_, other.begin_); i < std::min(end_, other.end_); ++i) {
+    for (uint64_t i = std::max(first_word(), other.first_word()); i < std::min(end_word(), other.end_word()); ++i) {
       for (uint64_t both = words_.data<uint64_t>()[i] & other.words_.data<uint64_t>()[i]; both; both &= both - 1) {
         if (visit(i * 64 + std::countr_zero(both))) return true;
       }
@@ -44,20 +45,29 @@ class SectorSet {
     return false;
   }
 
+  /// The lowest and the highest byte that was touched, unless the set is empty.
+  uint64_t low() const { return low_; }
+  uint64_t high() const { return high_; }
+
   /// Empties the set, and returns how many it held.
   uint64_t take_count() {
     uint64_t count = 0;
-    for (uint64_t i = begin_; i < end_; ++i) count += std::popcount(std::exchange(words_.data<uint64_t>()[i], 0));
-    begin_ = UINT64_MAX;
-    end_ = 0;
+    for (uint64_t i = first_word(); i < end_word(); ++i)
+      count += std::popcount(std::exchange(words_.data<uint64_t>()[i], 0));
+    low_ = UINT64_MAX;
+    high_ = 0;
     return count;
   }
 
  private:
   static constexpr uint64_t kBytesAWord = 64 * device::kSectorBytes;
 
+  /// The words that may be other than 0.
+  uint64_t first_word() const { return low_ / kBytesAWord; }
+  uint64_t end_word() const { return high_ / kBytesAWord + 1; }
+
   ZeroPages words_;
-  uint64_t begin_ = UINT64_MAX, end_ = 0;  ///< The words that may be other than 0.
+  uint64_t low_ = UINT64_MAX, high_ = 0;
 };
 
 }  // namespace warplab::analysis

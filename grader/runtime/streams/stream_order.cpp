@@ -12,7 +12,10 @@ void StreamOrder::join(Clock& clock, const Clock& other) {
   for (size_t slot = 0; slot < kSlots; ++slot) clock[slot] = std::max(clock[slot], other[slot]);
 }
 
-StreamOrder::Position StreamOrder::submit(wire::Stream stream) { return submit_after(stream, host_); }
+StreamOrder::Position StreamOrder::submit(wire::Stream stream) {
+  last_stream_ = stream;
+  return last_ = submit_after(stream, host_);
+}
 
 // The legacy default stream and the blocking streams wait for each other, but those do not wait among themselves.
 StreamOrder::Position StreamOrder::submit_after(wire::Stream stream, const Clock& awaited) {
@@ -50,10 +53,6 @@ void StreamOrder::apply(const wire::Order& order) {
     case Step::finish_event: return join(host_, clock_of_event(order.event));
     case Step::finish_all: return join(host_, everything_);
   }
-}
-
-bool StreamOrder::precedes(Position earlier, wire::Stream stream) const {
-  return streams_[slot_of(stream)][earlier.slot] >= earlier.count;
 }
 
 }  // namespace warplab::runtime

@@ -28,8 +28,14 @@ class StreamOrder {
   /// Takes in an event or a wait.
   void apply(const wire::Order& order);
 
-  /// Whether `earlier` must finish before the work that was last given to `stream` starts.
-  bool precedes(Position earlier, wire::Stream stream) const;
+  /// Of the work that was last submitted.
+  Position last() const { return last_; }
+  wire::Stream last_stream() const { return last_stream_; }
+
+  /// Whether `earlier` must finish before the work that was last submitted starts.
+  bool precedes_last(Position earlier) const { return streams_[last_.slot][earlier.slot] >= earlier.count; }
+  /// Whether the host has waited for it.
+  bool finished(Position work) const { return host_[work.slot] >= work.count; }
 
  private:
   /// For each slot, how much of its work is known to be done.
@@ -45,6 +51,8 @@ class StreamOrder {
   Clock blocking_{};                     ///< What the legacy default stream will wait for.
   Clock everything_{};
   std::map<uint32_t, Clock> events_;
+  Position last_;
+  wire::Stream last_stream_;
 };
 
 }  // namespace warplab::runtime

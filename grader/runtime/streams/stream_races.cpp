@@ -13,8 +13,8 @@ using device::AccessKind;
 using device::Address;
 using device::Hazard;
 
-/// In one call. Each is compared with all before it, and a store's value is fetched from the worker.
-constexpr size_t kMostTouches = 4096;
+/// Each is compared with all before it that are unfinished, and a store's value is fetched from the worker.
+constexpr size_t kMostTouchesInACall = 4096, kMostTouchesInAProgram = 32768;
 constexpr uint64_t kLongestValue = 4096;
 
 /// With fences or by polling, kernels on different streams can wait for each other in ways that the host never sees.
@@ -51,28 +51,21 @@ const char* remedy(wire::Stream earlier, wire::Stream later) {
 
 }  // namespace
 
-StreamRaces::StreamRaces(Context& context, const Memory& memory, std::string_view ptx)
-    : context_(context),
-      memory_(memory),
-      enabled_(context.graded && !context.on_gpu && !kernels_may_synchronise(ptx)) {}
+StreamRaces::StreamRaces(Context& context, const Memory& memory, const StreamOrder& order, std::string_view ptx)
+    : context_(context), memory_(memory), order_(order), enabled_(!context.on_gpu && !kernels_may_synchronise(ptx)) {}
 
-void StreamRaces::begin_call() {
-  order_ = {};
+void StreamRaces::start_afresh() {
   touches_.clear();
+  touches_seen_ = 0;
+}
+
+void StreamRaces::forget_finished() {
+  std::erase_if(touches_, [&](const Touch& touch) { return order_.finished(touch.position); });
 }
 
 bool StreamRaces::watching() const {
-  return enabled_ && has_streams_ && touches_.size() < kMostTouches && !context_.ledger.stopped();
-}
-
-void StreamRaces::apply(const wire::Order& order) {
-  has_streams_ = true;
-  if (watching()) order_.apply(order);
-}
-
-void StreamRaces::submit(wire::Stream stream) {
-  stream_ = stream;
-  if (watching()) position_ = order_.submit(stream);
+  const size_t most = context_.graded ? kMostTouchesInACall : kMostTouchesInAProgram;
+  return enabled_ && has_streams_ && touches_seen_ < most && !context_.ledger.stopped();
 }
 
 void StreamRaces::add(const record::LaunchRecord& launch) {
@@ -81,8 +74,12 @@ void StreamRaces::add(const record::LaunchRecord& launch) {
   }
 }
 
-void StreamRaces::add(const wire::Copy& upload) {
-  add_rows({.begin = upload.to, .actor = "a cudaMemcpy"}, upload.to_pitch, upload.rows);
+void StreamRaces::add(const wire::Copy& copy) {
+  if (!context_.graded && memory_.find(copy.from) != nullptr)
+    add_rows({.kind = AccessKind::load, .begin = copy.from, .actor = "a cudaMemcpy"}, copy.from_pitch, copy.rows);
+  if (memory_.find(copy.to) != nullptr)
+    add_rows({.begin = copy.to, .has_landed = !Arena::holds(copy.to), .actor = "a cudaMemcpy"}, copy.to_pitch,
+             copy.rows);
 }
 
 void StreamRaces::add(const wire::Set& set) {
@@ -121,16 +118,18 @@ void StreamRaces::add_site(const record::LaunchRecord& launch, const device::Sit
 }
 
 void StreamRaces::add_touch(Touch touch) {
-  touch.position = position_;
-  touch.stream = stream_;
-  if (touch.kind == AccessKind::store && touch.value.empty() && touch.end - touch.begin <= kLongestValue) {
+  ++touches_seen_;
+  touch.position = order_.last();
+  touch.stream = order_.last_stream();
+  if (touch.kind == AccessKind::store && touch.value.empty() && touch.has_landed &&
+      touch.end - touch.begin <= kLongestValue) {
     touch.value.resize(touch.end - touch.begin);
     context_.device.download(touch.value, touch.begin);
   }
   // The latest rival is the one to name, as waiting for it is the likeliest to mend the rest.
   for (const Hazard kind : {Hazard::race, Hazard::same_value_writes}) {
     const auto rival = std::find_if(touches_.rbegin(), touches_.rend(), [&](const Touch& earlier) {
-      return earlier.begin < touch.end && touch.begin < earlier.end && !order_.precedes(earlier.position, stream_) &&
+      return earlier.begin < touch.end && touch.begin < earlier.end && !order_.precedes_last(earlier.position) &&
              conflict(earlier, touch) == kind;
     });
     if (rival != touches_.rend()) report(kind, *rival, touch);

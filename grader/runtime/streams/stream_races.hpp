@@ -10,23 +10,21 @@
 
 namespace warplab::runtime {
 
-/// Finds, in a graded program, work on streams that nothing orders and that touches the same bytes. All work runs as
-/// it is submitted, so the results alone would never show it. Findings go to the Ledger.
+/// Finds work on streams that nothing orders and that touches the same bytes.
 ///
 /// Of a launch it knows one warp's request for each instruction, device::Site::worst. So it can miss a race, but what
 /// it reports did happen. It costs nothing until the program has a second stream. docs/hazards.md gives the rules.
 class StreamRaces {
  public:
-  StreamRaces(Context& context, const Memory& memory, std::string_view ptx);
+  StreamRaces(Context& context, const Memory& memory, const StreamOrder& order, std::string_view ptx);
 
-  /// Everything before a call of the lab's function has finished.
-  void begin_call();
-  void apply(const wire::Order& order);
-  /// Comes before each launch, copy and memset, even one that fails. The three below tell what that work then did.
-  void submit(wire::Stream stream);
+  void start_looking() { has_streams_ = true; }
+  void start_afresh();
+  void forget_finished();
 
+  /// Each is about the work that the StreamOrder was last given.
   void add(const record::LaunchRecord& launch);
-  void add(const wire::Copy& upload);
+  void add(const wire::Copy& copy);
   void add(const wire::Set& set);
 
  private:
@@ -37,6 +35,7 @@ class StreamRaces {
     StreamOrder::Position position;
     wire::Stream stream;
     std::vector<std::byte> value;  ///< What a store left there, repeated to fill it. Empty if not known.
+    bool has_landed = true;        ///< False for a store to the host's memory, which the program has yet to make.
     std::string actor;             ///< "the kernel `add`", "a cudaMemset".
     std::string kernel;
     device::SourceLine where;
@@ -53,11 +52,10 @@ class StreamRaces {
 
   Context& context_;
   const Memory& memory_;
+  const StreamOrder& order_;
   const bool enabled_;
   bool has_streams_ = false;
-  StreamOrder order_;
-  wire::Stream stream_;  ///< Of the work last submitted, as is the position.
-  StreamOrder::Position position_;
+  size_t touches_seen_ = 0;
   std::vector<Touch> touches_;
 };
 
