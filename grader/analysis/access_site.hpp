@@ -8,7 +8,7 @@
 
 namespace warplab::analysis {
 
-/// How an access takes part in races. Polls (volatile and atomic loads) and atomics do not race with each other.
+/// How an access takes part in races. A poll is a volatile or atomic load, and a volatile store is a write.
 enum class Role : uint8_t { read, poll, write, atomic };
 
 /// A memory instruction.
@@ -19,12 +19,20 @@ struct AccessSite {
   Role role = Role::read;
   bool wide_address = true;
   bool is_volatile = false;
-  bool observes = false;            ///< A poll, or an atomic whose result is used: a loop around it may be waiting.
+  bool observes = false;     ///< A poll, or an atomic whose result is used: a loop around it may be waiting.
+  bool uses_flag = false;    ///< It is meant to meet other threads at its word, even their volatile stores.
+  bool block_scope = false;  ///< It is atomic only within its block.
+  bool acquires = false, releases = false;
+  bool overwrites = false;          ///< An exchange, which needs no old value.
   bool asynchronous = false;        ///< The hardware's byte counter misses cp.async.
+  bool bulk = false;                ///< The copy engine does it, and the hardware's counters miss it altogether.
   ptx::Type type = ptx::Type::b32;  ///< For an atomic, as is the next.
   uint8_t operation = 0;
   ptx::Rewrite rewrite;
   ptx::Location where;
+
+  /// In the PTX ISA's sense: atomic or volatile.
+  bool is_strong() const { return role == Role::poll || role == Role::atomic || is_volatile; }
 };
 
 }  // namespace warplab::analysis

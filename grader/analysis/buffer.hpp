@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "grader/analysis/access.hpp"
+#include "grader/analysis/byte_set.hpp"
 
 namespace warplab::analysis {
 
@@ -32,6 +33,9 @@ struct Buffer {
   bool watched = false;      ///< Loads from it drive the model of fill.
   bool variable = false;     ///< Declared in the module.
   bool from_kernel = false;  ///< Made by `malloc` in device code.
+  bool reserved = false;     ///< Shared memory that CUDA keeps for its own libraries.
+  /// The bytes that were written before this launch. Null if all were, or if the host can write them unseen.
+  ByteSet* defined = nullptr;
 
   /// An address as a distance from where `origin` counts, which keeps its place in a sector, a line or a bank.
   uint64_t position(Address address) const { return address - begin + origin; }

@@ -17,23 +17,28 @@ std::string name_of(uint64_t linear, const device::Dim3& extent) {
 
 }  // namespace
 
-device::Finding* FindingLog::add(device::Hazard kind, Thread thread, ptx::Location where, ptx::Location other) {
+device::Finding* FindingLog::add(device::Hazard kind, Thread thread, ptx::Location where, ptx::Location other,
+                                 device::Reach reach) {
   const Line here{where.file, where.line}, there{other.file, other.line};
   const auto key = std::tuple(kind, std::max(here, there), std::min(here, there));
-  if (const auto found = known_.find(key); found != known_.end()) {
-    ++findings_[found->second].count;
-    return nullptr;
+  auto found = known_.find(key);
+  if (found == known_.end()) {
+    // However many there are, no kind goes unreported.
+    const auto same_kind = [&](const device::Finding& finding) { return finding.kind == kind; };
+    if (findings_.size() >= kMostFindings && std::any_of(findings_.begin(), findings_.end(), same_kind)) return nullptr;
+    found = known_.emplace(key, findings_.size()).first;
+    findings_.push_back({.count = 0});
   }
-  // However many there are, no kind goes unreported.
-  const auto same_kind = [&](const device::Finding& finding) { return finding.kind == kind; };
-  if (findings_.size() >= kMostFindings && std::any_of(findings_.begin(), findings_.end(), same_kind)) return nullptr;
-  known_[key] = findings_.size();
-  findings_.push_back({.kind = kind,
-                       .where = scene_.line_of(where),
-                       .other = scene_.line_of(other),
-                       .block = coordinates(thread.block, scene_.launch.grid),
-                       .thread = coordinates(thread.index, scene_.launch.block)});
-  return &findings_.back();
+  device::Finding& finding = findings_[found->second];
+  if (++finding.count > 1 && reach <= finding.reach) return nullptr;
+  finding = {.kind = kind,
+             .where = scene_.line_of(where),
+             .other = scene_.line_of(other),
+             .block = coordinates(thread.block, scene_.launch.grid),
+             .thread = coordinates(thread.index, scene_.launch.block),
+             .count = finding.count,
+             .reach = reach};
+  return &finding;
 }
 
 std::string FindingLog::thread_name(Thread thread) const {
@@ -58,7 +63,9 @@ std::string sentence(std::string text) {
   return text;
 }
 
-std::string with_sign(int64_t number) { return warplab::format("{}{}", number < 0 ? "-" : "", grouped(std::abs(number))); }
+std::string with_sign(int64_t number) {
+  return warplab::format("{}{}", number < 0 ? "-" : "", grouped(std::abs(number)));
+}
 
 std::string buffer_name(const Place& place) {
   const bool phrase = place.name.find(' ') != std::string_view::npos;

@@ -21,8 +21,9 @@ class FindingLog {
  public:
   explicit FindingLog(const Scene& scene) : scene_(scene) {}
 
-  /// The finding to describe, or null if it is a repeat and has been counted.
-  device::Finding* add(device::Hazard kind, Thread thread, ptx::Location where, ptx::Location other = {});
+  /// The finding to describe, or null if it is a repeat of no longer reach, and has been counted.
+  device::Finding* add(device::Hazard kind, Thread thread, ptx::Location where, ptx::Location other = {},
+                       device::Reach reach = {});
   const std::vector<device::Finding>& all() const { return findings_; }
 
   /// "thread (3, 1) of block 7"

@@ -9,11 +9,14 @@ if host_machine.cpu_family() == 'x86_64' and get_option('b_sanitize') == 'none'
 endif
 
 analysis_sources = files(
-  'finding_log.cpp', 'shape.cpp', 'zero_pages.cpp',
+  'byte_set.cpp', 'finding_log.cpp', 'shape.cpp', 'zero_pages.cpp',
+  'contention/contention.cpp',
   'counts/counts.cpp', 'counts/rules.cpp', 'counts/tally.cpp',
   'fill/fill.cpp', 'fill/timetable.cpp',
   'footprints/footprints.cpp',
-  'races/conflicts.cpp', 'races/messages.cpp', 'races/ordering.cpp', 'races/races.cpp', 'races/shadow.cpp',
+  'races/clocks.cpp', 'races/conflicts.cpp', 'races/messages.cpp', 'races/ordering.cpp', 'races/races.cpp',
+  'races/shadow.cpp',
+  'unwritten/unwritten.cpp',
 )
 analysis_tests = files(
   'audience_test.cpp',

@@ -29,9 +29,11 @@ struct Barrier {
   bool only_reads_after = false;      ///< The code shows that no thread writes shared memory before the next one.
 };
 
+/// A fence instruction. An access that acquires or releases by itself says so in its AccessSite.
 struct Fence {
   Mask lanes = kAllLanes;
   bool whole_device = true;
+  bool acquires = true, releases = true;
 };
 
 /// A branch that at least one lane takes. It diverges if `taken` is not all of `active`.

@@ -1,15 +1,17 @@
 #pragma once
 
 #include "grader/analysis/audience.hpp"
+#include "grader/analysis/contention/contention.hpp"
 #include "grader/analysis/counts/counts.hpp"
 #include "grader/analysis/fill/fill.hpp"
 #include "grader/analysis/footprints/footprints.hpp"
 #include "grader/analysis/races/races.hpp"
+#include "grader/analysis/unwritten/unwritten.hpp"
 
 namespace warplab::analysis {
 
 /// Every analysis that the emulator runs. A new one is a folder and a name in this list.
-class Observers : public Audience<Counts, Fill, Footprints, Races> {
+class Observers : public Audience<Contention, Counts, Fill, Footprints, Races, Unwritten> {
  public:
   /// Whether the blocks that `other` saw touched any byte that those seen here wrote.
   bool wrote_what_was_touched_by(Observers& other) {

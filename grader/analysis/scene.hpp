@@ -20,7 +20,8 @@ struct Scene {
   std::vector<const Buffer*> writable;  ///< The allocations that the kernel can write, besides module variables.
   bool writes_anywhere = false;
   bool any_watched = false;
-  uint64_t blocks = 0;  ///< How many run: fewer than the grid when sampling.
+  uint64_t blocks = 0;                ///< How many run: fewer than the grid when sampling.
+  std::vector<uint32_t> start_order;  ///< In another order than the usual, which of them start first.
 
   bool lists_as_writable(const Buffer& buffer) const {
     return writes_anywhere || std::find(writable.begin(), writable.end(), &buffer) != writable.end();
@@ -37,6 +38,7 @@ struct Scene {
   /// The linear index in the grid of the block that starts `turn`th.
   uint64_t block_at(uint64_t turn) const {
     const uint64_t all = launch.grid.volume();
+    if (turn < start_order.size()) turn = start_order[turn];
     return blocks == all ? turn : static_cast<uint64_t>(static_cast<__uint128_t>(turn) * all / blocks);
   }
   device::SourceLine line_of(ptx::Location where) const {

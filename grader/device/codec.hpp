@@ -21,7 +21,9 @@ namespace warplab::device::codec {
 // An enumeration can be decoded only if its last value is listed here.
 constexpr Space last(Space) { return Space::constant; }
 constexpr AccessKind last(AccessKind) { return AccessKind::atomic; }
-constexpr Hazard last(Hazard) { return Hazard::inactive_lane; }
+constexpr Hazard last(Hazard) { return Hazard::uninitialised_global; }
+constexpr Reach last(Reach) { return Reach::blocks; }
+constexpr Order::Sequence last(Order::Sequence) { return Order::Sequence::shuffled; }
 constexpr Outcome last(Outcome) { return Outcome::timeout; }
 constexpr Bound last(Bound) { return Bound::launch; }
 constexpr Obstacle last(Obstacle) { return Obstacle::wrong_counts; }

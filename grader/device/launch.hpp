@@ -5,6 +5,8 @@
 #include <string>
 #include <vector>
 
+#include "grader/device/order.hpp"
+
 namespace warplab::device {
 
 using Address = uint64_t;
@@ -38,6 +40,9 @@ struct Launch {
   uint64_t output_limit = UINT64_MAX;  ///< Bytes of printf.
   uint64_t sampled_blocks = 0;         ///< If not 0, run only this many blocks, evenly spread. Counts are not scaled.
   bool estimate = false;               ///< Model the caches and the time too.
+  Order order;
+  /// If the launch is small and its order could matter, first try other orders for the hazards that they show.
+  bool rehearse = false;
 };
 
 }  // namespace warplab::device

@@ -75,10 +75,15 @@ enum class Hazard : uint8_t {
   uninitialised_shared,
   left_before_barrier,
   inactive_lane,  ///< A shuffle that read from a lane which took no part, or a mask without the calling lane.
+  missing_acquire,
+  uninitialised_global,
 };
 
 constexpr bool is_memory_error(Hazard kind) { return kind <= Hazard::invalid_address; }
 constexpr bool is_warning(Hazard kind) { return kind > Hazard::race; }
+
+/// How far apart the two threads of a race are.
+enum class Reach : uint8_t { lanes, warps, blocks };
 
 /// The first time that a hazard occurred at a line (for a race, a pair of lines), and how often.
 struct Finding {
@@ -90,6 +95,8 @@ struct Finding {
   int64_t offset = 0;  ///< Bytes from the buffer's element 0.
   Dim3 block{0, 0, 0}, thread{0, 0, 0};
   uint64_t count = 1;
+  /// Of the repeats of a race, the first with the longest reach is described, as its cure is the cure of all.
+  Reach reach = Reach::lanes;
 };
 
 /// How a launch ended. The emulator skips a bad access, reports it and goes on, so that alone is still `completed`.
@@ -142,6 +149,11 @@ struct LaunchReport {
   uint64_t blocks_run = 0, work = 0, thread_instructions = 0;
   std::vector<LineCost> lines;
   std::optional<Estimate> estimate;  ///< If Launch::estimate asked for one.
+  Counters bulk_copies;              ///< Their part of `counters`. A GPU's counters do not see them.
+  bool synchronises =
+      false;  ///< The kernel has atomics, fences or volatile accesses, so other orders are worth trying.
+  /// In another order than the usual: the lines of such accesses that met at one word, and do not commute.
+  std::vector<SourceLine> contended;
 
   // From a GPU.
   std::vector<Reading> readings;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <string_view>
 
 #include "grader/device/launch.hpp"
 
@@ -18,6 +19,8 @@ inline constexpr device::Address kSharedWindow = 0x1f00'0000'0000;
 /// Shared variable k is at (k + 1) times this, plus its true offset, which keeps its banks.
 inline constexpr uint64_t kSharedSpacing = uint64_t{1} << 22;
 inline constexpr uint64_t kMostSharedBytes = uint64_t{1} << 20;
+/// If a kernel reads this register, its variable 0 is the shared memory that the driver reserves.
+inline constexpr std::string_view kReservedSharedRegister = "%reserved_smem_offset_1";
 
 /// The first allocations are further apart than any 32-bit index of 16-byte elements reaches.
 inline constexpr device::Address kSpaciousHeap = 0x2000'0000'0000;

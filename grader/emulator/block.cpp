@@ -8,8 +8,6 @@
 
 namespace warplab::emulator {
 
-using Status = Warp::Status;
-
 Block::Block(Runner& runner, uint32_t slot)
     : runner_(runner),
       kernel_(runner.job().program.functions.at(runner.job().program.kernel)),
@@ -17,7 +15,8 @@ Block::Block(Runner& runner, uint32_t slot)
       running_{.slot = slot} {
   const uint32_t count = runner.job().warps_per_block();
   warps_.reserve(count);
-  for (uint32_t i = 0; i < count; ++i) warps_.emplace_back(runner, *this, i);
+  for (uint32_t i = 0; i < count; ++i) sequence_.push_back(&warps_.emplace_back(runner, *this, i));
+  runner.schedule.arrange(std::span(sequence_));
 }
 
 void Block::start(uint64_t turn) {
@@ -39,33 +38,33 @@ void Block::start(uint64_t turn) {
 
 uint64_t Block::clock() const { return clock_origin_ - runner_.work_left; }
 
-bool Block::run() {
+Block::Status Block::run() {
   constexpr int kBusyRoundsBeforeYield = 256;
   for (int busy_rounds = 0; !runner_.stopped();) {
     const uint64_t progress = runner_.progress;
-    bool spinning = false;
-    for (Warp& warp : warps_) {
-      if (warp.status() != Status::ready && warp.status() != Status::spinning) continue;
-      runner_.observers.tell([&](auto& observer) { observer.switch_to(running_, warp.index()); });
-      warp.run();
-      if (runner_.stopped()) return false;
-      spinning |= warp.status() == Status::spinning;
-      if (warp.status() == Status::at_barrier) arrive(warp.barrier(), warp.index(), true);
-      if (warp.status() == Status::done) {
-        live_warps_ &= ~(1U << warp.index());
+    bool spinning = false, gave_way = false;
+    if (runner_.schedule.shuffles()) runner_.schedule.arrange(std::span(sequence_));
+    for (Warp* warp : sequence_) {
+      if (!warp->can_run()) continue;
+      runner_.observers.tell([&](auto& observer) { observer.switch_to(running_, warp->index()); });
+      warp->run();
+      if (runner_.stopped()) return Status::waiting;
+      spinning |= warp->status() == Warp::Status::spinning;
+      gave_way |= warp->status() == Warp::Status::gave_way;
+      if (warp->status() == Warp::Status::at_barrier) arrive(warp->barrier(), warp->index(), true);
+      if (warp->status() == Warp::Status::done) {
+        live_warps_ &= ~(1U << warp->index());
         ++runner_.progress;
         for (uint32_t i = 0; i < barriers_used_; ++i) open_if_complete(barriers_[i]);
       }
     }
-    if (live_warps_ == 0) return true;
+    if (live_warps_ == 0) return Status::done;
+    if (gave_way) return Status::gave_way;
     // A block may also wait for another while it keeps storing, so it gives way in the end regardless.
-    if (spinning && (runner_.progress == progress || ++busy_rounds == kBusyRoundsBeforeYield)) return false;
-    const auto can_run = [](const Warp& w) { return w.status() == Status::ready || w.status() == Status::spinning; };
-    if (std::none_of(warps_.begin(), warps_.end(), can_run)) {
-      stop_deadlocked();
-    }
+    if (spinning && (runner_.progress == progress || ++busy_rounds == kBusyRoundsBeforeYield)) return Status::waiting;
+    if (std::none_of(warps_.begin(), warps_.end(), [](const Warp& warp) { return warp.can_run(); })) stop_deadlocked();
   }
-  return false;
+  return Status::waiting;
 }
 
 void Block::approach_barrier(uint32_t barrier, uint32_t threads, Mask lanes, Mask votes, ptx::Location where,
@@ -105,7 +104,7 @@ void Block::open_if_complete(Barrier& barrier) {
 }
 
 ptx::Location Block::waiting_place() const {
-  for (const Status status : {Status::spinning, Status::stuck, Status::at_barrier}) {
+  for (const Warp::Status status : {Warp::Status::spinning, Warp::Status::stuck, Warp::Status::at_barrier}) {
     for (const Warp& warp : warps_) {
       if (warp.status() == status) return warp.waiting_place().first;
     }
@@ -114,7 +113,7 @@ ptx::Location Block::waiting_place() const {
 }
 
 void Block::stop_deadlocked() {
-  const auto for_lanes = [](const Warp& w) { return w.status() == Status::stuck && w.waiting_place().second; };
+  const auto for_lanes = [](const Warp& w) { return w.status() == Warp::Status::stuck && w.waiting_place().second; };
   const std::string block = runner_.findings.block_name(linear_index());
   if (const auto warp = std::find_if(warps_.begin(), warps_.end(), for_lanes); warp != warps_.end()) {
     runner_.stop(device::Outcome::deadlock, warp->waiting_place().first,

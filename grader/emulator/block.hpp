@@ -13,6 +13,7 @@ namespace warplab::emulator {
 class Block {
  public:
   static constexpr uint32_t kBarriers = 16;
+  enum class Status : uint8_t { done, waiting, gave_way };
 
   Block(Runner& runner, uint32_t slot);
   Block(const Block&) = delete;
@@ -20,8 +21,8 @@ class Block {
 
   /// `turn` counts the blocks that run; it differs from the index in the grid when sampling.
   void start(uint64_t turn);
-  /// Runs until the block is done (true), or waits for another block or the launch stops (false).
-  bool run();
+  /// Runs until it is done, waits for another block, or has had its turn; or until the launch stops.
+  Status run();
 
   const analysis::RunningBlock& running() const { return running_; }
   uint64_t turn() const { return running_.turn; }
@@ -57,6 +58,7 @@ class Block {
   Runner& runner_;
   const Code& kernel_;
   std::vector<Warp> warps_;
+  std::vector<Warp*> sequence_;  ///< In which they run.
   std::vector<std::byte> shared_;
   std::array<Barrier, kBarriers> barriers_{};
   uint32_t barriers_used_ = 0;

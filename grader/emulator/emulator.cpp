@@ -10,6 +10,8 @@
 #include "grader/emulator/grid.hpp"
 #include "grader/emulator/linker.hpp"
 #include "grader/emulator/possible_writes.hpp"
+#include "grader/emulator/rehearsal.hpp"
+#include "grader/emulator/schedule.hpp"
 #include "grader/ptx/parser.hpp"
 #include "grader/sass/listing.hpp"
 
@@ -17,6 +19,7 @@ namespace warplab::emulator {
 namespace {
 
 constexpr uint32_t kMostCores = 16;
+constexpr uint32_t kLaunchesRehearsed = 3;  // Of each kernel.
 constexpr uint64_t kGridWorkspaceBytes = 256;
 
 class Emulator final : public device::Device {
@@ -81,7 +84,7 @@ class Emulator final : public device::Device {
   }
 
   device::LaunchReport launch(const device::Launch& launch) override {
-    const Kernel& kernel = prepare(launch.kernel);
+    Kernel& kernel = prepare(launch.kernel);
     const ptx::Function& function = module_.functions[kernel.program.kernel];
     if (launch.arguments.size() < parameter_offsets(function).back() || launch.grid.volume() == 0 ||
         launch.block.volume() - 1 >= analysis::kMostWarps * kWarpSize ||
@@ -93,13 +96,22 @@ class Emulator final : public device::Device {
               .message = "Thread block clusters are not supported by the emulator.",
               .where = analysis::Scene{launch, module_}.line_of(function.where)};
     }
-    return run_grid(job_for(launch, kernel), observers_);
+    std::vector<device::Finding> in_other_orders;
+    if (launch.rehearse && kernel.program.synchronises && kernel.rehearsals < kLaunchesRehearsed) {
+      ++kernel.rehearsals;
+      in_other_orders = rehearse(
+          launch, [&](const device::Launch& trial) { return job_for(trial, kernel); }, observers_[0]);
+    }
+    device::LaunchReport report = run_grid(job_for(launch, kernel), observers_);
+    add_new_findings(report.findings, in_other_orders);
+    return report;
   }
 
  private:
   struct Kernel {
     Program program;
     std::optional<std::vector<uint32_t>> written_pointers;
+    uint32_t rehearsals = 0;
   };
 
   void relocate() {
@@ -116,7 +128,7 @@ class Emulator final : public device::Device {
     }
   }
 
-  const Kernel& prepare(const std::string& name) {
+  Kernel& prepare(const std::string& name) {
     if (const auto found = kernels_.find(name); found != kernels_.end()) return found->second;
     for (uint32_t i = 0; i < module_.functions.size(); ++i) {
       const ptx::Function& function = module_.functions[i];
@@ -135,7 +147,8 @@ class Emulator final : public device::Device {
                             .begin = kSharedWindow + (id + 1) * kSharedSpacing + variable.offset,
                             .size = variable.dynamic ? launch.dynamic_shared_bytes : variable.size,
                             .origin = variable.offset,
-                            .id = id});
+                            .id = id,
+                            .reserved = variable.reserved});
     }
     const auto argument = [&](uint64_t offset, size_t size) {
       uint64_t bits = 0;
@@ -162,6 +175,13 @@ class Emulator final : public device::Device {
       if (grid_workspace_ == 0) grid_workspace_ = allocate({"the grid's barrier", kGridWorkspaceBytes}).value_or(0);
       if (grid_workspace_ != 0) set(grid_workspace_, std::byte{0}, kGridWorkspaceBytes);
       job.grid_workspace = grid_workspace_;
+    }
+    job.start_order = start_order(job);
+    if (job.blocks < launch.grid.volume()) {
+      // The blocks that do not run would have written more, and no one can say what.
+      for (const analysis::Buffer* buffer : job.writable_buffers()) {
+        if (buffer->defined) buffer->defined->add(0, buffer->size);
+      }
     }
     memory_.finish_poisoning();
     return job;

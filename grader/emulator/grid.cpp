@@ -2,11 +2,11 @@
 
 #include <algorithm>
 #include <atomic>
-#include <cstring>
-#include <future>
 #include <memory>
 
+#include "grader/emulator/in_parallel.hpp"
 #include "grader/emulator/runner.hpp"
+#include "grader/emulator/snapshot.hpp"
 
 namespace warplab::emulator {
 namespace {
@@ -19,37 +19,6 @@ constexpr uint64_t kWorkOfChunk = 500'000;
 constexpr uint64_t kBytesCopiedPerWork = 16;
 // Observers may keep a few bytes for each block that runs out of turn, and memory must not grow with the grid.
 constexpr uint64_t kMostBlocksToShare = uint64_t{1} << 22;
-
-/// Runs `task(0)` to `task(count - 1)` at once.
-template <class Task>
-void in_parallel(size_t count, Task task) {
-  std::vector<std::future<void>> others;
-  for (size_t i = 1; i < count; ++i) others.push_back(std::async(std::launch::async, task, i));
-  task(0);
-  for (std::future<void>& other : others) other.get();
-}
-
-/// A copy of all that a launch can write, to go back to.
-class Snapshot {
- public:
-  Snapshot(const std::vector<const Region*>& regions, size_t cores) : regions_(regions) {
-    for (const Region* region : regions) copies_.emplace_back(region->size);
-    in_parallel(cores, [&](size_t core) {
-      for (size_t i = 0; i < regions.size(); ++i) {
-        const uint64_t begin = regions[i]->size * core / cores, end = regions[i]->size * (core + 1) / cores;
-        std::memcpy(copies_[i].data() + begin, regions[i]->data + begin, end - begin);
-      }
-    });
-  }
-
-  void restore() const {
-    for (size_t i = 0; i < regions_.size(); ++i) std::memcpy(regions_[i]->data, copies_[i].data(), regions_[i]->size);
-  }
-
- private:
-  std::vector<const Region*> regions_;
-  std::vector<analysis::ZeroPages> copies_;
-};
 
 /// Whether the runners did just what one would have done.
 bool independent(const Runner& first, const Runners& others) {
@@ -74,12 +43,8 @@ Runners try_in_parallel(const Runner& first, std::vector<analysis::Observers>& o
   const Job& job = first.job();
   if (observers.size() < 3 || job.blocks < 3 || job.blocks > kMostBlocksToShare || !first.findings.all().empty())
     return {};
-  std::vector<const Region*> writable;
-  uint64_t bytes = 0;
-  for (const analysis::Buffer* buffer : job.writes_anywhere ? job.memory.writable_regions() : job.writable) {
-    writable.push_back(static_cast<const Region*>(buffer));
-    bytes += buffer->size;
-  }
+  const std::vector<const analysis::Buffer*> writable = job.writable_buffers();
+  const uint64_t bytes = Snapshot::size_of(writable);
   if (first.work() * job.blocks < std::max(kLeastWorkToShare, bytes / kBytesCopiedPerWork)) return {};
 
   const size_t count = std::min<uint64_t>(observers.size() - 1, job.blocks - 1);
@@ -105,7 +70,7 @@ Runners try_in_parallel(const Runner& first, std::vector<analysis::Observers>& o
 device::LaunchReport run_grid(const Job& job, std::vector<analysis::Observers>& observers) {
   Runner first(job, observers[0]);
   Runners others;
-  const uint64_t alone = job.program.order_matters ? job.blocks : 1;
+  const uint64_t alone = job.program.order_matters || !job.launch.order.is_usual() ? job.blocks : 1;
   first.run(0, alone);
   if (alone < job.blocks && !first.stopped()) {
     others = try_in_parallel(first, observers);
@@ -125,7 +90,8 @@ device::LaunchReport run_grid(const Job& job, std::vector<analysis::Observers>& 
     first.observers.merge(runner->observers);
   }
   first.observers.tell([&](auto& observer) { observer.report(report); });
-  report.findings = first.findings.all();
+  report.findings = first.findings_with_order();
+  report.synchronises = job.program.synchronises;
   return report;
 }
 

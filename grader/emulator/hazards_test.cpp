@@ -31,6 +31,7 @@ TEST_F(Hazards, AWildIndexIsStillBlamedOnItsBuffer) {
 TEST_F(Hazards, BoundsAreExactToTheByteAndAllowAHalo) {
   data = emulator->allocate({.name = "in", .size = 10, .lead = 3}).value_or(0) + 3;
   EXPECT_EQ(data % 256, 0);
+  emulator->set(data - 3, std::byte{0}, 10);
   for (const int index : {-3, 6}) EXPECT_THAT(hazards("read_byte_at", 1, 1, index), IsEmpty());
   for (const int index : {-4, 7}) EXPECT_EQ(run("read_byte_at", 1, 1, index).findings.at(0).offset, index);
 }
@@ -117,7 +118,7 @@ TEST_F(Hazards, AtomicsOrderOnlyWithAFence) {
   EXPECT_THAT(hazards("count_then_read", 2, 32), ElementsAre(race));
   for (const int fence : {0, 1, 2}) {
     reset();
-    EXPECT_EQ(hazards("last_block_sums", 20, 32, fence).empty(), fence == 1) << fence;
+    EXPECT_THAT(hazards("last_block_sums", 20, 32, fence), ElementsAre(fence == 1 ? missing_acquire : race)) << fence;
     EXPECT_EQ(output(1)[0], 190);
   }
 }

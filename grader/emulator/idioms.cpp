@@ -32,25 +32,102 @@ bool branches_back(const ptx::Function& function, size_t at) {
   return branch.opcode == "bra" && !branch.operands.empty() && branch.operands[0].index <= at;
 }
 
-bool spins_on_volatile(const ptx::Function& function) {
-  const auto is_volatile_load = [](const ptx::Instruction& i) { return i.opcode == "ld" && i.has("volatile"); };
-  if (std::none_of(function.body.begin(), function.body.end(), is_volatile_load)) return false;
-  std::vector<bool> decides_loop(function.registers.size());
-  for (size_t at = 0; at + 1 < function.body.size(); ++at) {
-    const auto& guard = function.body[at].guard;
-    const bool ends_loop =
-        branches_back(function, at) || (function.body[at].opcode == "bra" && branches_back(function, at + 1));
-    if (guard && ends_loop) decides_loop[guard->index] = true;
+bool is_volatile(const ptx::Instruction& i) {
+  return (i.opcode == "ld" || i.opcode == "st") && (i.has("volatile") || i.has("cv"));
+}
+bool is_volatile_store(const ptx::Instruction& i) { return i.opcode == "st" && is_volatile(i); }
+bool may_poll(const ptx::Instruction& i) { return i.opcode == "atom" || (i.opcode == "ld" && is_volatile(i)); }
+bool is_fence(const ptx::Instruction& i) { return i.opcode == "membar" || i.opcode == "fence"; }
+bool is_barrier(const ptx::Instruction& i) { return (i.opcode == "bar" || i.opcode == "barrier") && !i.has("warp"); }
+
+/// Whether their addresses are written alike.
+bool same_word(const ptx::Instruction& a, const ptx::Instruction& b) {
+  for (const ptx::Operand& x : a.operands) {
+    for (const ptx::Operand& y : b.operands) {
+      if (x.kind != Kind::address || y.kind != Kind::address) continue;
+      return x.items[0].kind == y.items[0].kind && x.items[0].index == y.items[0].index &&
+             x.value + x.items[0].value == y.value + y.items[0].value;
+    }
   }
-  add_sources(function, decides_loop, [](const std::string& opcode) { return opcode != "ld"; });
-  return std::any_of(function.body.begin(), function.body.end(),
-                     [&](const ptx::Instruction& i) { return is_volatile_load(i) && writes_any(i, decides_loop); });
+  return false;
+}
+
+/// The registers that decide whether a loop goes round again, here or in a caller.
+std::vector<bool> loop_deciders(const ptx::Function& function) {
+  std::vector<bool> decides(function.registers.size());
+  for (size_t at = 0; at + 1 < function.body.size(); ++at) {
+    const ptx::Instruction& instruction = function.body[at];
+    const bool ends_loop =
+        branches_back(function, at) || (instruction.opcode == "bra" && branches_back(function, at + 1));
+    if (instruction.guard && ends_loop) decides[instruction.guard->index] = true;
+    if (instruction.opcode == "st" && instruction.space() == ptx::Space::param && !function.is_kernel) {
+      for (const uint32_t reg : instruction.registers_read()) decides[reg] = true;
+    }
+  }
+  // A loop can also be left from its middle.
+  for (size_t end = 0; end < function.body.size(); ++end) {
+    for (size_t at = branches_back(function, end) ? function.body[end].operands[0].index : end; at < end; ++at) {
+      const ptx::Instruction& exit = function.body[at];
+      if (exit.opcode == "bra" && exit.guard && !exit.operands.empty() && exit.operands[0].index > end)
+        decides[exit.guard->index] = true;
+    }
+  }
+  add_sources(function, decides, [](const std::string& opcode) { return opcode != "ld"; });
+  return decides;
+}
+
+/// The registers that are tested for equality, as in `if (*ready == 1)`.
+std::vector<bool> tested_registers(const ptx::Function& function) {
+  std::vector<bool> tested(function.registers.size());
+  for (const ptx::Instruction& test : function.body) {
+    if (test.opcode != "setp" || !(test.has("eq") || test.has("ne"))) continue;
+    for (const uint32_t reg : test.registers_read()) tested[reg] = true;
+  }
+  add_sources(function, tested,
+              [](const std::string& opcode) { return opcode == "mov" || opcode == "cvt" || opcode == "and"; });
+  return tested;
+}
+
+/// Whether the load stands in a loop in which one thread polls for its whole block: a loop with a barrier, that keeps
+/// the load's address and has no volatile store.
+bool polls_for_block(const ptx::Function& function, size_t load) {
+  for (size_t end = load; end < function.body.size(); ++end) {
+    if (!branches_back(function, end) || function.body[end].operands[0].index > load) continue;
+    std::vector<bool> address(function.registers.size());
+    for (const uint32_t reg : function.body[load].registers_read()) address[reg] = true;
+    const auto first = function.body.begin() + function.body[end].operands[0].index, last = function.body.begin() + end;
+    const auto spoils = [&](const ptx::Instruction& i) { return is_volatile_store(i) || writes_any(i, address); };
+    return std::any_of(first, last, is_barrier) && std::none_of(first, last, spoils);
+  }
+  return false;
+}
+
+std::vector<bool> find_flag_uses(const ptx::Function& function) {
+  const std::vector<ptx::Instruction>& body = function.body;
+  std::vector<bool> uses(body.size());
+  if (std::none_of(body.begin(), body.end(), may_poll)) return uses;
+  const std::vector<bool> decides_loop = loop_deciders(function), tested = tested_registers(function);
+  const bool fences = std::any_of(body.begin(), body.end(), is_fence);
+  for (size_t at = 0; at < body.size(); ++at) {
+    const ptx::Instruction& poll = body[at];
+    if (!may_poll(poll)) continue;
+    const auto updates_it = [&](const ptx::Instruction& i) { return is_volatile_store(i) && same_word(i, poll); };
+    if (writes_any(poll, decides_loop) || (poll.opcode == "ld" && polls_for_block(function, at))) {
+      for (size_t other = 0; other < body.size(); ++other) {
+        if (other == at || (is_volatile(body[other]) && same_word(body[other], poll))) uses[other] = true;
+      }
+    } else if (fences && writes_any(poll, tested) &&
+               (poll.opcode == "atom" || std::none_of(body.begin(), body.end(), updates_it))) {
+      uses[at] = true;
+    }
+  }
+  return uses;
 }
 
 }  // namespace
 
 Idioms find_idioms(const ptx::Function& function) {
-  Idioms idioms{spins_on_volatile(function), std::vector<bool>(function.registers.size())};
+  Idioms idioms{find_flag_uses(function), std::vector<bool>(function.registers.size())};
   for (const ptx::Instruction& swap : function.body) {
     if (swap.opcode == "atom" && swap.has("cas") && swap.operands.size() > 2 && swap.operands[2].kind == Kind::reg) {
       idioms.is_guess[swap.operands[2].index] = true;

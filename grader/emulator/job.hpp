@@ -16,6 +16,11 @@ struct Job : analysis::Scene {
   Memory& memory;
   std::vector<CacheLine> constants;  ///< The program's, with the arguments filled in.
   Address grid_workspace = 0;        ///< Where cooperative groups keep the grid's barrier.
+
+  /// All that the launch can write, module variables aside.
+  std::vector<const analysis::Buffer*> writable_buffers() const {
+    return writes_anywhere ? memory.writable_regions() : writable;
+  }
 };
 
 }  // namespace warplab::emulator

@@ -10,8 +10,24 @@
 namespace warplab::emulator {
 namespace {
 
+// Tiles wider than a warp keep their barriers and partial results in shared memory that the driver sets aside.
+constexpr uint64_t kReservedSharedBytes = 1024;
+
+bool uses_reserved_shared(const ptx::Module& module, uint32_t kernel) {
+  for (const uint32_t function : ptx::reachable_functions(module, kernel)) {
+    for (const ptx::Instruction& instruction : module.functions[function].body) {
+      const auto names_it = [](const ptx::Operand& operand) { return operand.name == kReservedSharedRegister; };
+      if (std::any_of(instruction.operands.begin(), instruction.operands.end(), names_it)) return true;
+    }
+  }
+  return false;
+}
+
 void place_shared_variables(Linkage& linkage) {
   Program& program = linkage.program;
+  const uint64_t start = uses_reserved_shared(*program.module, program.kernel) ? kReservedSharedBytes : 0;
+  if (start != 0)
+    program.shared.push_back({.name = "the scratch space of cooperative groups", .size = start, .reserved = true});
   for (const bool dynamic : {false, true}) {
     for (const ptx::SharedLayout::Placement& placement : linkage.layout.placements) {
       const auto& scope =
@@ -23,7 +39,7 @@ void place_shared_variables(Linkage& linkage) {
       }
       // All `extern __shared__` arrays are names for the same bytes.
       if (program.shared.empty() || !program.shared.back().dynamic) {
-        program.shared.push_back({source_name(variable), placement.offset, variable.size, dynamic});
+        program.shared.push_back({source_name(variable), start + placement.offset, variable.size, dynamic});
       }
       linkage.shared_addresses[{placement.function, placement.variable}] =
           program.shared.size() * kSharedSpacing + program.shared.back().offset;

@@ -78,6 +78,8 @@ Region* Memory::allocate(const device::Allocation& allocation, bool zeroed) {
     region.begin = address + (region.packed ? packed_ % kDriverBlock : 0) + round_up(allocation.lead, kAlignment) -
                    allocation.lead;
     region.data = region.storage.data();
+    if (!zeroed) region.defined_bytes = std::make_unique<analysis::ByteSet>(region.size);
+    region.defined = region.defined_bytes.get();
     if (poisoned) {
       region.ready = 0;
       unready_.push_back(region.begin);
@@ -116,6 +118,8 @@ bool Memory::release(Address first_byte) {
   region.freed = true;
   keep_if_largest(region);
   region.data = nullptr;
+  region.defined = nullptr;
+  region.defined_bytes.reset();
   freed_.push_back(first_byte);
   if (freed_.size() > kFreedRemembered) {
     const auto oldest = regions_.find(freed_.front());
@@ -150,6 +154,10 @@ std::byte* Memory::bytes(Address address, uint64_t size, bool to_write) {
   if (to_write && offset <= region->ready) region->ready = std::max(region->ready, offset + size);
   if (offset + size > region->ready) poison_rest(*region);
   region->written |= to_write;
+  if (to_write && region->defined) {
+    region->defined->add(offset, size);
+    if (region->defined->is_full()) region->defined = nullptr;
+  }
   return region->data + offset;
 }
 

@@ -4,6 +4,7 @@
 #include <deque>
 #include <functional>
 #include <map>
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -23,6 +24,7 @@ struct Region : analysis::Buffer {
   uint64_t ready = 0;  ///< The bytes from here on have yet to be poisoned. An upload usually makes that needless.
   bool freed = false, written = true;
   analysis::ZeroPages storage;
+  std::unique_ptr<analysis::ByteSet> defined_bytes;  ///< What `defined` points to.
 
   bool constant() const { return space == device::Space::constant; }
   bool holds(Address address, uint64_t bytes) const {

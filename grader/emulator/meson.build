@@ -1,7 +1,8 @@
 emulator_sources = files(
   'builder.cpp', 'builder_operands.cpp', 'runner.cpp', 'emulator.cpp', 'findings.cpp', 'grid.cpp',
   'idioms.cpp', 'linker.cpp', 'memory.cpp', 'possible_writes.cpp', 'program.cpp', 'registers.cpp',
-  'ops/control.cpp', 'ops/opcodes.cpp', 'ops/printf.cpp', 'ops/system_calls.cpp',
+  'rehearsal.cpp', 'schedule.cpp', 'snapshot.cpp',
+  'ops/bulk_copy.cpp', 'ops/control.cpp', 'ops/opcodes.cpp', 'ops/printf.cpp', 'ops/system_calls.cpp',
 )
 # What works on 32 lanes at once. This much is built for each instruction set.
 lane_sources = files(

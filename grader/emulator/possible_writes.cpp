@@ -15,7 +15,7 @@ constexpr Origins kUnknown = Origins{1} << 63;
 bool writes_to(Space space, const ptx::Instruction& instruction) {
   const std::string& opcode = instruction.opcode;
   const bool may_be_there = instruction.space() == space || instruction.space() == Space::generic;
-  return may_be_there && (opcode == "st" || opcode == "atom" || opcode == "red");
+  return may_be_there && (opcode == "st" || opcode == "atom" || opcode == "red" || instruction.has("bulk_group"));
 }
 
 Origins origins_of_load(const ptx::Instruction& load, const ptx::Function& kernel) {

@@ -71,6 +71,7 @@ struct SharedVariable {
   std::string name;
   uint64_t offset = 0, size = 0;  ///< In the block's shared memory.
   bool dynamic = false;
+  bool reserved = false;  ///< The scratch space of cooperative groups, which comes first.
 };
 
 /// A constant that holds part of the kernel's arguments.
@@ -101,6 +102,8 @@ struct Program {
   std::vector<SharedVariable> shared;    ///< The dynamic one, if any, is last.
   /// Some result may depend on the order in which blocks run, even without a race.
   bool order_matters = false;
+  bool synchronises = false;  ///< It has atomics, fences or volatile accesses.
+  bool allocates = false;     ///< It calls malloc or free, which cannot be undone.
 };
 
 }  // namespace warplab::emulator

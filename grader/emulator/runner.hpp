@@ -10,6 +10,7 @@
 #include "grader/emulator/findings.hpp"
 #include "grader/emulator/job.hpp"
 #include "grader/emulator/memory_unit.hpp"
+#include "grader/emulator/schedule.hpp"
 
 namespace warplab::analysis {
 class Observers;
@@ -28,6 +29,8 @@ class Runner {
   const Job& job() const { return job_; }
   uint64_t work() const { return work_limit_ - work_left; }
   uint64_t blocks_run() const { return blocks_run_; }
+  /// In another order than the usual, each says which.
+  std::vector<device::Finding> findings_with_order() const;
 
   /// Ends the launch. Returns null, for a handler to return.
   const Op* stop(device::Outcome why, ptx::Location where, std::string message);
@@ -40,6 +43,7 @@ class Runner {
   uint64_t stack_bytes = 0;  ///< Of all its warps.
   uint64_t progress = 0;     ///< Grows whenever something happens that a waiting thread could be waiting for.
   analysis::Observers& observers;
+  Schedule schedule;
   Findings findings;
   MemoryUnit memory;
   std::string output;
@@ -49,7 +53,10 @@ class Runner {
   ptx::Location stopped_at;
 
  private:
-  void retire(const Block& block);
+  /// How many blocks may be under way at once.
+  uint64_t room() const;
+  /// Gives the block a turn, and retires it if it is done.
+  Block::Status take_turn(Block& block);
 
   const Job& job_;
   int64_t work_limit_;

@@ -147,6 +147,7 @@ KERNEL wait_for_next_block(volatile int* flags, int* out, int) {
   if (blockIdx.x + 1 < gridDim.x) {
     while (flags[64 + blockIdx.x + 1] != -1) {  // at:spin
     }
+    __threadfence();
   }
   out[blockIdx.x] = blockIdx.x + 1 < gridDim.x ? out[blockIdx.x + 1] + 1 : 0;
   __threadfence();

@@ -12,6 +12,7 @@ namespace {
 
 constexpr uint32_t kIdlePollsBeforeYield = 4;
 constexpr uint32_t kPollsBeforeYield = 2048;
+constexpr uint32_t kIdleTurns = 16;
 constexpr uint32_t kDeepestCall = 1024;
 constexpr uint32_t kMostStackBytes = 1 << 20;
 constexpr uint64_t kMostLocalMemory = 256 << 20;
@@ -38,7 +39,7 @@ Warp::Warp(Runner& runner, Block& block, uint32_t index) : runner_(&runner), blo
 void Warp::start() {
   alive_ = threads_;
   status_ = Status::ready;
-  idle_polls_ = polls_ = 0;
+  idle_polls_ = polls_ = idle_turns_ = 0;
   joins_.clear();
   if (!pending_copies.empty()) pending_copies.clear();
   Frame& frame = open_frame(block_->kernel(), nullptr, threads_);
@@ -217,6 +218,17 @@ const Op* Warp::polled(const Op& op, bool same_place_as_before) {
   idle_polls_ = polls_ = 0;
   set_aside({&op + 1, frame_, active_, Wait::memory});
   return next_strand();
+}
+
+// A warp that only polls must in the end be treated as in the usual order, where its other lanes get to run and a
+// deadlock is seen.
+bool Warp::give_way(const Op& op) {
+  if (idle_turns_ == kIdleTurns) return false;
+  ++idle_turns_;
+  ++runner_->progress;
+  set_aside({&op + 1, frame_, active_});
+  status_ = Status::gave_way;
+  return true;
 }
 
 // This is what an H100 does when one loop yields. With loops that yield one inside another it also matters how ptxas

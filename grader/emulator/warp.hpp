@@ -49,7 +49,7 @@ struct PendingCopy {
 /// only a preference: when the others are waiting, at a lock or a barrier, those at the join go on without them.
 class Warp {
  public:
-  enum class Status : uint8_t { ready, spinning, at_barrier, stuck, done };
+  enum class Status : uint8_t { ready, gave_way, spinning, at_barrier, stuck, done };
 
   Warp(Runner& runner, Block& block, uint32_t index);
   /// Points it at the kernel's first op, for a new block.
@@ -61,6 +61,7 @@ class Warp {
   Block& block() const { return *block_; }
   uint32_t index() const { return index_; }
   Status status() const { return status_; }
+  bool can_run() const { return status_ <= Status::spinning; }
   Mask active() const { return active_; }
   Mask alive() const { return alive_; }
   Frame& frame() const { return *frame_; }
@@ -87,11 +88,13 @@ class Warp {
   std::shared_ptr<const Exchange> take_exchange() { return std::move(exchange_); }
   /// After a read that another thread may be expected to change: yields if this looks like a wait.
   const Op* polled(const Op& op, bool same_place_as_before);
+  /// Stops after `op`, to go on in its next turn. False if it has had its share of turns without changing memory.
+  bool give_way(const Op& op);
   /// Lets lanes that wait at a join for these go on without them.
   const Op* yield(const Op& op);
   /// A join for every lane of the warp.
   const Op* gather(const Op& op);
-  void made_progress() { idle_polls_ = 0; }
+  void made_progress() { idle_polls_ = idle_turns_ = 0; }
 
   /// Returns a local address, or stops the kernel if there is no room.
   std::optional<uint64_t> allocate_on_stack(const Op& op, Mask lanes, uint64_t size);
@@ -158,7 +161,7 @@ class Warp {
   uint32_t index_;
   Mask threads_ = 0;
   Status status_ = Status::done;
-  uint32_t idle_polls_ = 0, polls_ = 0;
+  uint32_t idle_polls_ = 0, polls_ = 0, idle_turns_ = 0;
   std::vector<Strand> strands_;  ///< All but the running one.
   std::vector<Join> joins_;      ///< Outermost first.
   std::vector<std::unique_ptr<Frame>> frames_;

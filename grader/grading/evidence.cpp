@@ -7,6 +7,7 @@
 #include "common/text.hpp"
 #include "grader/device/counter_table.hpp"
 #include "grader/grading/measure.hpp"
+#include "grader/grading/other_orders.hpp"
 
 namespace warplab::grading {
 namespace {
@@ -107,7 +108,7 @@ void Evidence::add(const Call& call, const CaseRun& run) {
   if (call.on_gpu && refused_for_size(run.call)) gpu_too_small = true;
   cases_run.insert(call.index);
   if (!call.on_gpu) add_hazards(call, run);
-  if (!call.on_gpu && !hidden) {
+  if (!call.on_gpu && !hidden && call.order.is_usual()) {
     for (const auto& launch : run.call.launches) ++launches[launch->kernel.mangled];
     if (output.size() < kMostOutput) output = shortened(output + run.call.output, kMostOutput);
   }
@@ -142,7 +143,10 @@ void Evidence::add_hazard(const Call& call, const device::Finding& finding, cons
   const auto known = std::find_if(hazards.begin(), hazards.end(),
                                   [&](const Hazard& hazard) { return record::same_hazard(hazard.finding, finding); });
   if (known != hazards.end()) {
-    known->finding.count += hidden ? 0 : finding.count;
+    if (hidden) return;
+    const uint64_t count = known->finding.count + (call.order.is_usual() ? finding.count : 0);
+    if (finding.reach > known->finding.reach) *known = {finding, known->check, kernel, call.name};
+    known->finding.count = count;
     return;
   }
   // The cap is for each kind, so that a flood of warnings cannot crowd out an error.
@@ -189,9 +193,14 @@ void Evidence::add_failure(const Call& call, const CaseRun& run, Failure failure
         warplab::format("{} {}", only_wrong ? run.mismatch->buffer + " is wrong." : "It failed.", kUndisclosed);
   } else if (call.on_gpu) {
     failure.message += " That was on the GPU; on the emulator it was right.";
-  } else if (right_before_.contains(call.name)) {
+  } else if (call.order.is_usual() && right_before_.contains(call.name)) {
     failure.message +=
         " An earlier call of the same size was right: look for something kept from one call to the next.";
+  }
+  if (!call.order.is_usual()) {
+    device::SourceLine contended = failure.where;
+    failure.message += blame_order(call.order, run.call.launches, contended);
+    if (only_wrong) failure.where = contended;
   }
   wrong = {warplab::format("With {}: {}", call.name, failure.message), failure.where};
 }

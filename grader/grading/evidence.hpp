@@ -26,6 +26,7 @@ struct Evidence {
     std::string name;
     bool counted = false;
     bool on_gpu = false;
+    device::Order order;  ///< If it is not the usual one, the case was right in that.
   };
 
   /// A counted case that ran on a GPU, but keeps the emulator's counts.

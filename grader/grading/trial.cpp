@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "common/format.hpp"
+#include "grader/grading/other_orders.hpp"
 
 namespace warplab::grading {
 namespace {
@@ -37,6 +38,7 @@ void Trial::run(const host::Program& program, backend::Worker& worker, Evidence&
   const bool on_gpu = worker.kind() == backend::Worker::Kind::gpu;
   worker.set_deadline(on_gpu ? kGpuDeadline : kEmulatorDeadline);
   uint64_t spare_work = kSpareWorkInAll;
+  OtherOrders other_orders;
   for (const cards::Card* modelled : cards_of(*this)) {
     const bool counts_here = lab.cards.empty() || std::count(lab.cards.begin(), lab.cards.end(), modelled->id) > 0;
     // A process for each card, since honest code may look up the card's size once and keep it.
@@ -59,10 +61,13 @@ void Trial::run(const host::Program& program, backend::Worker& worker, Evidence&
       const uint64_t work = work_of(result.call.launches);
       spare_work -= std::min(spare_work, work - std::min(work, job_work));
 
-      evidence.add({task, index, name, task.spec.counted, on_gpu}, result);
+      const Evidence::Call made{task, index, name, task.spec.counted, on_gpu};
+      evidence.add(made, result);
       if (evidence.stop) return;
+      if (!on_gpu && modelled == &card) other_orders.consider(made, result.call);
     }
   }
+  other_orders.run(*this, program, worker, evidence);
 }
 
 }  // namespace warplab::grading

@@ -16,6 +16,7 @@ struct Trial {
   const CaseQueue& cases;
   const cards::Card& card;  ///< Every case runs on this card, but counted ones on the lab's own if it names any.
   std::function<void(const std::string&)> on_progress;
+  uint64_t seed = 0;  ///< For the other orders in which small cases run.
 
   /// Makes the calls on one worker, until they are done or one does not return. The emulator goes first.
   void run(const host::Program& program, backend::Worker& worker, Evidence& evidence) const;

@@ -98,8 +98,9 @@ runtime::CallResult Session::call(std::span<const Argument> arguments, const Cal
   State& state = *state_;
   runtime::Ledger& ledger = state.server.ledger();
   state.server.launcher().policy = {
-      options.work_limit, options.work_of_launch, [&ledger, wanted = options.read_counters](const record::KernelInfo&) {
-        return runtime::Treatment{.read_counters = wanted && ledger.launches_made() <= kMeasuredLaunches};
+      options.work_limit, options.work_of_launch, [&ledger, options](const record::KernelInfo&) {
+        return runtime::Treatment{.read_counters = options.read_counters && ledger.launches_made() <= kMeasuredLaunches,
+                                  .order = options.order};
       }};
   if (!std::exchange(state.started, true)) state.run();
   if (!over()) {

@@ -32,6 +32,7 @@ struct CallOptions {
   uint64_t work_limit = UINT64_MAX;  ///< For all its launches together; see device::Launch.
   uint64_t work_of_launch = 0;       ///< What each launch takes of that, besides its kernel's work.
   bool read_counters = true;         ///< On a GPU, for the first kMeasuredLaunches launches.
+  device::Order order;
 };
 
 inline constexpr size_t kMeasuredLaunches = 256;

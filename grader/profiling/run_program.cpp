@@ -50,7 +50,11 @@ class Selection {
     const bool wanted = !options_.wanted || options_.wanted(kernel);
     recording_ = wanted && wanted_++ >= options_.launch_skip && recorded_ < options_.launch_count;
     recorded_ += recording_;
-    return {recording_, recording_ && options_.read_counters, options_.sampled_blocks, recording_};
+    return {.record = recording_,
+            .read_counters = recording_ && options_.read_counters,
+            .sampled_blocks = options_.sampled_blocks,
+            .estimate = recording_,
+            .rehearse = recording_};
   }
 
   void after(const record::KernelInfo& kernel, const device::LaunchReport& report) {

@@ -16,7 +16,11 @@ std::string likeness(const LaunchRecord& record) {
   for (device::Footprint& footprint : report.footprints)
     footprint = {"", footprint.read_sectors, footprint.written_sectors};
   for (device::Finding& finding : report.findings) {
-    finding = {.kind = finding.kind, .where = finding.where, .other = finding.other, .count = finding.count};
+    finding = {.kind = finding.kind,
+               .where = finding.where,
+               .other = finding.other,
+               .count = finding.count,
+               .reach = finding.reach};
   }
   return device::codec::encode(record.kernel.mangled, record.grid, record.block, record.dynamic_shared_bytes,
                                record.sampled, record.hardware, report);

@@ -69,6 +69,7 @@ std::optional<Launches> merge_hardware(const Launches& emulated, const Launches&
       return std::nullopt;
     }
     record.hardware = real.hardware;
+    if (record.hardware) *record.hardware += record.report.bulk_copies;
     record.report.readings = real.report.readings;
     log.add(std::move(record));
   }

@@ -33,7 +33,8 @@ struct LaunchRecord {
   cards::Occupancy occupancy;
   /// How it ended and all detail. `report.counters` is only ever the emulator's, and `report.output` is left empty.
   device::LaunchReport report;
-  /// What a GPU counted; only the counters that device::gpu_measures mean anything.
+  /// What a GPU counted, plus the emulator's count of bulk copies; only the counters that device::gpu_measures mean
+  /// anything.
   std::optional<device::Counters> hardware;
 
   /// The counts that decide: the GPU's where it measured them, else the emulator's. Empty if nobody counted.

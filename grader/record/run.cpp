@@ -14,7 +14,9 @@ void add_hazard(std::vector<Hazard>& hazards, Hazard hazard) {
     return same_hazard(earlier.finding, hazard.finding) && earlier.kernel == hazard.kernel;
   });
   if (known == hazards.end()) return hazards.push_back(std::move(hazard));
-  known->finding.count += hazard.finding.count;
+  const uint64_t count = known->finding.count + hazard.finding.count;
+  if (hazard.finding.reach > known->finding.reach) *known = std::move(hazard);
+  known->finding.count = count;
 }
 
 std::vector<Hazard> hazards_of(const Launches& launches) {

@@ -80,6 +80,8 @@ std::string_view name_of(device::Hazard kind) {
     case device::Hazard::uninitialised_shared: return "uninitialised-shared-memory";
     case device::Hazard::left_before_barrier: return "left-before-barrier";
     case device::Hazard::inactive_lane: return "inactive-lane";
+    case device::Hazard::missing_acquire: return "missing-acquire";
+    case device::Hazard::uninitialised_global: return "uninitialised-global-memory";
   }
   return "hazard";
 }

@@ -145,7 +145,9 @@ Answer<std::string> Launcher::launch(const Launchable& kernel, const Configurati
                                    .work_limit = left(policy.work_limit, ledger.work),
                                    .output_limit = left(ledger.limits().output, ledger.printed),
                                    .sampled_blocks = sampled_blocks,
-                                   .estimate = treatment.estimate});
+                                   .estimate = treatment.estimate,
+                                   .order = treatment.order,
+                                   .rehearse = treatment.rehearse});
   ledger.work += report.work + policy.work_of_launch;
   ledger.printed += report.output.size();
   act_on_outcome(kernel.info, report);

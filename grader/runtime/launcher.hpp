@@ -20,6 +20,8 @@ struct Treatment {
   bool read_counters = true;
   uint64_t sampled_blocks = 0;
   bool estimate = false;
+  bool rehearse = false;
+  device::Order order;
 };
 
 struct LaunchPolicy {

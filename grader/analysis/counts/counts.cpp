@@ -48,6 +48,7 @@ void Counts::report(device::LaunchReport& report) {
     device::Counters own = counters_of(site);
     if (instruction.asynchronous) own[device::Counter::global_load_bytes] = 0;
     counters += own;
+    if (instruction.bulk) report.bulk_copies += own;
   }
   report.counters = counters;
 }

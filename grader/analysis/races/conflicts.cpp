@@ -6,6 +6,13 @@
 namespace warplab::analysis {
 namespace {
 
+/// Whether two accesses may meet at a word in either order: what the PTX ISA calls morally strong. It says that of any
+/// volatile access, but a volatile store that does not raise a flag is as wrong as a plain one.
+bool may_meet(const AccessSite& a, const AccessSite& b, bool same_block) {
+  if (!a.is_strong() || !b.is_strong() || (!same_block && (a.block_scope || b.block_scope))) return false;
+  return (a.role != Role::write || b.uses_flag) && (b.role != Role::write || a.uses_flag);
+}
+
 /// Checks one request. Nearly every cell holds a settled tag or the thread's own, which takes a comparison or two and
 /// vectorises; only the rest are looked up in the History and put to the Ordering.
 template <Role kRole>
@@ -14,32 +21,35 @@ class Checker {
   Checker(const Touch& touch, Shadow& shadow, const History& history, const Ordering& ordering,
           std::vector<Conflict>& found)
       : touch_(touch),
+        shape_(touch.access.shape),
+        base_(touch.access.buffer.position(touch.access.address)),
+        shared_(touch.access.buffer.space == device::Space::shared),
         shadow_(shadow),
         history_(history),
         ordering_(ordering),
         found_(found),
         floor_(static_cast<int32_t>(history.floor())),
         own_(static_cast<int32_t>(history.own())),
-        lane_shift_(std::countr_zero(touch.shape.width) - shadow.shift()),
+        lane_shift_(std::countr_zero(shape_.width) - shadow.shift()),
         first_(shadow.get(kFirst)),
         writer_(touch.initialised_from ? shadow.get(Shadow::writer) : shadow.find(Shadow::writer)),
         // Between barriers, only a warp's own synchronisation can order two threads of a block.
-        unsettled_is_unordered_(touch.shared && !ordering.warp().synchronised) {
-    if (!kWrites && touch.shared) second_ = shadow.get(kSecond);
+        unsettled_is_unordered_(shared_ && !ordering.warp().synchronised) {
+    if (!kWrites && shared_) second_ = shadow.get(kSecond);
     const auto watch = [&](Shadow::Plane plane) {
       if (const Tag* tags = shadow.find(plane)) rivals_[rival_count_++] = tags;
     };
     if (kRole == Role::write || kRole == Role::atomic) watch(Shadow::reader), watch(Shadow::second_reader);
-    if (kRole == Role::write || kRole == Role::read) watch(Shadow::atomic), watch(Shadow::second_atomic);
+    if (kRole == Role::write || kRole == Role::read || (touch.scopes_differ && !shared_))
+      watch(Shadow::atomic), watch(Shadow::second_atomic);
   }
 
   void check() {
-    const Shape& shape = touch_.shape;
-    if (shape.scattered()) {
-      for (const int lane : Lanes(shape.active)) check_lane(lane);
+    if (shape_.scattered()) {
+      for (const int lane : Lanes(shape_.active)) check_lane(lane);
       return;
     }
-    for (const Run run : shape.runs()) {
+    for (const Run run : shape_.runs()) {
       if (run.repeated && !kWrites) {
         check_lane(run.lane);
         check_lane(run.lane + run.lanes - 1);
@@ -61,7 +71,7 @@ class Checker {
   }
   bool foreign(Tag tag, int lane) const { return foreign(static_cast<int32_t>(tag), lane, floor_, own_); }
 
-  uint64_t first_cell(int lane) const { return (touch_.base + touch_.shape.offset_of(lane)) >> shadow_.shift(); }
+  uint64_t first_cell(int lane) const { return (base_ + shape_.offset_of(lane)) >> shadow_.shift(); }
 
   bool check_run(Run run) {
     if (run.lanes == kWarpSize && lane_shift_ == 0) return check_cells(first_cell(0), kWarpSize, 0, 0);
@@ -113,31 +123,50 @@ class Checker {
       }
       // An earlier access that is ordered before this one can be forgotten: whatever races with it races with this.
       Tag* plane = first_;
-      if (!kWrites && foreign(first_[cell], lane) && (unsettled_is_unordered_ || !ordered(first_[cell], lane))) {
+      if (!kWrites && foreign(first_[cell], lane) &&
+          (unsettled_is_unordered_ || precedence(first_[cell], lane) != Precedence::certain)) {
         plane = second_ ? second_ : second_ = shadow_.get(kSecond);
       }
       plane[cell] = touch_.tag + lane;
     } while (++cell != end);
   }
 
-  bool ordered(Tag tag, int lane) const {
+  Precedence precedence(Tag tag, int lane) const {
     const Record& earlier = history_[tag];
     const bool is_read = earlier.role() == Role::read || earlier.role() == Role::poll;
-    return ordering_.ordered(earlier.moment(), static_cast<int>(tag % kWarpSize), is_read && !kReads, lane);
+    return ordering_.precedence(earlier.moment(), static_cast<int>(tag % kWarpSize), is_read && !kReads, lane);
   }
 
   [[gnu::noinline]] void examine(Tag tag, uint64_t cell, int lane) {
     const Record& earlier = history_[tag];
-    if ((kRole == Role::atomic && earlier.role() == Role::poll) || ordered(tag, lane)) return;
-    const auto earlier_lane = static_cast<int>(tag % kWarpSize);
-    const bool harmless = kWrites && earlier.role() == Role::write && same_value(tag, cell, lane);
+    const AccessSite& other = touch_.sites[earlier.site];
+    const bool same_block = earlier.block == ordering_.block().index;
+    if (may_meet(other, touch_.access.site, same_block)) return;
     const uint64_t offset = cell << shadow_.shift();
-    const auto own_read = [&](Shadow::Plane plane) {
+    Precedence order = precedence(tag, lane);
+    if (order != Precedence::certain && other.is_strong() && other.kind != AccessKind::load) {
+      const Address word = (touch_.access.address - base_ + offset) & ~Address{other.width - 1};
+      order = std::max(order, ordering_.precedence_by_observation(earlier.time, word, shared_, lane));
+    }
+    if (order == Precedence::certain) return;
+
+    using enum Conflict::Kind;
+    const bool harmless = kWrites && earlier.role() == Role::write && writes_same_value(tag, cell, lane);
+    const device::Reach reach = !same_block                              ? device::Reach::blocks
+                                : earlier.warp != ordering_.warp().index ? device::Reach::warps
+                                                                         : device::Reach::lanes;
+    const auto writer_read = [&](Shadow::Plane plane) {
       const Tag reader = shadow_.at(plane, offset);
-      return reader >= history_.floor() && !foreign(reader, lane);
+      if (reader < history_.floor()) return false;
+      if (kWrites) return !foreign(reader, lane);
+      return history_[reader].block == earlier.block && history_[reader].warp == earlier.warp &&
+             reader % kWarpSize == tag % kWarpSize;
     };
-    add({harmless ? Conflict::Kind::same_value : Conflict::Kind::race, lane, offset, earlier, earlier_lane,
-         own_read(Shadow::reader) || own_read(Shadow::second_reader)});
+    add({order == Precedence::unacquired ? missing_acquire
+         : harmless                      ? same_value
+                                         : race,
+         lane, offset, earlier, static_cast<int>(tag % kWarpSize), reach,
+         writer_read(Shadow::reader) || writer_read(Shadow::second_reader)});
   }
 
   [[gnu::noinline]] void examine_unwritten(uint64_t cell, int lane) {
@@ -146,27 +175,31 @@ class Checker {
     if (!exchanged) add({Conflict::Kind::uninitialised, lane, offset});
   }
 
-  bool same_value(Tag tag, uint64_t cell, int lane) const {
-    const Shape& shape = touch_.shape;
+  bool writes_same_value(Tag tag, uint64_t cell, int lane) const {
     const uint64_t offset = cell << shadow_.shift();
-    const uint64_t part = offset - touch_.base - shape.offsets[lane];
-    const auto value_of = [&](int of) { return touch_.incoming + static_cast<size_t>(of) * shape.width + part; };
+    const uint64_t part = offset - base_ - shape_.offsets[lane];
+    const auto value_of = [&](int of) {
+      return touch_.access.incoming + static_cast<size_t>(of) * shape_.width + part;
+    };
     // A lower lane of this very request has not stored its value yet.
     const auto other = static_cast<int>(tag % kWarpSize);
-    const bool pending = tag - other == touch_.tag && other < lane && has_lane(shape.active, other) &&
-                         shape.offsets[other] == shape.offsets[lane];
-    const std::byte* current = pending ? value_of(other) : touch_.memory + shape.offsets[lane] + part;
+    const bool pending = tag - other == touch_.tag && other < lane && has_lane(shape_.active, other) &&
+                         shape_.offsets[other] == shape_.offsets[lane];
+    const std::byte* current = pending ? value_of(other) : touch_.access.memory + shape_.offsets[lane] + part;
     return std::memcmp(value_of(lane), current, shadow_.cell_bytes()) == 0;
   }
 
   void add(const Conflict& conflict) {
     const auto alike = [&](const Conflict& c) {
-      return c.kind == conflict.kind && c.earlier.site == conflict.earlier.site;
+      return c.kind == conflict.kind && c.reach == conflict.reach && c.earlier.site == conflict.earlier.site;
     };
     if (std::none_of(found_.begin(), found_.end(), alike)) found_.push_back(conflict);
   }
 
   const Touch& touch_;
+  const Shape& shape_;
+  const uint64_t base_;  ///< Where the first active lane is, in the shadow.
+  const bool shared_;
   Shadow& shadow_;
   const History& history_;
   const Ordering& ordering_;
@@ -204,8 +237,8 @@ bool all_written(const Shadow& shadow, const Shape& shape, uint64_t base, Tag si
 
 void find_conflicts(const Touch& touch, Shadow& shadow, const History& history, const Ordering& ordering,
                     std::vector<Conflict>& found) {
-  shadow.prepare(touch.shape.width, history.generation());
-  switch (touch.role) {
+  shadow.prepare(touch.access.shape.width, history.generation());
+  switch (touch.access.site.role) {
     case Role::read: return Checker<Role::read>(touch, shadow, history, ordering, found).check();
     case Role::poll: return Checker<Role::poll>(touch, shadow, history, ordering, found).check();
     case Role::write: return Checker<Role::write>(touch, shadow, history, ordering, found).check();

@@ -9,6 +9,10 @@ namespace {
 
 constexpr int kWarps = 2;
 constexpr size_t kBytes = 4096;
+constexpr std::array<AccessSite, 4> kSites{{{.role = Role::read},
+                                            {.role = Role::poll},
+                                            {.kind = AccessKind::store, .role = Role::write},
+                                            {.kind = AccessKind::atomic, .role = Role::atomic}}};
 
 /// Plays a random program to the detector, and to a slow model that compares every access with every earlier one.
 class Trial {
@@ -73,11 +77,14 @@ class Trial {
 
     Shape shape;
     shape.assign(addresses.data(), active, width);
-    const Tag tag = history_.add({ordering_.now(), block_, 0, warp_, static_cast<uint32_t>(role)});
+    const Tag tag =
+        history_.add({ordering_.now(), block_, static_cast<uint32_t>(role), warp_, static_cast<uint32_t>(role)});
     const std::array<std::byte, kBytes> zeros{};
     std::vector<Conflict> found;
-    find_conflicts({shape, addresses[0], role, tag, &zeros[addresses[0]], zeros.data(), 0, shared_}, shadow_, history_,
-                   ordering_, found);
+    const auto index = static_cast<uint32_t>(role);
+    const Buffer buffer{.space = shared_ ? device::Space::shared : device::Space::global};
+    const Access made{index, kSites[index], buffer, shape, addresses[0], &zeros[addresses[0]], zeros.data()};
+    find_conflicts({made, kSites, tag}, shadow_, history_, ordering_, found);
     EXPECT_EQ(!found.empty(), expected);
     return expected;
   }

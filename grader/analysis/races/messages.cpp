@@ -5,27 +5,47 @@
 namespace warplab::analysis {
 namespace {
 
-const char* remedy(const Conflict& conflict, bool same_line_update, const RunningBlock& block, uint32_t warp) {
-  if (same_line_update) {
-    return "An update such as += is a read and then a write, so one thread can undo another's. Give each thread its "
-           "own element, or use an atomic such as atomicAdd.";
+const char* cause(device::Reach reach, bool fences) {
+  if (reach == device::Reach::lanes) {
+    return "They share a warp, but its lanes need not run in step: only __syncwarp() or __syncthreads() between the "
+           "two "
+           "accesses orders them.";
   }
-  if (conflict.earlier.block != static_cast<uint32_t>(block.turn))
-    return "Blocks run in any order, and __syncthreads() does not reach across them.";
-  if (conflict.earlier.warp != warp)
+  if (reach == device::Reach::warps)
     return "They are in different warps, with no __syncthreads() between the two accesses.";
-  return "They share a warp, but its lanes need not run in step: only __syncwarp() or __syncthreads() between the two "
-         "accesses orders them.";
+  return fences
+             ? "This is a race between blocks. Blocks run in any order, and a fence makes none wait for another. Use "
+               "two launches; or have the first thread call __threadfence() and then raise a flag with an atomic, "
+               "and the second wait for that flag."
+             : "This is a race between blocks. Blocks run in any order, and __syncthreads() does not reach across "
+               "them.";
+}
+
+std::string remedy(const Conflict& conflict, const AccessSite& site, const AccessSite& other, bool fences) {
+  const bool between_blocks = conflict.reach == device::Reach::blocks;
+  if (between_blocks && site.is_strong() && other.is_strong() && (site.block_scope || other.block_scope)) {
+    return "This is a race between blocks. An atomic with block scope, such as atomicAdd_block, is atomic only among "
+           "the threads of one block: use the plain form.";
+  }
+  const bool plain = site.kind != AccessKind::atomic && other.kind != AccessKind::atomic;
+  if (plain && conflict.read_it_too && other.where.line == site.where.line) {
+    return warplab::format(
+        "{}An update such as += is a read and then a write, so one thread can undo another's. Give each thread its own "
+        "element, or use an atomic such as atomicAdd.",
+        between_blocks ? "This is a race between blocks. " : "");
+  }
+  return warplab::format("{}{}", cause(conflict.reach, fences),
+                         site.is_volatile || other.is_volatile ? " `volatile` alone orders nothing." : "");
 }
 
 }  // namespace
 
 void report_conflict(const Context& context, const Conflict& conflict, const Access& access, const RunningBlock& block,
-                     uint32_t warp) {
+                     const Ordering& ordering) {
   using device::Hazard;
   FindingLog& log = context.findings;
   const AccessSite& site = access.site;
-  const Thread thread{block.linear_index, warp * kWarpSize + conflict.lane};
+  const Thread thread{block.linear_index, static_cast<uint32_t>(ordering.warp().index * kWarpSize + conflict.lane)};
   const Place place = access.buffer.place(access.buffer.begin + conflict.offset - access.buffer.origin);
   if (conflict.kind == Conflict::Kind::uninitialised) {
     if (device::Finding* finding = log.add(Hazard::uninitialised_shared, thread, site.where)) {
@@ -37,22 +57,29 @@ void report_conflict(const Context& context, const Conflict& conflict, const Acc
 
   const Record& earlier = conflict.earlier;
   const AccessSite& other = context.scene.sites[earlier.site];
-  const bool harmless = conflict.kind == Conflict::Kind::same_value;
-  device::Finding* finding =
-      log.add(harmless ? Hazard::same_value_writes : Hazard::race, thread, site.where, other.where);
+  const Hazard kind = conflict.kind == Conflict::Kind::race         ? Hazard::race
+                      : conflict.kind == Conflict::Kind::same_value ? Hazard::same_value_writes
+                                                                    : Hazard::missing_acquire;
+  device::Finding* finding = log.add(kind, thread, site.where, other.where, conflict.reach);
   if (!finding) return;
   const std::string subject = log.describe(*finding, thread, site.kind, place);
   const std::string rival = log.thread_name(
       {context.scene.block_at(earlier.block), static_cast<uint32_t>(earlier.warp * kWarpSize + conflict.earlier_lane)});
-  if (harmless) {
+  if (kind == Hazard::same_value_writes) {
     finding->message = warplab::format(
         "{}, as does {} on line {}. Both write the same value, so the order does not matter, but one write would do.",
         subject, rival, other.where.line);
-    return;
+  } else if (kind == Hazard::missing_acquire) {
+    finding->message = warplab::format(
+        "{}, which {} {} on line {}. A fence and a flag hand it over, but only one side has the fence. That works on "
+        "today's cards, though CUDA does not promise it: call {}() after seeing the flag or taking the lock.",
+        subject, rival, verb(other.kind), other.where.line,
+        conflict.reach == device::Reach::blocks ? "__threadfence" : "__threadfence_block");
+  } else {
+    finding->message =
+        warplab::format("{}, which {} {} on line {}, and either may come first. {}", subject, rival, verb(other.kind),
+                        other.where.line, remedy(conflict, site, other, ordering.any_fence()));
   }
-  const bool update = site.kind == AccessKind::store && conflict.read_it_too && other.where.line == site.where.line;
-  finding->message = warplab::format("{}, which {} {} on line {}, and either may come first. {}", subject, rival,
-                                     verb(other.kind), other.where.line, remedy(conflict, update, block, warp));
 }
 
 }  // namespace warplab::analysis

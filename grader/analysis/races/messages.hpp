@@ -5,8 +5,8 @@
 
 namespace warplab::analysis {
 
-/// Logs a conflict that this warp's access ran into, in words that name both threads and the cure.
+/// Logs a conflict that the running warp's access ran into, in words that name both threads and the cure.
 void report_conflict(const Context& context, const Conflict& conflict, const Access& access, const RunningBlock& block,
-                     uint32_t warp);
+                     const Ordering& ordering);
 
 }  // namespace warplab::analysis

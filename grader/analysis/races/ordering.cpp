@@ -6,64 +6,74 @@
 namespace warplab::analysis {
 namespace {
 
-constexpr size_t kMostFlags = 256;
+constexpr size_t kMostClockNodes = 1 << 20, kMostFlags = 1 << 18;
+constexpr int kMostReadingsSearched = 4096;
 
-void note(Acquired& acquired, Address flag, uint32_t count) {
-  if (acquired.overflowed) return;
-  uint32_t& known = acquired.releases[flag];
-  known = std::max(known, count);
-  if (acquired.releases.size() > kMostFlags) acquired = {.overflowed = true};
-}
+// The keys of a Clock. A barrier's speaks for every warp of its block.
+uint64_t accesses_key(uint32_t block, uint32_t warp) { return uint64_t{block} << 7 | warp; }
+uint64_t reads_key(uint32_t block, uint32_t warp) { return accesses_key(block, kMostWarps + warp); }
+uint64_t barrier_key(uint32_t block) { return accesses_key(block, 2 * kMostWarps); }
 
 }  // namespace
-
-void Acquired::merge(const Acquired& other) {
-  if (other.overflowed) *this = {.overflowed = true};
-  for (const auto& [flag, count] : other.releases) note(*this, flag, count);
-}
 
 void BlockOrder::reset(uint32_t block, size_t warp_count) {
   index = block;
   // Times left from an earlier block are harmless: they come before all that this one does.
-  if (!acquired.releases.empty() || acquired.overflowed) acquired = {};
-  fenced = fenced_device = false;
   warps.resize(warp_count);
   for (size_t i = 0; i < warp_count; ++i) {
-    WarpOrder& warp = warps[i];
-    warp.index = static_cast<uint8_t>(i);
-    warp.synchronised = false;
-    if (!warp.acquired.releases.empty() || warp.acquired.overflowed) warp.acquired = {};
+    warps[i].index = static_cast<uint8_t>(i);
+    warps[i].synchronised = false;
   }
+  forget();
+}
+
+void BlockOrder::forget() {
+  for (WarpOrder& warp : warps) warp.knowledge = {};
+  if (flags.size() != 0) flags = {};
+}
+
+bool Ordering::is_full() const {
+  return clocks_.size() > kMostClockNodes || flags_.size() + block_->flags.size() > kMostFlags;
+}
+
+void Ordering::forget() {
+  clocks_ = {};
+  flags_ = {};
+}
+
+Knowledge Ordering::join(const Knowledge& a, const Knowledge& b) {
+  return {join(a.known, b.known), clocks_.join(a.read_in_block, b.read_in_block),
+          clocks_.join(a.read_in_device, b.read_in_device), join(a.fenced_in_block, b.fenced_in_block),
+          join(a.fenced_in_device, b.fenced_in_device)};
 }
 
 void Ordering::sync_block() {
   block_->barrier = ++now_;
-  for (WarpOrder& warp : block_->warps) {
-    warp.synchronised = false;
-    if (any_fence_) block_->acquired.merge(std::exchange(warp.acquired, {}));
-  }
+  for (WarpOrder& warp : block_->warps) warp.synchronised = false;
+  if (block_->flags.size() != 0) block_->flags = {};
+  if (clocks_.size() == 0) return;
+  Knowledge all;
+  for (const WarpOrder& warp : block_->warps) all = join(all, warp.knowledge);
+  for (WarpOrder& warp : block_->warps) warp.knowledge = all;
 }
 
 void Ordering::sync_warps(uint32_t arrived, uint32_t waiting) {
   ++now_;
-  std::vector<Time> known(kMostWarps);
-  Acquired acquired;
+  Knowledge all;
+  Clock met = 0;
   for (const int index : Lanes(arrived)) {
-    const WarpOrder& warp = block_->warps[index];
-    for (size_t i = 0; i < warp.warp_sync.size(); ++i) known[i] = std::max(known[i], warp.warp_sync[i]);
-    known[index] = now_;
-    acquired.merge(warp.acquired);
+    all = join(all, block_->warps[index].knowledge);
+    met = clocks_.join(met, clocks_.single(accesses_key(block_->index, index), {now_}));
   }
+  all.known = join(all.known, {met, met});
   for (const int index : Lanes(waiting)) {
-    WarpOrder& warp = block_->warps[index];
-    warp.warp_sync = known;
-    warp.acquired = acquired;
-    warp.synchronised = true;
+    block_->warps[index].knowledge = all;
+    block_->warps[index].synchronised = true;
   }
 }
 
 void Ordering::sync_lanes(Mask lanes, bool whole_warp) {
-  ++now_;
+  warp_->any_sync = ++now_;
   warp_->synchronised = true;
   if (whole_warp) {
     warp_->whole_sync = now_;
@@ -79,64 +89,117 @@ void Ordering::sync_lanes(Mask lanes, bool whole_warp) {
   for (const int lane : Lanes(lanes)) warp_->lane_sync[lane] = known;
 }
 
-void Ordering::fence(bool whole_device) {
-  warp_->fence = ++now_;
-  any_fence_ = block_->fenced = true;
-  block_->fenced_device |= whole_device;
+Before Ordering::before(Mask lanes) {
+  const uint32_t block = block_->index;
+  Clock own = clocks_.single(accesses_key(block, warp_->index), {warp_->any_sync, ++now_, lanes});
+  if (warp_->exchange > std::max(warp_->any_sync, block_->barrier))
+    own = clocks_.join(own, clocks_.single(reads_key(block, warp_->index), {warp_->exchange}));
+  own = clocks_.join(own, clocks_.single(barrier_key(block), {block_->barrier}));
+  return join(warp_->knowledge.known, {own, own});
 }
 
-void Ordering::release(Address flag) {
-  if (!block_->fenced) return;
-  Flag& state = flags_[flag];
-  std::vector<Release>& releases = state.by_block[block_->index];
-  const Release release{state.count, warp_->index, block_->fenced_device, warp_->fence, block_->barrier};
-  if (!releases.empty()) {
-    const Release& last = releases.back();
-    if (last.warp == release.warp && last.fence == release.fence && last.barrier == release.barrier) return;
+void Ordering::fence(const Fence& fence) {
+  any_fence_ = true;
+  Knowledge& knowledge = warp_->knowledge;
+  if (fence.acquires) {
+    const Clock read = clocks_.join(knowledge.read_in_block, fence.whole_device ? knowledge.read_in_device : 0);
+    knowledge.known.certain = clocks_.join(knowledge.known.certain, read);
   }
-  releases.push_back(release);
-  ++state.count;
-  state.inherited.merge(warp_->acquired);
-  state.inherited.merge(block_->acquired);
+  if (!fence.releases) return;
+  const Before fenced = before(fence.lanes);
+  knowledge.fenced_in_block = join(knowledge.fenced_in_block, fenced);
+  if (fence.whole_device) knowledge.fenced_in_device = join(knowledge.fenced_in_device, fenced);
 }
 
-void Ordering::acquire(Address flag) {
-  const auto found = flags_.find(flag);
-  if (found == flags_.end()) return;
+int Ordering::synchronise(const Access& access) {
+  const AccessSite& site = access.site;
+  const Shape& shape = access.shape;
+  const bool shared = access.buffer.space == device::Space::shared;
+  Before for_block, for_device;
+  if (site.kind != AccessKind::load) {
+    const Before own = site.releases ? before(shape.active) : Before{};
+    for_block = join(warp_->knowledge.fenced_in_block, own);
+    if (!shared && !site.block_scope) for_device = join(warp_->knowledge.fenced_in_device, own);
+  }
+  if (for_block.released == 0 && !site.observes) return 0;
+
+  Flags& flags = shared ? block_->flags : flags_;
+  int used = 0;
+  for (Mask rest = shape.active; rest != 0; ++used) {
+    const int64_t offset = shape.offsets[first_lane(rest)];
+    Mask lanes = 0;
+    for (; rest != 0 && shape.offsets[first_lane(rest)] == offset; rest &= rest - 1) lanes |= rest & -rest;
+    const Address address = access.address + offset;
+    // A lone lane does not read its own write. Of several, each reads another's.
+    const bool alone = std::has_single_bit(lanes);
+    if (site.observes && alone) read_flag(flags, address, site, lanes);
+    if (for_block.released != 0) {
+      Before& in_block = flags.for_block[{address, block_->index}];
+      in_block = join(in_block, for_block);
+      Before& in_device = flags.words[address].for_device;
+      in_device = join(in_device, for_device);
+    }
+    if (site.observes && !alone) read_flag(flags, address, site, lanes);
+  }
+  ++now_;
+  return used;
+}
+
+void Ordering::read_flag(Flags& flags, Address address, const AccessSite& site, Mask lanes) {
+  Flags::Flag& flag = flags.words[address];
+  flags.readings.push_back({{now_, block_->index, warp_->index}, lanes, flag.last_reading});
+  flag.last_reading = static_cast<uint32_t>(flags.readings.size());
+
+  const auto found = flags.for_block.find({address, block_->index});
+  const Before in_block = found == flags.for_block.end() ? Before{} : found->second;
+  const Before in_device = site.block_scope ? Before{} : flag.for_device;
+  if (in_block.released == 0 && in_device.released == 0) return;
   warp_->synchronised = true;
-  warp_->acquired.merge(found->second.inherited);
-  note(warp_->acquired, flag, found->second.count);
+  Knowledge& knowledge = warp_->knowledge;
+  if (site.acquires) {
+    knowledge.known = join(knowledge.known, join(in_block, in_device));
+    return;
+  }
+  knowledge.known.released =
+      clocks_.join(knowledge.known.released, clocks_.join(in_block.released, in_device.released));
+  knowledge.read_in_block = clocks_.join(knowledge.read_in_block, in_block.certain);
+  knowledge.read_in_device = clocks_.join(knowledge.read_in_device, in_device.certain);
 }
 
-bool Ordering::ordered(const Moment& earlier, int earlier_lane, bool earlier_is_read, int lane) const {
+Precedence Ordering::precedence(const Moment& earlier, int earlier_lane, bool earlier_is_read, int lane) const {
+  using enum Precedence;
   if (earlier.block == block_->index) {
-    if (earlier.time < block_->barrier) return true;
-    if (!warp_->warp_sync.empty() && earlier.time < warp_->warp_sync[earlier.warp]) return true;
+    if (earlier.time < block_->barrier) return certain;
     if (earlier.warp == warp_->index) {
-      if (earlier_lane == lane || earlier.time < warp_->whole_sync) return true;
-      if (!warp_->lane_sync.empty() && earlier.time < warp_->lane_sync[lane][earlier_lane]) return true;
+      if (earlier_lane == lane || earlier.time < warp_->whole_sync) return certain;
+      if (!warp_->lane_sync.empty() && earlier.time < warp_->lane_sync[lane][earlier_lane]) return certain;
       const Mask both = Mask{1} << lane | Mask{1} << earlier_lane;
-      if (earlier_is_read && earlier.time < warp_->exchange && (warp_->exchange_lanes & both) == both) return true;
+      if (earlier_is_read && earlier.time < warp_->exchange && (warp_->exchange_lanes & both) == both) return certain;
     }
   }
-  return any_fence_ && handed_over(earlier);
+  const auto is_in = [&](Clock clock) {
+    const auto under = [&](uint64_t key) { return clocks_.find(clock, key).covers(earlier_lane, earlier.time); };
+    return under(barrier_key(earlier.block)) || under(accesses_key(earlier.block, earlier.warp)) ||
+           (earlier_is_read && under(reads_key(earlier.block, earlier.warp)));
+  };
+  const Before& known = warp_->knowledge.known;
+  return known.released == 0 || !is_in(known.released) ? none : is_in(known.certain) ? certain : unacquired;
 }
 
-bool Ordering::handed_over(const Moment& earlier) const {
-  for (const Acquired* acquired : {&warp_->acquired, &block_->acquired}) {
-    if (acquired->overflowed) return true;
-    for (const auto& [flag, count] : acquired->releases) {
-      const auto& by_block = flags_.at(flag).by_block;
-      const auto found = by_block.find(earlier.block);
-      if (found == by_block.end()) continue;
-      for (auto release = found->second.rbegin(); release != found->second.rend(); ++release) {
-        if (release->number >= count || (!release->whole_device && earlier.block != block_->index)) continue;
-        if (earlier.time < release->barrier) return true;
-        if (earlier.warp == release->warp && earlier.time < release->fence) return true;
-      }
-    }
+Precedence Ordering::precedence_by_observation(Time written, Address address, bool shared, int lane) const {
+  const Flags& flags = shared ? block_->flags : flags_;
+  const auto flag = flags.words.find(address);
+  Precedence best = Precedence::none;
+  uint32_t next = flag == flags.words.end() ? 0 : flag->second.last_reading;
+  for (int searched = 0; next != 0 && flags.readings[next - 1].moment.time >= written; ++searched) {
+    const Flags::Reading& reading = flags.readings[next - 1];
+    const bool own = reading.moment.block == block_->index && reading.moment.warp == warp_->index;
+    const int reader = own && has_lane(reading.lanes, lane) ? lane : first_lane(reading.lanes);
+    best = std::max(best, precedence(reading.moment, reader, /*earlier_is_read=*/true, lane));
+    if (best == Precedence::certain || searched == kMostReadingsSearched) return Precedence::certain;
+    next = reading.previous;
   }
-  return false;
+  return best;
 }
 
 }  // namespace warplab::analysis

@@ -2,15 +2,14 @@
 
 #include <array>
 #include <cstdint>
+#include <map>
 #include <unordered_map>
 #include <vector>
 
-#include "grader/analysis/access.hpp"
+#include "grader/analysis/observer.hpp"
+#include "grader/analysis/races/clocks.hpp"
 
 namespace warplab::analysis {
-
-/// A clock that ticks whenever another warp gets to run, and at each synchronisation.
-using Time = uint64_t;
 
 /// When, and by which warp, an access was made.
 struct Moment {
@@ -19,13 +18,46 @@ struct Moment {
   uint8_t warp = 0;
 };
 
-/// The releases that have been seen: for each flag's address, how many of the first that were made to it.
-struct Acquired {
-  std::unordered_map<Address, uint32_t> releases;
-  /// Too many flags to follow. From then on all counts as ordered, which can hide a race but never invent one.
-  bool overflowed = false;
+/// How surely one access comes before another.
+enum class Precedence : uint8_t {
+  none,
+  unacquired,  ///< It was released and the flag was seen, but no fence followed. Today's cards keep the order.
+  certain,
+};
 
-  void merge(const Acquired& other);
+/// Accesses that come before some point.
+struct Before {
+  Clock certain = 0;
+  Clock released = 0;  ///< Those too that lack only an acquire.
+};
+
+/// What a warp has learnt through fences, flags and barriers for some warps.
+struct Knowledge {
+  Before known;
+  /// Read from flags. A fence of that scope, or a wider one, makes it certain.
+  Clock read_in_block = 0, read_in_device = 0;
+  /// Fenced at that scope, so that a write to any flag hands it on.
+  Before fenced_in_block, fenced_in_device;
+};
+
+/// The words of one space that atomic or volatile accesses have used to hand something on, or have read.
+struct Flags {
+  struct Flag {
+    Before for_device;
+    uint32_t last_reading = 0;  ///< Its place in `readings`, plus 1.
+  };
+
+  struct Reading {
+    Moment moment;
+    Mask lanes = 0;
+    uint32_t previous = 0;
+  };
+
+  std::unordered_map<Address, Flag> words;
+  std::map<std::pair<Address, uint32_t>, Before> for_block;
+  std::vector<Reading> readings;
+
+  size_t size() const { return words.size() + for_block.size() + readings.size() / 4; }
 };
 
 /// What one warp has synchronised with.
@@ -33,33 +65,34 @@ struct WarpOrder {
   uint8_t index = 0;
   bool synchronised = false;                           ///< In any way, since the block's last barrier.
   Time whole_sync = 0;                                 ///< The last __syncwarp of all its lanes.
+  Time any_sync = 0;                                   ///< The last of any.
   std::vector<std::array<Time, kWarpSize>> lane_sync;  ///< [lane][other], once some lanes have synchronised alone.
-  std::vector<Time> warp_sync;                         ///< [other warp], once it has met a barrier for some warps.
   Time exchange = 0;                                   ///< The last shuffle or vote, and its lanes.
   Mask exchange_lanes = 0;
-  Time fence = 0;
-  Acquired acquired;
+  Knowledge knowledge;
 };
 
 /// What a block has synchronised with.
 struct BlockOrder {
   uint32_t index = 0;
   Time barrier = 0;
-  bool fenced = false, fenced_device = false;
-  Acquired acquired;
   std::vector<WarpOrder> warps;
+  Flags flags;  ///< In its shared memory, since the barrier.
 
   void reset(uint32_t block, size_t warp_count);
+  void forget();
 };
 
-/// Which accesses of a launch happen before which.
+/// Which accesses of a launch come before which: the causality order of the PTX ISA's memory model.
 ///
-/// Barriers and __syncwarp are exact. Fences and atomics are followed a warp at a time rather than a lane at a time.
+/// It departs from that in two ways, both towards silence. What one lane acquires serves its whole warp. And the fence
+/// and the flag of a release or an acquire may be in different threads, if a barrier lies between them.
 class Ordering {
  public:
   Time now() const { return now_; }
   const BlockOrder& block() const { return *block_; }
   const WarpOrder& warp() const { return *warp_; }
+  bool any_fence() const { return any_fence_; }
 
   /// The calls below concern this warp, until the next switch.
   void switch_to(BlockOrder& block, uint32_t warp) {
@@ -77,37 +110,32 @@ class Ordering {
     warp_->exchange = ++now_;
     warp_->exchange_lanes = lanes;
   }
-  void fence(bool whole_device);
-  /// An atomic write, which hands on all that came before the block's fences.
-  void release(Address flag);
-  /// An atomic read.
-  void acquire(Address flag);
-  bool any_fence() const { return any_fence_; }
+  void fence(const Fence& fence);
+  /// An atomic or volatile access, once it has been checked. Returns how many flags it used.
+  int synchronise(const Access& access);
 
-  /// Whether an access by `earlier_lane` at that moment happens before what `lane` does now.
-  bool ordered(const Moment& earlier, int earlier_lane, bool earlier_is_read, int lane) const;
+  /// Whether an access by `earlier_lane` at that moment comes before what `lane` does now.
+  Precedence precedence(const Moment& earlier, int earlier_lane, bool earlier_is_read, int lane) const;
+  /// The same for an atomic or volatile write at that time and address, by way of a read that saw it.
+  Precedence precedence_by_observation(Time written, Address address, bool shared, int lane) const;
+
+  /// Whether it holds so much that the owner should settle every access, and call `forget` here and on each block.
+  bool is_full() const;
+  void forget();
 
  private:
-  struct Release {
-    uint32_t number = 0;
-    uint8_t warp = 0;
-    bool whole_device = false;
-    Time fence = 0, barrier = 0;
-  };
-
-  struct Flag {
-    uint32_t count = 0;
-    std::unordered_map<uint32_t, std::vector<Release>> by_block;
-    Acquired inherited;  ///< What those who released had themselves acquired.
-  };
-
-  bool handed_over(const Moment& earlier) const;
+  Before join(Before a, Before b) { return {clocks_.join(a.certain, b.certain), clocks_.join(a.released, b.released)}; }
+  Knowledge join(const Knowledge& a, const Knowledge& b);
+  /// All that comes before what these lanes do next.
+  Before before(Mask lanes);
+  void read_flag(Flags& flags, Address address, const AccessSite& site, Mask lanes);
 
   Time now_ = 1;
   BlockOrder* block_ = nullptr;
   WarpOrder* warp_ = nullptr;
   bool any_fence_ = false;
-  std::unordered_map<Address, Flag> flags_;
+  Clocks clocks_;
+  Flags flags_;  ///< In global memory.
 };
 
 }  // namespace warplab::analysis

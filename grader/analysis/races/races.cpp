@@ -8,8 +8,8 @@
 namespace warplab::analysis {
 namespace {
 
-// For each lane, in the units of Launch::work_limit.
-constexpr int kWorkOfRace = 10, kWorkOfWarning = 2, kWorkOfFlag = 8;
+// In the units of Launch::work_limit. The first two are for each lane.
+constexpr int kWorkOfRace = 10, kWorkOfWarning = 2, kWorkOfFlag = 12, kWorkOfFence = 40;
 
 }  // namespace
 
@@ -20,7 +20,11 @@ bool Races::begin(const Context& context) {
   history_.settle();
   start_ = history_.mark();
   ordering_ = {};
-  latest_.assign(2 * context.scene.sites.size(), {});
+  const std::span<const AccessSite> sites = context.scene.sites;
+  latest_.assign(2 * sites.size(), {});
+  scopes_differ_ = std::any_of(sites.begin(), sites.end(), [](const AccessSite& site) {
+    return site.block_scope && site.space != ptx::Space::shared;
+  });
   return true;
 }
 
@@ -46,11 +50,31 @@ void Races::switch_to(const RunningBlock& block, uint32_t warp) {
 }
 
 void Races::barrier(const Barrier& barrier) {
-  if (!barrier.whole_block) return ordering_.sync_warps(barrier.arrived, barrier.waiting);
+  if (!barrier.whole_block) {
+    ordering_.sync_warps(barrier.arrived, barrier.waiting);
+    return forget_if_full();
+  }
   ordering_.sync_block();
   block_->history.settle();
   std::fill(block_->settled.begin(), block_->settled.end(),
             barrier.only_reads_after ? Settled::unexamined : Settled::no);
+}
+
+void Races::fence(const Fence& fence) {
+  ordering_.fence(fence);
+  context_->work_left -= kWorkOfFence;
+  forget_if_full();
+}
+
+// To bound memory, a very long launch forgets its past: races across that point go unseen.
+void Races::forget_if_full() {
+  if (!ordering_.is_full()) return;
+  history_.settle();
+  for (const auto& block : blocks_) {
+    block->history.settle();
+    block->order.forget();
+  }
+  ordering_.forget();
 }
 
 void Races::check_shared(const Access& access) {
@@ -83,40 +107,29 @@ void Races::check_global(const Access& access, GlobalBuffer& state) {
 [[gnu::always_inline]] inline void Races::check(const Access& access, Shadow& shadow, History& history) {
   const AccessSite& site = access.site;
   const bool shared = access.buffer.space == device::Space::shared;
-  Role role = site.role;
-  // `volatile` alone orders nothing, as in a reduction that trusts a warp to run in step. After a fence, though, a
-  // volatile store is how a flag is raised.
-  if (site.is_volatile) role = site.kind == AccessKind::load ? Role::poll : block_->order.fenced ? Role::atomic : role;
-
   Latest& latest = latest_[2 * size_t{access.index} + shared];
   if (latest.time != ordering_.now() || latest.tag < history.floor() || latest.tag >= history.next()) {
     latest.time = ordering_.now();
     latest.tag = history.add(
-        {latest.time, block_->order.index, access.index, ordering_.warp().index, static_cast<uint32_t>(role)});
+        {latest.time, block_->order.index, access.index, ordering_.warp().index, static_cast<uint32_t>(site.role)});
   }
-  const Tag written_since = shared && role == Role::read ? history.since(block_->start) : 0;
-  find_conflicts({access.shape, access.buffer.position(access.address), role, latest.tag, access.memory,
-                  access.incoming, written_since, shared},
-                 shadow, history, ordering_, conflicts_);
-  for (const Conflict& conflict : conflicts_) {
-    report_conflict(*context_, conflict, access, *block_->running, ordering_.warp().index);
-    context_->work_left -=
-        (conflict.kind == Conflict::Kind::race ? kWorkOfRace : kWorkOfWarning) * std::popcount(access.shape.active);
-  }
-  conflicts_.clear();
-  if (ordering_.any_fence() && (site.observes || site.is_volatile || site.role == Role::atomic)) synchronise(access);
+  const Tag written_since = shared && site.role == Role::read ? history.since(block_->start) : 0;
+  find_conflicts({access, context_->scene.sites, latest.tag, written_since, scopes_differ_}, shadow, history, ordering_,
+                 conflicts_);
+  if (!conflicts_.empty()) log_conflicts(access);
+  if (!site.is_strong()) return;
+  context_->work_left -= int64_t{kWorkOfFlag} * ordering_.synchronise(access);
+  forget_if_full();
 }
 
-void Races::synchronise(const Access& access) {
-  // Flags are told apart by where their bytes are kept, which also separates the shared memory of blocks.
-  Address previous = 0;
-  for (const int lane : Lanes(access.shape.active)) {
-    const Address flag = reinterpret_cast<Address>(access.memory) + access.shape.offsets[lane];
-    if (std::exchange(previous, flag) == flag) continue;
-    if (access.site.kind != AccessKind::load) ordering_.release(flag);
-    if (access.site.observes) ordering_.acquire(flag);
-    context_->work_left -= kWorkOfFlag;
+void Races::log_conflicts(const Access& access) {
+  for (const Conflict& conflict : conflicts_) {
+    if (conflict.kind == Conflict::Kind::same_value && access.buffer.reserved) continue;
+    report_conflict(*context_, conflict, access, *block_->running, ordering_);
+    context_->work_left -= int64_t{conflict.kind == Conflict::Kind::race ? kWorkOfRace : kWorkOfWarning} *
+                           std::popcount(access.shape.active);
   }
+  conflicts_.clear();
 }
 
 bool Races::wrote_what_was_touched_by(const Races& other, const Buffer& buffer, uint64_t sector) const {

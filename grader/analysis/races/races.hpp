@@ -21,7 +21,7 @@ class Races final : public Observer {
   void barrier(const Barrier& barrier) override;
   void sync_lanes(Mask lanes, bool whole_warp) override { ordering_.sync_lanes(lanes, whole_warp); }
   void exchange(Mask lanes) override { ordering_.exchange(lanes); }
-  void fence(const Fence& fence) override { ordering_.fence(fence.whole_device); }
+  void fence(const Fence& fence) override;
 
   [[gnu::always_inline]] void access(const Access& access) override {
     if (access.buffer.space == device::Space::shared) {
@@ -66,10 +66,12 @@ class Races final : public Observer {
   void check_shared(const Access& access);
   void check_global(const Access& access, GlobalBuffer& buffer);
   void check(const Access& access, Shadow& shadow, History& history);
-  void synchronise(const Access& access);
+  void log_conflicts(const Access& access);
+  void forget_if_full();
 
   const Context* context_ = nullptr;
   uint64_t launch_ = 0;
+  bool scopes_differ_ = false;
   BlockState* block_ = nullptr;
   std::vector<std::unique_ptr<BlockState>> blocks_;  ///< By slot.
   PerBuffer<GlobalBuffer> buffers_;

@@ -7,8 +7,12 @@
 namespace warplab::emulator::ops {
 namespace {
 
+enum FenceBits : uint8_t { kWholeDevice = 1, kAcquires = 2, kReleases = 4 };
+
 const Op* run_fence(Warp& warp, const Op& op, Mask lanes) {
-  warp.runner().observers.tell([&](auto& observer) { observer.fence({lanes, op.index != 0}); });
+  const analysis::Fence fence{lanes, (op.index & kWholeDevice) != 0, (op.index & kAcquires) != 0,
+                              (op.index & kReleases) != 0};
+  warp.runner().observers.tell([&](auto& observer) { observer.fence(fence); });
   return &op + 1;
 }
 
@@ -42,28 +46,31 @@ Slot whole_address(Builder& b, size_t i, ptx::Type type) {
 Consistency take_consistency(Builder& b) {
   Consistency consistency;
   b.take("weak");
-  consistency.releases = b.take_one_of({"release", "acq_rel", "sc"}).has_value();
-  consistency.strong = b.take_one_of({"relaxed", "acquire"}).has_value() || consistency.releases;
+  const bool both = b.take_one_of({"acq_rel", "sc"}).has_value();
+  consistency.acquires = b.take("acquire") || both;
+  consistency.releases = b.take("release") || both;
+  consistency.strong = b.take("relaxed") || consistency.acquires || consistency.releases;
   consistency.whole_device = !b.take_one_of({"cta", "cluster"});
   b.take_one_of({"gpu", "gl", "sys"});
   return consistency;
 }
 
-void emit_fence(Builder& b, bool whole_device) {
-  b.program().order_matters |= whole_device;
-  b.emit(run_fence, {}, {}).index = whole_device;
-}
-
 void fence(Builder& b) {
   if (b.take("proxy") || b.take("mbarrier_init")) return b.ignore({""});
-  emit_fence(b, take_consistency(b).whole_device);
+  const Consistency named = take_consistency(b);
+  b.program().synchronises = true;
+  b.program().order_matters |= named.whole_device;
+  const uint32_t sides =
+      !named.strong ? kAcquires | kReleases : named.acquires * kAcquires | named.releases * kReleases;
+  b.emit(run_fence, {}, {}).index = sides | named.whole_device * kWholeDevice;
 }
 
 Op& emit_access(Builder& b, Handler handler, const AccessSite& site, const std::vector<Slot>& results,
                 std::vector<Slot> sources, const AddressOperand& address) {
   Builder::require(site.width <= (site.space == ptx::Space::shared ? 16 : kWidestAccess));
   const bool may_be_global = site.space == ptx::Space::global || site.space == ptx::Space::generic;
-  b.program().order_matters |= may_be_global && (site.observes || site.kind == AccessKind::atomic);
+  b.program().order_matters |= may_be_global && (site.observes || site.role == analysis::Role::atomic);
+  b.program().synchronises |= site.is_strong();
   AccessSite placed = site;
   placed.wide_address = address.wide;
   placed.rewrite = b.rewrite();
@@ -82,6 +89,7 @@ const Op* after_strong_access(Warp& warp, const Op& op, const Target& target, bo
     ++warp.runner().progress;
     warp.made_progress();
   }
+  if (warp.runner().schedule.gives_way() && warp.give_way(op)) return nullptr;
   return target.site.observes ? warp.polled(op, same_place && !changed_memory) : &op + 1;
 }
 

@@ -32,11 +32,16 @@ Slot whole_address(Builder& b, size_t i, ptx::Type type);
 
 /// How an access synchronises, from `.acquire`, `.gpu` and the like.
 struct Consistency {
-  bool strong = false, releases = false, whole_device = true;
+  bool strong = false, acquires = false, releases = false, whole_device = true;
+
+  void apply_to(AccessSite& site) const {
+    site.acquires = acquires;
+    site.releases = releases;
+    site.block_scope = !whole_device;
+  }
 };
 
 Consistency take_consistency(Builder& b);
-void emit_fence(Builder& b, bool whole_device);
 
 Op& emit_access(Builder& b, Handler handler, const AccessSite& site, const std::vector<Slot>& results,
                 std::vector<Slot> sources, const AddressOperand& address);

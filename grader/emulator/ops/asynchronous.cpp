@@ -27,7 +27,8 @@ void complete(Warp& warp, PendingCopy& copy, Mask lanes) {
   ++warp.runner().progress;
 }
 
-/// Slots: the shared address, the bytes to read, the global address. The store's site is the one after the load's.
+/// Slots: the shared address, the bytes to read, the global address. Sites: the load, the store, and for a copy that
+/// reads less than it writes, uncounted loads of the whole and of one byte.
 const Op* start_copy(Warp& warp, const Op& op, Mask lanes) {
   if (warp.pending_copies.size() == kMostPendingCopies) {
     complete(warp, warp.pending_copies.front(), warp.pending_copies.front().lanes);
@@ -39,14 +40,27 @@ const Op* start_copy(Warp& warp, const Op& op, Mask lanes) {
   const Source<uint32_t> sizes(warp.at(op.slots[1]));
   const Mask whole = lanes & mask_of([&](int lane) { return sizes[lane] >= width; });
   const auto read = width == 4 ? gather<4> : width == 8 ? gather<8> : gather<16>;
-  if (whole) read(warp, resolve(warp, op, 2, whole), whole, copy.data.data());
-  for (const int lane : Lanes(lanes & ~whole)) {
-    const Address from = warp.lanes_of<Address>(op.slots[2])[lane] + op.immediate;
-    for (uint32_t i = 0; i < width; ++i) {
-      const std::byte* byte = i < sizes[lane] ? warp.runner().memory.peek(warp, lane, from + i) : nullptr;
-      if (i < sizes[lane] && !byte) warp.runner().findings.wild_access(warp, lane, site_of(warp, op), from + i);
-      copy.data[static_cast<size_t>(lane) * width + i] = byte ? *byte : std::byte{0};
-    }
+  if (whole == lanes) {
+    read(warp, resolve(warp, op, 2, lanes), lanes, copy.data.data());
+    return &op + 1;
+  }
+
+  MemoryUnit& memory = warp.runner().memory;
+  const std::byte* from = warp.at(op.slots[2]);
+  const auto longer_than = [&](uint32_t size) { return lanes & mask_of([&](int lane) { return sizes[lane] > size; }); };
+  if (const Mask reading = longer_than(0)) memory.request_only(op.index, from, op.immediate, reading);
+  Staging staging;
+  const auto take = [&](Mask part, uint32_t offset, uint32_t size) {
+    for (const size_t lane : Lanes(part))
+      std::memcpy(&copy.data[lane * width + offset], &staging.bytes[lane * size], size);
+  };
+  if (whole)
+    read(warp, memory.resolve(warp, op.index + 2, from, op.immediate, whole, nullptr), whole, staging.bytes.data());
+  take(whole, 0, width);
+  for (uint32_t offset = 0; const Mask part = longer_than(offset) & ~whole; ++offset) {
+    gather<1>(warp, memory.resolve(warp, op.index + 3, from, op.immediate + offset, part, nullptr), part,
+              staging.bytes.data());
+    take(part, offset, 1);
   }
   return &op + 1;
 }
@@ -93,6 +107,8 @@ void copy(Builder& b) {
               .role = Role::write,
               .wide_address = false,
               .rewrite = {.requests = 0}});
+  for (const uint32_t bytes : {width, 1U})
+    b.add_site({.space = ptx::Space::global, .width = bytes, .rewrite = {.requests = 0}});
 }
 
 }  // namespace

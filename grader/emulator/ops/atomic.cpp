@@ -124,13 +124,14 @@ void emit_128_bit_swap(Builder& b, AccessSite site) {
 void atomic(Builder& b) {
   const bool returns = b.instruction().opcode == "atom";
   AccessSite site{.space = take_space(b), .kind = AccessKind::atomic, .role = analysis::Role::atomic};
-  const Consistency consistency = take_consistency(b);
+  take_consistency(b).apply_to(site);
   const auto update = b.take_one_of({"add", "min", "max", "inc", "dec", "and", "or", "xor", "exch", "cas"});
   if (!update) throw Unsupported{};
   site.operation = static_cast<uint8_t>(*update);
   site.observes = b.result_is_used();
+  site.uses_flag = b.idioms().uses_flag[b.position()];
+  site.overwrites = static_cast<Update>(*update) == Update::exchange;
   b.ignore({"L2::"});
-  if (consistency.releases) emit_fence(b, consistency.whole_device);
   if (b.take("b128")) return emit_128_bit_swap(b, site);
 
   site.type = b.take_type();

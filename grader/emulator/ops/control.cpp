@@ -110,9 +110,11 @@ void call(Builder& b) {
   b.program().calls.push_back(site);
 
   if (callee.kind == Kind::function && !b.program().module->functions[callee.index].defined) {
-    const Handler handler = system_call(b.program().module->functions[callee.index].name);
+    const std::string& name = b.program().module->functions[callee.index].name;
+    const Handler handler = system_call(name);
     Builder::require(handler != nullptr);
     b.program().order_matters = true;
+    b.program().allocates |= name == "malloc" || name == "free";
     b.emit(handler, {}, {}).index = index;
     return;
   }

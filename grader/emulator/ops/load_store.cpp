@@ -47,7 +47,7 @@ const Op* run_store(Warp& warp, const Op& op, Mask lanes) {
   const Target target = resolve(warp, op, kLength, lanes, bytes);
   scatter<sizeof(T) * kLength>(target, bytes);
   const AccessSite& site = target.site;
-  if (site.is_volatile || site.role == Role::atomic) return after_strong_access(warp, op, target, true);
+  if (site.is_strong()) return after_strong_access(warp, op, target, true);
   if (site.space != Space::local) {
     ++warp.runner().progress;
     warp.made_progress();
@@ -82,7 +82,6 @@ struct Access {
   AccessSite site;
   Type type;
   uint32_t length;
-  Consistency consistency;
   bool in_halves;  ///< Its register has 128 bits.
 };
 
@@ -95,13 +94,17 @@ Access take_access(Builder& b, AccessKind kind) {
   b.take("nc");
   b.take_one_of({"ca", "cg", "cs", "lu", "cv", "wb", "wt"});
   b.ignore({"L1::", "L2::"});
-  Access access{
-      {.space = space, .kind = kind, .width = size_of(type) * length}, type, length, take_consistency(b), in_halves};
-  access.site.is_volatile = b.take("volatile") || b.instruction().has("cv");
-  const bool strong = access.consistency.strong;
-  access.site.observes = kind == AccessKind::load && (strong || access.site.is_volatile);
-  access.site.role =
-      kind == AccessKind::load ? (strong ? Role::poll : Role::read) : (strong ? Role::atomic : Role::write);
+  const Consistency consistency = take_consistency(b);
+  Access access{{.space = space, .kind = kind, .width = size_of(type) * length}, type, length, in_halves};
+  AccessSite& site = access.site;
+  consistency.apply_to(site);
+  site.is_volatile = b.take("volatile") || b.instruction().has("cv");
+  site.observes = kind == AccessKind::load && (consistency.strong || site.is_volatile);
+  site.uses_flag = consistency.strong || b.idioms().uses_flag[b.position()];
+  site.role = site.observes              ? Role::poll
+              : kind == AccessKind::load ? Role::read
+              : consistency.strong       ? Role::atomic
+                                         : Role::write;
   return access;
 }
 
@@ -129,7 +132,10 @@ void load(Builder& b) {
     return;
   }
   const ptx::Operand& result = b.operand(0);
-  if (result.kind == ptx::Operand::Kind::reg && b.idioms().is_guess[result.index]) access.site.role = Role::poll;
+  if (result.kind == ptx::Operand::Kind::reg && b.idioms().is_guess[result.index]) {
+    access.site.role = Role::poll;
+    access.site.uses_flag = true;
+  }
   const AddressOperand address = address_operand(b, 1);
   // A call's parameters are on the stack. In a kernel, an address in a register can only be of its own arguments.
   if (access.site.space == Space::param) {
@@ -149,7 +155,6 @@ void count_moved_access(Builder& b) {
 void store(Builder& b) {
   Access access = take_access(b, AccessKind::store);
   if (access.site.space == Space::param) access.site.space = Space::local;
-  if (access.site.is_volatile && b.idioms().spins_on_volatile) access.site.role = Role::atomic;
   std::vector<Slot> sources;
   if (access.in_halves) {
     sources = b.halves(1);
@@ -157,7 +162,6 @@ void store(Builder& b) {
     for (const ptx::Operand& element : b.elements(1, access.length)) sources.push_back(b.source(element, access.type));
   }
   const AddressOperand address = address_operand(b, 0);
-  if (access.consistency.releases) emit_fence(b, access.consistency.whole_device);
   const Handler handler = for_elements<false>(access.type, access.length,
                                               []<class T>(T, auto length) -> Handler { return run_store<T, length>; });
   emit_access(b, handler, access.site, {}, sources, address);

@@ -1,11 +1,9 @@
-// Barrier objects in shared memory, and the bulk copies that report to them.
+// Barrier objects in shared memory.
 
 #include <cstring>
 
-#include "grader/emulator/address_map.hpp"
 #include "grader/emulator/ops/addressing.hpp"
 #include "grader/emulator/ops/lanewise.hpp"
-#include "grader/emulator/ops/transfer.hpp"
 #include "grader/emulator/ops/translations.hpp"
 
 namespace warplab::emulator::ops {
@@ -54,7 +52,6 @@ bool is_set(uint64_t value) { return value != 0; }
 Slot emit_step(Builder& b, Step step, ptx::Space space, size_t address, Slot operand) {
   const bool waits = step >= Step::test_wait;
   const AddressOperand at = address_operand(b, address);
-  if (!waits) emit_fence(b, false);
   const Slot result = b.temporary(Type::u64);
   emit_access(b, step_barrier,
               {.space = space,
@@ -62,51 +59,21 @@ Slot emit_step(Builder& b, Step step, ptx::Space space, size_t address, Slot ope
                .width = 8,
                .role = waits ? Role::poll : Role::atomic,
                .observes = waits,
+               .uses_flag = true,
+               .acquires = waits,
+               .releases = !waits && step != Step::init,
                .operation = static_cast<uint8_t>(step)},
               {result}, {operand}, at);
   b.program().sites.back().rewrite.requests = 0;
   return result;
 }
 
-/// Slots: the destination, the size, the source. The warp copies at once, 16 bytes a lane; the card's copy engine does
-/// not go through the counted path.
-const Op* run_bulk_copy(Warp& warp, const Op& op, Mask lanes) {
-  constexpr uint32_t kPiece = 16;
-  Runner& runner = warp.runner();
-  for (const int issuer : Lanes(lanes)) {
-    const uint32_t pieces = std::min<uint32_t>(warp.lanes_of<uint32_t>(op.slots[1])[issuer], kMostSharedBytes) / kPiece;
-    for (uint32_t done = 0; done < pieces; done += kWarpSize) {
-      const Mask part = pieces - done < kWarpSize ? (Mask{1} << (pieces - done)) - 1 : kAllLanes;
-      const auto reach = [&](uint32_t site, Slot slot, const std::byte* incoming) {
-        std::array<Address, kWarpSize> addresses;
-        for (int lane = 0; lane < kWarpSize; ++lane)
-          addresses[lane] = warp.lanes_of<Address>(slot)[issuer] + Address{done + lane} * kPiece;
-        return runner.memory.resolve(warp, site, reinterpret_cast<const std::byte*>(addresses.data()), 0, part,
-                                     incoming);
-      };
-      Staging staging;
-      gather<kPiece>(warp, reach(op.index, op.slots[2], nullptr), part, staging.bytes.data());
-      scatter<kPiece>(reach(op.index + 1, op.slots[0], staging.bytes.data()), staging.bytes.data());
-    }
-  }
-  return &op + 1;
-}
-
 }  // namespace
 
 void emit_arrival(Builder& b, ptx::Space space) { emit_step(b, Step::arrive, space, 0, b.constant(1, Type::u64)); }
 
-void copy_in_bulk(Builder& b) {
-  Builder::require(b.take("mbarrier::complete_tx::bytes") && b.take("global") && take_space(b) == ptx::Space::shared);
-  b.ignore({"L2::"});
-  const std::vector<Slot> sources{whole_address(b, 0, Type::u64), b.source(2, Type::u32),
-                                  whole_address(b, 1, Type::u64)};
-  const ptx::Rewrite uncounted{.requests = 0};
-  b.emit(run_bulk_copy, {}, sources).index =
-      b.add_site({.space = ptx::Space::global, .width = 16, .rewrite = uncounted});
-  b.add_site(
-      {.space = ptx::Space::shared, .kind = AccessKind::store, .width = 16, .role = Role::write, .rewrite = uncounted});
-  emit_step(b, Step::complete_bytes, ptx::Space::shared, 3, b.source(2, Type::u64));
+void emit_completion(Builder& b, size_t address, Slot bytes) {
+  emit_step(b, Step::complete_bytes, ptx::Space::shared, address, bytes);
 }
 
 void memory_barrier(Builder& b) {

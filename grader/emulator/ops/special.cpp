@@ -2,6 +2,7 @@
 
 #include <unordered_map>
 
+#include "grader/emulator/address_map.hpp"
 #include "grader/emulator/ops/lanewise.hpp"
 #include "grader/emulator/ops/translations.hpp"
 #include "grader/emulator/runner.hpp"
@@ -68,6 +69,7 @@ const std::unordered_map<std::string_view, Reader> kUniform{
     {"%globaltimer_lo", clock},
     {"%clock_hi", [](const Warp& warp) { return clock(warp) >> 32; }},
     {"%globaltimer_hi", [](const Warp& warp) { return clock(warp) >> 32; }},
+    {kReservedSharedRegister, always<kSharedSpacing>},
     // Cooperative groups find the grid's barrier through these.
     {"%envreg0", always<0>},
     {"%envreg1", [](const Warp& warp) { return warp.runner().job().grid_workspace >> 32; }},

@@ -74,11 +74,15 @@ void fence(Builder& b);
 void atomic(Builder& b);  // atom, red
 void copy_asynchronously(Builder& b);
 
+// bulk_copy.cpp
+void copy_in_bulk(Builder& b);
+
 // mbarrier.cpp
 void memory_barrier(Builder& b);
-void copy_in_bulk(Builder& b);
 /// One arrival at the barrier that the first operand names.
 void emit_arrival(Builder& b, ptx::Space space);
+/// Tells the barrier object at that operand that a bulk copy's bytes are in.
+void emit_completion(Builder& b, size_t address, Slot bytes);
 
 // collective.cpp
 void shuffle(Builder& b);
