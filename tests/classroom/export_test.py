@@ -17,7 +17,7 @@ import zipfile
 from pathlib import Path
 from typing import Any
 
-from small_course import FULL, NAIVE, SECRET, STUB, CourseTest
+from small_course import COURSE_FILE, FULL, NAIVE, SECRET, STUB, CourseTest
 from support import CHECKOUT, WARPLAB, warplab
 
 SOLUTION_IN_WHEEL = "warplab-1.0.0.data/data/share/warplab/solutions/transpose/transpose.cu"
@@ -86,6 +86,7 @@ class Export(CourseTest):
         (self.lab / "transpose.cu").write_text(FULL)
         (self.lab / "my-answer.cu").write_text(FULL)
         shutil.copytree(CHECKOUT / "handouts", self.folder / "handouts")
+        self.save("course.toml", COURSE_FILE.replace("backend =", 'device = "t4"\nbackend ='))
         self.export("starter", self.root)
 
         self.assert_fit_for_students(self.root)
@@ -98,7 +99,8 @@ class Export(CourseTest):
         self.assertEqual(warplab("check", "transpose", "--backend", "emulator", cwd=self.root).returncode, 0)
         mine = self.save("mine.cu", NAIVE)
         checked = warplab("check", "transpose", mine, "--backend", "emulator", "--json", "-", cwd=self.root)
-        self.assertEqual(json.loads(checked.stdout)["score"], 55)
+        result = json.loads(checked.stdout)
+        self.assertEqual((result["score"], result["counted"][0]["device"]), (55, "t4"))
 
         again = warplab("export", "starter", "--out", self.root, cwd=self.folder)
         self.assertEqual(again.returncode, 2)
@@ -161,8 +163,8 @@ class Export(CourseTest):
         self.assertTrue(tarfile.is_tarfile(self.root / "autograde.tar"))
 
         def last_line(**env: str) -> dict[str, int]:
-            # Tango's autodriver joins the two streams.
-            log = self.enter("bash", "-c", "make 2>&1", MAKELEVEL="0", MAKEFLAGS="", **env)
+            # Tango's autodriver joins the two streams, and limits files to 100 MiB.
+            log = self.enter("bash", "-c", "ulimit -f 102400 && make 2>&1", MAKELEVEL="0", MAKEFLAGS="", **env)
             scores: dict[str, int] = json.loads(log.splitlines()[-1])["scores"]
             return scores
 

@@ -54,8 +54,11 @@ std::string stem_of(std::string_view path) {
 }
 
 std::string list_of(const std::vector<std::string>& names, size_t most) {
+  const bool commas =
+      std::any_of(names.begin(), names.end(), [](const std::string& name) { return contains(name, ","); });
+  const std::string separator = commas ? "; " : ", ";
   std::string text;
-  for (size_t i = 0; i < std::min(names.size(), most); ++i) text += (i == 0 ? "" : ", ") + names[i];
+  for (size_t i = 0; i < std::min(names.size(), most); ++i) text += (i == 0 ? "" : separator) + names[i];
   if (names.size() > most) text += warplab::format(" and {} more", names.size() - most);
   return text;
 }

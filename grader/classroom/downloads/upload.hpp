@@ -36,7 +36,7 @@ std::string folder_of(std::string_view path);
 /// The file's name without its extension; ".tar.gz" and ".cu.txt" each count as one.
 std::string stem_of(std::string_view path);
 
-/// "a.cu, b.cu, c.cu and 4 more".
+/// "a.cu, b.cu, c.cu and 4 more". With semicolons if a name has a comma of its own.
 std::string list_of(const std::vector<std::string>& names, size_t most = 5);
 
 }  // namespace warplab::classroom

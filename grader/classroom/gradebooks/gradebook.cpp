@@ -73,7 +73,8 @@ void Gradebook::forget_doubtful_numbers(std::vector<Student>& submissions) const
     if (!lines.empty() && is_folder_of(folder, layout_.students[lines[0]])) {
       ++sure;
     } else {
-      contradicted += lines.size();
+      // A line with no name is called by its number.
+      if (!lines.empty() && !layout_.students[lines[0]].name.ends_with(folder.id)) ++contradicted;
       doubtful.push_back(&folder);
     }
   }

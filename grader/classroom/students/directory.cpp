@@ -1,6 +1,7 @@
 #include "grader/classroom/students/directory.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "common/format.hpp"
 #include "grader/classroom/students/names.hpp"
@@ -54,7 +55,12 @@ void Directory::add(size_t index, const Student& student) {
   for (const std::string& text : {student.id, student.label, described(student)}) add_key(keys, "typed", text);
   if (student.platform == Platform::plain) add_key(keys, "bare", student.name);
   for (const std::string& key : keys) by_key_[key].insert(index);
-  known_.insert({index, {student.platform, student.id, caseless(student.email)}});
+  known_.insert({index, known_of(student)});
+}
+
+Directory::Known Directory::known_of(const Student& student) {
+  return {student.platform, caseless(student.id), caseless(student.email), !student.aliases.empty(),
+          student.platform == Platform::plain && student.listed_name.empty()};
 }
 
 std::set<size_t> Directory::under(const std::vector<std::string>& keys) const {
@@ -79,19 +85,21 @@ std::vector<size_t> Directory::find(const Student& student) const {
   add_key(logins, "bare", student.id);
   if (student.platform == Platform::plain) add_key(logins, "typed", student.name);
 
-  const std::string email = caseless(student.email);
-  const auto is_someone_else = [&](size_t index) {
-    const auto [first, last] = known_.equal_range(index);
-    return std::any_of(first, last, [&](const auto& entry) {
-      const Known& other = entry.second;
-      if (other.platform != student.platform) return false;
-      if (!other.id.empty() && !student.id.empty()) return caseless(other.id) != caseless(student.id);
-      return !other.email.empty() && !email.empty() && other.email != email;
-    });
+  const Known own = known_of(student);
+  const auto is_someone_else = [&](const Known& other, bool by_name) {
+    // These could have been matched by more than a name, and were not.
+    if (by_name && ((own.has_login && other.has_login) || (own.bare && other.bare))) return true;
+    if (other.platform != own.platform) return false;
+    if (!other.id.empty() && !own.id.empty()) return other.id != own.id;
+    return !other.email.empty() && !own.email.empty() && other.email != own.email;
   };
-  for (const std::vector<std::string>& keys : {ids, logins, name_keys(student)}) {
-    std::set<size_t> found = under(keys);
-    std::erase_if(found, is_someone_else);
+  const std::vector<std::string> names = name_keys(student);
+  for (const std::vector<std::string>* keys : {&std::as_const(ids), &std::as_const(logins), &names}) {
+    std::set<size_t> found = under(*keys);
+    std::erase_if(found, [&](size_t index) {
+      const auto [first, last] = known_.equal_range(index);
+      return std::any_of(first, last, [&](const auto& entry) { return is_someone_else(entry.second, keys == &names); });
+    });
     if (!found.empty()) return {found.begin(), found.end()};
   }
   return {};

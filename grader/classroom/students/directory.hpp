@@ -28,7 +28,11 @@ class Directory {
   struct Known {
     Platform platform;
     std::string id, email;
+    bool has_login = false;  ///< From a gradebook.
+    bool bare = false;       ///< Known only by the name of a file.
   };
+
+  static Known known_of(const Student& student);
 
   std::set<size_t> under(const std::vector<std::string>& keys) const;
 

@@ -85,7 +85,8 @@ class Sharing {
       // Moodle numbers groups and participants alike, so the number of a folder with a group's name is nobody's.
       const bool groups_own =
           submissions_[i].platform == Platform::moodle && !groups_named(submissions_[i], groups_).empty();
-      if (!groups_own) in_download.add(i, submissions_[i]);
+      // Work that could be either of two students' must not reach the group of one of them.
+      if (!groups_own && in_class.find(submissions_[i]).size() < 2) in_download.add(i, submissions_[i]);
     }
     std::map<std::string, std::string> group_of;
     for (size_t g = 0; g < groups_.size(); ++g) {

@@ -79,6 +79,24 @@ TEST_F(Groups, CanvasNamesOneMember) {
   }
 }
 
+TEST_F(Groups, ANamesakesWorkIsNotTheGroups) {
+  for (const std::string answer : {"", "s03"}) {
+    std::vector<Student> students{submission(Platform::brightspace, "Twin", "77")};
+    students[0].known_as = answer;
+    canvas_.identify(students[0]);
+    share_among_groups(students, typed("student,group\ns01,a\ns02,a\n"), canvas_.students());
+    EXPECT_EQ(entered(canvas_, students),
+              answer.empty() ? std::vector<std::string>{} : std::vector<std::string>{"3: Twin"});
+  }
+}
+
+TEST(Directory, FilesWithLikeNamesAreDifferentStudents) {
+  const Directory directory({{.name = "team_1_2"}, {.name = "One Two"}});
+  EXPECT_THAT(directory.find({.name = "TEAM_1_2"}), ElementsAre(0));
+  EXPECT_THAT(directory.find({.name = "team_12"}), ElementsAre());
+  EXPECT_THAT(directory.find({.name = "Two One"}), ElementsAre());
+}
+
 TEST_F(Groups, NothingDoubtfulIsShared) {
   std::vector<Student> students{submission(Platform::canvas, "x", "1"), submission(Platform::canvas, "y", "2")};
   const auto share = [&](const char* file) { return share_among_groups(students, typed(file), canvas_.students()); };

@@ -10,6 +10,7 @@
 #include "grader/classroom/exports/autograders.hpp"
 #include "grader/cli/classroom/commands.hpp"
 #include "grader/cli/classroom/course_options.hpp"
+#include "grader/cli/destinations.hpp"
 #include "grader/cli/options.hpp"
 
 namespace warplab::cli {
@@ -57,7 +58,7 @@ classroom::Autograded grade_one(const Arguments& arguments, const fs::path& stor
 
 void report_to_github(const classroom::Autograded& result, const fs::path& results) {
   std::random_device random;
-  std::cout << classroom::github_log(result, warplab::format("{:08x}{:08x}{:08x}", random(), random(), random()));
+  write_report("-", classroom::github_log(result, warplab::format("{:08x}{:08x}{:08x}", random(), random(), random())));
   if (const auto summary = environment_value("GITHUB_STEP_SUMMARY")) {
     std::ofstream(*summary, std::ios::app) << classroom::github_summary(result);
   }
@@ -76,7 +77,7 @@ int autograde(const Arguments& arguments) {
   const classroom::Autograded result = grade_one(arguments, store.path());
   if (platform == "gradescope") write_file(results, classroom::gradescope_results(result));
   if (platform == "prairielearn") write_file(results, classroom::prairielearn_results(result));
-  if (platform == "autolab") std::cout << classroom::autolab_output(result);
+  if (platform == "autolab") write_report("-", classroom::autolab_output(result));
   if (platform == "github") report_to_github(result, results);
   if (!result.entry.our_fault) return kSuccess;
   std::cerr << "warplab: " << printable(result.entry.note()) << '\n';

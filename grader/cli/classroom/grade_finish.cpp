@@ -29,7 +29,9 @@ std::vector<std::string> labels_where(const ClassResult& result, Test test) {
 /// Canvas vouches for the work in its own download by not marking it late.
 bool is_untimed(const Entry& entry) {
   const bool vouched = entry.student.platform == Platform::canvas && !entry.student.return_prefix.empty();
-  return entry.verdict && entry.mark.handed_in.empty() && !entry.mark.due.empty() && !entry.mark.late && !vouched;
+  const bool overridden = !entry.mark.adjustments.empty() && entry.mark.adjustments.back().kind == "override";
+  return !overridden && entry.verdict && entry.mark.handed_in.empty() && !entry.mark.due.empty() && !entry.mark.late &&
+         !vouched;
 }
 
 void warn_of_what_was_assumed(const ClassResult& result, GradeSetup& setup) {

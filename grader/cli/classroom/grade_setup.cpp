@@ -61,8 +61,10 @@ GradeSetup read_setup(const Arguments& arguments, const course::Catalog& catalog
   }
   // Under Slurm it is the nodes that count, and each check makes sure for itself.
   if (!arguments.has("--slurm")) {
-    require_confinement(
-        arguments, {arguments.text("SUBMISSIONS"), out, setup.settings.file, gradebook, lab.solution().parent_path()});
+    std::vector<fs::path> secrets{arguments.text("SUBMISSIONS"), out, setup.settings.file, gradebook,
+                                  lab.solution().parent_path()};
+    for (const std::string& name : setup.decisions.files) secrets.push_back(folder / name);
+    require_confinement(arguments, secrets);
   }
   return setup;
 }

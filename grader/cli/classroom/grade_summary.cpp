@@ -22,7 +22,7 @@ std::string trouble_lines(const std::map<std::string, std::vector<std::string>>&
   for (const auto& [why, who] : troubles) {
     if (++lines > kMostLines)
       return text + warplab::format("    and {} more, in {}\n", troubles.size() - kMostLines, file);
-    text += terminal.wrap("    ", printable_line(classroom::list_of(who) + ": " + why), 6);
+    text += terminal.wrap("    ", printable_line(classroom::list_of(who, 40) + ": " + why), 6);
   }
   return text;
 }
