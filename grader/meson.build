@@ -2,6 +2,7 @@
 subdir('sass')
 subdir('ptx')
 subdir('device')
+subdir('timing')
 subdir('analysis')
 subdir('emulator')
 subdir('gpu')

@@ -28,6 +28,7 @@ struct AccessSite {
   bool bulk = false;                ///< The copy engine does it, and the hardware's counters miss it altogether.
   ptx::Type type = ptx::Type::b32;  ///< For an atomic, as is the next.
   uint8_t operation = 0;
+  bool swaps = false;  ///< It is an exchange or a compare-and-swap.
   ptx::Rewrite rewrite;
   ptx::Location where;
 

@@ -14,8 +14,10 @@ analysis_sources = files(
   'counts/counts.cpp', 'counts/rules.cpp', 'counts/tally.cpp',
   'fill/fill.cpp', 'fill/timetable.cpp',
   'footprints/footprints.cpp',
+  'instructions/instructions.cpp',
   'races/clocks.cpp', 'races/conflicts.cpp', 'races/messages.cpp', 'races/ordering.cpp', 'races/races.cpp',
   'races/shadow.cpp',
+  'timing/requests.cpp', 'timing/timing.cpp',
   'unwritten/unwritten.cpp',
 )
 analysis_tests = files(
@@ -30,6 +32,7 @@ analysis_libs = {}
 foreach name, flags : instruction_sets
   analysis_libs += {name: static_library('analysis-' + name,
     analysis_sources,
+    link_with: [timing_lib, ptx_lib],
     dependencies: common_dep, cpp_args: lane_args + flags, override_options: lane_options)}
 endforeach
 

@@ -42,6 +42,13 @@ struct Branch {
   Mask active = 0, taken = 0;
 };
 
+/// Lanes have come to one of the marks that tell when machine code runs.
+struct Passage {
+  uint32_t mark = 0;
+  Mask active = kAllLanes;
+  bool diverges = false;  ///< The mark stands before a branch that only some of them take.
+};
+
 /// What an observer works with during one launch.
 struct Context {
   const Scene& scene;
@@ -89,6 +96,7 @@ class Observer {
   virtual void exchange(Mask /*lanes*/) {}
   virtual void fence(const Fence& /*fence*/) {}
   virtual void branch(const Branch& /*branch*/) {}
+  virtual void pass(const Passage& /*passage*/) {}
 };
 
 }  // namespace warplab::analysis

@@ -20,8 +20,10 @@ struct Scene {
   std::vector<const Buffer*> writable;  ///< The allocations that the kernel can write, besides module variables.
   bool writes_anywhere = false;
   bool any_watched = false;
-  uint64_t blocks = 0;                ///< How many run: fewer than the grid when sampling.
-  std::vector<uint32_t> start_order;  ///< In another order than the usual, which of them start first.
+  uint64_t blocks = 0;                      ///< How many run: fewer than the grid when sampling.
+  std::vector<uint32_t> start_order;        ///< In another order than the usual, which of them start first.
+  std::span<const ptx::Stretch> stretches;  ///< The machine code. None if the cubin could not be read.
+  uint32_t marks = 0;                       ///< How many their cues number.
 
   bool lists_as_writable(const Buffer& buffer) const {
     return writes_anywhere || std::find(writable.begin(), writable.end(), &buffer) != writable.end();

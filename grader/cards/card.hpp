@@ -5,6 +5,8 @@
 #include <string>
 #include <string_view>
 
+#include "grader/device/card_speeds.hpp"
+
 namespace warplab::cards {
 
 /// A modelled GPU: what to compile for, and what the runtime reports.
@@ -19,6 +21,7 @@ struct Card {
   uint64_t memory = 0;                     ///< Bytes.
   uint32_t l2_bytes = 0;
   uint32_t clock_khz = 0, memory_clock_khz = 0, memory_bus_bits = 0;
+  device::CardSpeeds timing;  ///< What its file gives, and 0 for the rest. `speeds_of` fills that in.
 
   /// "sm_90".
   std::string architecture() const;

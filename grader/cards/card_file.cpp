@@ -2,6 +2,7 @@
 
 #include "common/text.hpp"
 #include "common/toml_table.hpp"
+#include "grader/cards/speeds.hpp"
 
 namespace warplab::cards {
 
@@ -12,24 +13,26 @@ Card read_card_file(const fs::path& file) {
   }
   root.allow_only({"format", "name", "architecture", "multiprocessors", "warps_per_multiprocessor",
                    "blocks_per_multiprocessor", "shared_kib_per_multiprocessor", "l2_kib", "memory_mib", "clock_mhz",
-                   "memory_clock_mhz", "memory_bus_bits"});
+                   "memory_clock_mhz", "memory_bus_bits", "timing"});
   const auto figure = [&](const char* key, int64_t low, int64_t high) {
     return static_cast<uint32_t>(root[key].integer(low, high));
   };
   const auto architecture = static_cast<int>(figure("architecture", 50, 999));
-  return {.id = printable_line(file.filename().string()),
-          .name = printable_line(root["name"].text()),
-          .major = architecture / 10,
-          .minor = architecture % 10,
-          .multiprocessors = figure("multiprocessors", 1, 1024),
-          .warps_per_multiprocessor = figure("warps_per_multiprocessor", 32, 128),
-          .blocks_per_multiprocessor = figure("blocks_per_multiprocessor", 1, 128),
-          .shared_per_multiprocessor = figure("shared_kib_per_multiprocessor", 64, 1024) << 10,
-          .memory = uint64_t{figure("memory_mib", 1024, 1 << 22)} << 20,
-          .l2_bytes = figure("l2_kib", 128, 1 << 20) << 10,
-          .clock_khz = figure("clock_mhz", 100, 10'000) * 1000,
-          .memory_clock_khz = figure("memory_clock_mhz", 100, 100'000) * 1000,
-          .memory_bus_bits = figure("memory_bus_bits", 32, 65'536)};
+  Card card{.id = printable_line(file.filename().string()),
+            .name = printable_line(root["name"].text()),
+            .major = architecture / 10,
+            .minor = architecture % 10,
+            .multiprocessors = figure("multiprocessors", 1, 1024),
+            .warps_per_multiprocessor = figure("warps_per_multiprocessor", 32, 128),
+            .blocks_per_multiprocessor = figure("blocks_per_multiprocessor", 1, 128),
+            .shared_per_multiprocessor = figure("shared_kib_per_multiprocessor", 64, 1024) << 10,
+            .memory = uint64_t{figure("memory_mib", 1024, 1 << 22)} << 20,
+            .l2_bytes = figure("l2_kib", 128, 1 << 20) << 10,
+            .clock_khz = figure("clock_mhz", 100, 10'000) * 1000,
+            .memory_clock_khz = figure("memory_clock_mhz", 100, 100'000) * 1000,
+            .memory_bus_bits = figure("memory_bus_bits", 32, 65'536)};
+  if (const auto timing = root.find("timing")) read_timing(*timing, card);
+  return card;
 }
 
 }  // namespace warplab::cards

@@ -1,4 +1,4 @@
-cards_lib = static_library('cards', 'card.cpp', 'card_file.cpp', 'occupancy.cpp',
+cards_lib = static_library('cards', 'card.cpp', 'card_file.cpp', 'occupancy.cpp', 'speeds.cpp',
   dependencies: [device_dep, toml_dep, cuda_headers_dep],
 )
 cards_dep = declare_dependency(link_with: cards_lib, dependencies: [device_dep, toml_dep])

@@ -49,8 +49,8 @@ constexpr const BoundName& name_of(Bound bound) { return kBoundNames[static_cast
 
 /// What the model expects of one launch that finds the caches empty. Nothing here is a count.
 ///
-/// It is for the whole grid, even if only a sample of blocks ran. If the launch was stopped, it is for the work done
-/// until then, so the whole would take longer.
+/// It is for the whole grid, even if only a sample of blocks ran. If the launch was stopped, every block is taken to
+/// do what those that started had done by then, so the whole would take longer.
 struct Estimate {
   double time_us = 0;
   double launch_us = 0;  ///< The part of it that an empty kernel takes too.

@@ -2,9 +2,11 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
+#include "grader/device/card_speeds.hpp"
 #include "grader/device/order.hpp"
 
 namespace warplab::device {
@@ -39,7 +41,7 @@ struct Launch {
   uint64_t work_limit = UINT64_MAX;
   uint64_t output_limit = UINT64_MAX;  ///< Bytes of printf.
   uint64_t sampled_blocks = 0;         ///< If not 0, run only this many blocks, evenly spread. Counts are not scaled.
-  bool estimate = false;               ///< Model the caches and the time too.
+  std::optional<CardSpeeds> speeds;    ///< With these, the caches and the time are modelled too.
   Order order;
   /// If the launch is small and its order could matter, first try other orders for the hazards that they show.
   bool rehearse = false;

@@ -148,7 +148,7 @@ struct LaunchReport {
   Fill fill;
   uint64_t blocks_run = 0, work = 0, thread_instructions = 0;
   std::vector<LineCost> lines;
-  std::optional<Estimate> estimate;  ///< If Launch::estimate asked for one.
+  std::optional<Estimate> estimate;  ///< If the launch came with a card's speeds.
   Counters bulk_copies;              ///< Their part of `counters`. A GPU's counters do not see them.
   bool synchronises =
       false;  ///< The kernel has atomics, fences or volatile accesses, so other orders are worth trying.

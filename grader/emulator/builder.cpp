@@ -20,6 +20,29 @@ Builder::Builder(Linkage& linkage, uint32_t function, ptx::Rewritten rewritten)
     if (rewrites_[i].fused_multiply >= 0) factors_[rewrites_[i].fused_multiply];
   }
   lay_out_stack();
+  take_stretches(std::move(rewritten.stretches));
+}
+
+void Builder::take_stretches(ptx::Stretches stretches) {
+  const uint32_t first = program().marks;
+  for (const ptx::Mark& mark : stretches.marks) marks_[{mark.index, mark.after}] = program().marks++;
+  for (ptx::Stretch& stretch : stretches.all) {
+    stretch.cue.mark += first;
+    for (ptx::MachineStep& step : stretch.steps) step.active.mark += first;
+    program().stretches.push_back(std::move(stretch));
+  }
+}
+
+void Builder::emit_mark(bool after) {
+  const auto mark = marks_.find({position_, after});
+  if (mark == marks_.end()) return;
+  const auto& guard = instruction().guard;
+  const bool branches =
+      !after && guard && instruction().opcode == "bra" && function_.registers[guard->index] == ptx::Type::pred;
+  Op& op = branches ? emit(ops::pass_before_branch, {}, {guard->index * 2}) : emit(ops::pass, {}, {});
+  op.guard = kUnguarded;
+  op.index = mark->second;
+  op.work = 0;
 }
 
 void Builder::lay_out_stack() {
@@ -53,7 +76,9 @@ Code Builder::build() {
     first_op.push_back(static_cast<int64_t>(code_.ops.size()));
     const uint32_t block = graph.block_of[position_];
     if (is_join[block] && graph.blocks[block].begin == position_) emit_join();
+    emit_mark(/*after=*/false);
     translate();
+    emit_mark(/*after=*/true);
   }
   for (const Jump& jump : jumps_) {
     Op& op = code_.ops[jump.op];
@@ -133,6 +158,7 @@ void Builder::emit_switch(Handler handler, Slot selector, const ptx::Operand& la
 
 uint32_t Builder::add_site(AccessSite site) {
   site.where = instruction().where;
+  if (site.rewrite.line == 0) site.rewrite.line = instruction().origin.line;
   program().sites.push_back(site);
   return static_cast<uint32_t>(program().sites.size() - 1);
 }

@@ -100,6 +100,8 @@ class Builder {
   };
 
   void lay_out_stack();
+  void take_stretches(ptx::Stretches stretches);
+  void emit_mark(bool after);
   void translate();
   Slot new_constant(ptx::Type type);
   Slot address_of(const ptx::Operand& symbol, ptx::Type type);
@@ -115,6 +117,7 @@ class Builder {
   std::map<size_t, std::vector<Slot>> factors_;
   std::map<uint32_t, std::vector<Slot>> halves_;
   std::optional<Slot> carry_;
+  std::map<std::pair<size_t, bool>, uint32_t> marks_;  ///< By the fields of a ptx::Mark.
 
   Code code_;
   Draft draft_;

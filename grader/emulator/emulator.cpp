@@ -168,6 +168,8 @@ class Emulator final : public device::Device {
       Region* region = memory_.nearest(argument(offset, 8));
       if (region && !region->freed && !job.lists_as_writable(*region)) job.writable.push_back(region);
     }
+    job.stretches = kernel.program.stretches;
+    job.marks = kernel.program.marks;
     job.any_watched = memory_.any_watched();
     job.blocks = std::min(launch.grid.volume(), launch.sampled_blocks ? launch.sampled_blocks : UINT64_MAX);
     if (launch.cooperative) {

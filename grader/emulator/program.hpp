@@ -96,6 +96,8 @@ struct Program {
   std::vector<CacheLine> constants;
   std::vector<ArgumentSlot> argument_slots;
   std::vector<AccessSite> sites;
+  std::vector<ptx::Stretch> stretches;  ///< Of all its functions, with their marks numbered through.
+  uint32_t marks = 0;
   std::vector<CallSite> calls;
   std::vector<std::vector<int32_t>> jump_tables;
   std::vector<std::string> unsupported;  ///< What each instruction that we lack is called.

@@ -27,7 +27,7 @@ std::vector<device::Finding> rehearse(const device::Launch& launch,
   for (const device::Order& order : device::other_orders(0)) {
     device::Launch trial = launch;
     trial.order = order;
-    trial.estimate = false;
+    trial.speeds.reset();
     trial.work_limit = std::min(launch.work_limit, kMostWorkRehearsed);
     const Job again = job_for(trial);
     Runner runner(again, observers);

@@ -28,6 +28,12 @@ std::vector<uint32_t> dominators(const FlowGraph& graph);
 /// For each block, the nearest other that lies on every way from it out of the function, or kNoBlock.
 std::vector<uint32_t> post_dominators(const FlowGraph& graph);
 
+/// Whether `first` is `block` or lies above it, in a tree that `dominators` or `post_dominators` gave.
+inline bool is_above(const std::vector<uint32_t>& tree, uint32_t first, uint32_t block) {
+  while (block != first && block != kNoBlock) block = tree[block];
+  return block == first;
+}
+
 /// For each block, the block where lanes that part at its end run together again, or kNoBlock if they never do.
 ///
 /// This is the immediate post-dominator, but for one thing that the hardware also does: lanes do not wait for those

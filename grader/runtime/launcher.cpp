@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "common/format.hpp"
+#include "grader/cards/speeds.hpp"
 
 namespace warplab::runtime {
 namespace {
@@ -133,6 +134,7 @@ Answer<std::string> Launcher::launch(const Launchable& kernel, const Configurati
 
   memory_.upload_managed();
   device::LaunchReport& report = record.report;
+  const auto speeds = treatment.estimate ? std::optional(cards::speeds_of(context_.card)) : std::nullopt;
   report = context_.device.launch({.kernel = kernel.info.mangled,
                                    .grid = record.grid,
                                    .block = record.block,
@@ -145,7 +147,7 @@ Answer<std::string> Launcher::launch(const Launchable& kernel, const Configurati
                                    .work_limit = left(policy.work_limit, ledger.work),
                                    .output_limit = left(ledger.limits().output, ledger.printed),
                                    .sampled_blocks = sampled_blocks,
-                                   .estimate = treatment.estimate,
+                                   .speeds = speeds,
                                    .order = treatment.order,
                                    .rehearse = treatment.rehearse});
   ledger.work += report.work + policy.work_of_launch;

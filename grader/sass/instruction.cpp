@@ -1,5 +1,7 @@
 #include "grader/sass/instruction.hpp"
 
+#include "grader/sass/fields.hpp"
+
 namespace warplab::sass {
 namespace {
 
@@ -7,11 +9,8 @@ using Kind = Instruction::Kind;
 
 constexpr uint8_t kNever = Instruction::kAlways + 8;
 constexpr uint64_t kUniformBranch = 0x547;
-
-/// Bits `first` to `first + count - 1`, which lie in one half.
-uint64_t field(const Encoding& encoding, int first, int count) {
-  return encoding[first / 64] >> first % 64 & ((uint64_t{1} << count) - 1);
-}
+constexpr uint16_t kLocalLoad = 0x183, kLocalStore = 0x187, kRelativeCall = 0x944;
+constexpr uint16_t kSharedIncrement = 0xf8c, kSharedSwap = 0x18d;
 
 Kind kind_of(uint16_t opcode) {
   switch (opcode) {
@@ -52,6 +51,17 @@ int32_t branch_distance(const Encoding& encoding, uint32_t architecture) {
   return static_cast<int32_t>(words << 2) / static_cast<int32_t>(sizeof(Encoding)) + 1;
 }
 
+Instruction::Flow flow_of(const Encoding& encoding) {
+  using enum Instruction::Flow;
+  switch (field(encoding, 0, 9)) {
+    case 0x147: return std::array{plain, plain, if_diverged, if_converged}[field(encoding, 32, 2)];  // BRA
+    case 0x149:                                                                                      // BRX
+    case 0x158: return by_table;                                                                     // BRXU
+    case 0x150: return returns;                                                                      // RET
+    default: return plain;
+  }
+}
+
 }  // namespace
 
 Instruction decode(const Encoding& encoding, uint32_t architecture) {
@@ -69,6 +79,14 @@ Instruction decode(const Encoding& encoding, uint32_t architecture) {
         field(encoding, 87, 4) != Instruction::kAlways || field(encoding, 0, 12) == kUniformBranch;
     if (instruction.kind == Kind::branch) instruction.distance = branch_distance(encoding, architecture);
   }
+  if (instruction.opcode == kLocalLoad || instruction.opcode == kLocalStore) {
+    instruction.local = {kWidths[field(encoding, 73, 3)], instruction.opcode == kLocalStore,
+                         static_cast<int32_t>(field(encoding, 40, 23))};
+  }
+  if (field(encoding, 0, 12) == kRelativeCall) instruction.callee = branch_distance(encoding, architecture);
+  instruction.flow = flow_of(encoding);
+  instruction.retries = instruction.opcode == kSharedSwap && field(encoding, 87, 2) == 3;
+  instruction.counts_lanes = field(encoding, 0, 12) == kSharedIncrement && field(encoding, 87, 4) == 11;
   return instruction;
 }
 

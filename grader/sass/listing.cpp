@@ -1,6 +1,7 @@
 #include "grader/sass/listing.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "grader/sass/elf_file.hpp"
 #include "grader/sass/line_table.hpp"
@@ -12,8 +13,11 @@ constexpr std::string_view kCodePrefix = ".text.";
 
 Listing decode_all(Bytes code, uint32_t architecture) {
   Listing listing;
+  Encoding before{};
   for (size_t at = 0; at < code.size(); at += sizeof(Encoding)) {
-    listing.push_back(decode(read_at<Encoding>(code, at), architecture));
+    const auto encoding = read_at<Encoding>(code, at);
+    listing.push_back(decode(encoding, architecture));
+    listing.back().issue = decode_issue(encoding, std::exchange(before, encoding), architecture);
     const int64_t target = static_cast<int64_t>(at / sizeof(Encoding)) + listing.back().distance;
     // A jump into another function ends this one.
     if (static_cast<uint64_t>(target) >= code.size() / sizeof(Encoding)) {

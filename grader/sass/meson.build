@@ -1,4 +1,4 @@
-sass_lib = static_library('sass', 'elf_file.cpp', 'instruction.cpp', 'line_table.cpp', 'listing.cpp',
+sass_lib = static_library('sass', 'decode_issue.cpp', 'elf_file.cpp', 'instruction.cpp', 'line_table.cpp', 'listing.cpp',
   dependencies: common_dep)
 sass_dep = declare_dependency(link_with: sass_lib, dependencies: common_dep)
 

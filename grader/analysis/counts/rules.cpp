@@ -136,4 +136,18 @@ Cost shared_cost(const WarpAccess& access) {
   return cost;
 }
 
+int l1_passes(const WarpAccess& access) {
+  std::array<Mask, 4> lines{};  // For each bank of tags, the first lane in each of its lines.
+  int most = shared_cost(access).wavefronts;
+  for (const int lane : Lanes(access.active)) {
+    Mask& in_bank = lines[tag_bank(access.addresses[lane])];
+    Mask others = in_bank;
+    while (others != 0 && (access.addresses[first_lane(others)] ^ access.addresses[lane]) >= kLineBytes)
+      others &= others - 1;
+    in_bank |= Mask{others == 0} << lane;
+    most = std::max(most, std::popcount(in_bank));
+  }
+  return most;
+}
+
 }  // namespace warplab::analysis

@@ -27,4 +27,8 @@ Cost global_cost(const WarpAccess& access);
 /// address.
 Cost shared_cost(const WarpAccess& access);
 
+/// Cycles that a global request keeps L1 busy: each of the four banks of tags looks up a line a cycle, and the data
+/// lies in the same 32 banks as shared memory. No counter is checked against this; it is for the time model.
+int l1_passes(const WarpAccess& access);
+
 }  // namespace warplab::analysis

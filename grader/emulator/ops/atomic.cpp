@@ -128,6 +128,7 @@ void atomic(Builder& b) {
   const auto update = b.take_one_of({"add", "min", "max", "inc", "dec", "and", "or", "xor", "exch", "cas"});
   if (!update) throw Unsupported{};
   site.operation = static_cast<uint8_t>(*update);
+  site.swaps = static_cast<Update>(*update) >= Update::exchange;
   site.observes = b.result_is_used();
   site.uses_flag = b.idioms().uses_flag[b.position()];
   site.overwrites = static_cast<Update>(*update) == Update::exchange;

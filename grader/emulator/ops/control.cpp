@@ -88,6 +88,17 @@ std::vector<StackVariable> stack_variables(const Builder& b, const ptx::Operand&
 
 const Op* join(Warp& warp, const Op& op, Mask /*lanes*/) { return warp.arrive_at_join(op); }
 
+const Op* pass(Warp& warp, const Op& op, Mask lanes) {
+  warp.runner().observers.tell([&](auto& observer) { observer.pass({op.index, lanes}); });
+  return &op + 1;
+}
+
+const Op* pass_before_branch(Warp& warp, const Op& op, Mask lanes) {
+  const Mask holds = warp.predicate(op.slots[0]) & lanes;
+  warp.runner().observers.tell([&](auto& observer) { observer.pass({op.index, lanes, holds != 0 && holds != lanes}); });
+  return &op + 1;
+}
+
 const Op* refuse(Warp& warp, const Op& op, Mask /*lanes*/) {
   const std::string& name = warp.runner().job().program.unsupported[op.index];
   return warp.runner().stop(Outcome::unsupported, warp.location(op), name + " is not supported by the emulator.");

@@ -101,6 +101,8 @@ void yield(Builder& b);
 void gather_warp(Builder& b);
 void hint(Builder& b);  // What has no effect here.
 const Op* join(Warp& warp, const Op& op, Mask lanes);
+const Op* pass(Warp& warp, const Op& op, Mask lanes);
+const Op* pass_before_branch(Warp& warp, const Op& op, Mask lanes);
 const Op* refuse(Warp& warp, const Op& op, Mask lanes);
 
 // system_calls.cpp

@@ -101,7 +101,7 @@ void count_at_most(size_t times, const Loop& loop, const Code& code, uint32_t in
 void count_accesses(const Structure& structure, Edits& edits) {
   const Code& code = structure.code;
   for (const auto& [index, counterpart] : match_accesses(code, structure.machine)) {
-    edits.rewrites[index] = {counterpart.requests, counterpart.width};
+    edits.rewrites[index] = {counterpart.requests, counterpart.width, structure.machine[counterpart.position].line};
     if (counterpart.requests == 0 || code.body[index].guard) continue;
     // One that ptxas has duplicated, as when it turns a loop round, is still where it was.
     const bool duplicated = counterpart.copies > 1 && code.body[index].origin.part == Origin::Part::whole;

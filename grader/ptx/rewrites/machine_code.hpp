@@ -30,6 +30,8 @@ class MachineCode {
   /// True if the listing has none of the function.
   bool empty() const { return by_line_.empty(); }
   const sass::Instruction& operator[](uint32_t position) const { return listing_[position]; }
+  /// Whether the instruction was made from this function, and not from another in the same listing.
+  bool is_own(uint32_t position) const { return by_line_.contains(listing_[position].line); }
   uint32_t size() const { return listing_.size(); }
   Origin origin(uint32_t position) const { return {listing_[position].line, parts_[position]}; }
   uint32_t target(uint32_t branch) const { return branch + listing_[branch].distance; }

@@ -1,6 +1,7 @@
 #include "grader/ptx/rewrites/rewrites.hpp"
 
 #include "grader/ptx/rewrites/rules.hpp"
+#include "grader/ptx/stretches/stretches.hpp"
 
 namespace warplab::ptx {
 namespace {
@@ -40,7 +41,9 @@ Rewritten rewritten(const Module& module, uint32_t function, uint32_t kernel, co
     combine_atomics(code, machine, edits);
   }
   fuse_multiplies(code, machine, edits);
-  return apply(std::move(edits), std::move(shaped));
+  Rewritten result = apply(std::move(edits), std::move(shaped));
+  if (!machine.empty()) result.stretches = find_stretches(module, Code(result.function), machine);
+  return result;
 }
 
 }  // namespace warplab::ptx

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "grader/ptx/module.hpp"
+#include "grader/ptx/stretches/stretch.hpp"
 #include "grader/sass/listing.hpp"
 
 namespace warplab::ptx {
@@ -16,6 +17,8 @@ struct Rewrite {
   uint32_t requests = 1;
   /// If not 0, it counts as the aligned access of this many bytes a lane that holds its address.
   uint32_t width = 0;
+  /// The line of PTX that its machine code carries, if that may be another than its own.
+  int line = 0;
   /// An atomic that the warp combines first, so that it counts as its first active lane alone.
   bool aggregated = false;
   /// For an `add` or `sub` that becomes a fused multiply-add: the index of the `mul`, and which operand (1 or 2) is its
@@ -38,6 +41,7 @@ inline constexpr std::string_view kGatherOpcode = "ptxas.gather";
 struct Rewritten {
   Function function;
   std::vector<Rewrite> rewrites;  ///< For each instruction.
+  Stretches stretches;            ///< None without a listing.
 };
 
 /// Follows what ptxas did with a function for this kernel. Without a listing, its accesses count as they are written.

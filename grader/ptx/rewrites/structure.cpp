@@ -26,14 +26,10 @@ Structure::Structure(const Code& code, const MachineCode& machine)
   }
 }
 
-bool Structure::dominates(uint32_t first, uint32_t block) const {
-  while (block != first && block != kNoBlock) block = above(block);
-  return block == first;
-}
+bool Structure::dominates(uint32_t first, uint32_t block) const { return is_above(dominators_, first, block); }
 
 bool Structure::always_reaches(uint32_t first, uint32_t block) const {
-  while (first != block && first != kNoBlock) first = below(first);
-  return first == block;
+  return is_above(post_dominators_, block, first);
 }
 
 bool Structure::precedes(uint32_t instruction, uint32_t later) const {
