@@ -30,7 +30,12 @@ class Platforms(TinyCourse):
         self.save("overrides.csv", "student,lab,score,reason\nThree,scale,50,a private reason\n")
         folders = {"Team A_1": 100, "Team B_2": 30, "Default group": 30}
         files = {f"{name}_assignsubmission_file/scale.cu": score for name, score in folders.items()}
-        self.assertIn("Upload gradebook.csv first", self.grade(0, self.download("class.zip", files)))
+        self.run_for(0, "grade", "scale", self.download("class.zip", files), "--out", "out")
+        again = self.run_for(1, "regrade", "scale", "out", "--apply", "--gradebook", "book.csv")
+        self.assertIn("seems to be a group", again)
+        self.assertEqual(list(self.column("out/gradebook.csv", "Grade", key="Full name").values()), ["", "", "5", ""])
+
+        self.assertIn("Upload gradebook.csv first", self.grade(0, "class.zip"))
         grades = self.column("out/gradebook.csv", "Grade", key="Full name")
         self.assertEqual(grades, {"One": "2.7", "Two": "10", "Three": "5", "Four": "3"})
         with zipfile.ZipFile(self.folder / "out/feedback.zip") as returned:

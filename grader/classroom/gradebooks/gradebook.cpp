@@ -68,7 +68,7 @@ void Gradebook::forget_doubtful_numbers(std::vector<Student>& submissions) const
   std::vector<Student*> doubtful;
   size_t sure = 0, contradicted = 0;
   for (Student& folder : submissions) {
-    if (folder.platform != Platform::moodle) continue;
+    if (folder.platform != Platform::moodle || !folder.group.empty()) continue;
     const std::vector<size_t> lines = directory_.find({.id = folder.id, .platform = Platform::moodle});
     if (!lines.empty() && is_folder_of(folder, layout_.students[lines[0]])) {
       ++sure;
@@ -115,7 +115,8 @@ std::vector<Gradebook::Match> Gradebook::match(const std::vector<Student>& stude
     std::vector<std::string> fitting;
     for (const size_t line : found[i]) fitting.push_back(described(layout_.students[line]));
     if (students[i].is_group && fitting.empty()) {
-      matches[i].problem = "not entered: this seems to be a group, and the worksheet's Group column puts nobody in it";
+      matches[i].problem =
+          "not entered: this seems to be a group: grade the download with a worksheet that has it in the Group column";
     } else if (fitting.empty()) {
       matches[i].problem = "not found in the gradebook";
     } else if (fitting.size() > 1) {

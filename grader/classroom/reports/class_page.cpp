@@ -55,6 +55,7 @@ Fields spread_of_scores(const ClassResult& result) {
   if (all.empty()) return {};
   std::sort(all.begin(), all.end());
   List rows;
+  rows.reserve(counts.size());
   for (const auto& [score, count] : counts) {
     rows.emplace_back(Fields{{"score", score_text(score)}, {"share", share_cells(count, all.size())}});
   }
@@ -104,6 +105,7 @@ List commonest_diagnoses(const std::vector<Checked>& checked) {
   std::stable_sort(ranked.begin(), ranked.end(),
                    [](const Tally& a, const Tally& b) { return a.students > b.students; });
   List rows;
+  rows.reserve(kLongestRanking);
   for (size_t i = 0; i < std::min(ranked.size(), kLongestRanking); ++i) {
     rows.emplace_back(Fields{{"count", ranked[i].students},
                              {"check", ranked[i].check->id},

@@ -119,6 +119,7 @@ std::string term_page(const Term& term, const fs::path& out) {
   }
   for (const Term::Row& row : term.rows) {
     report::List cells;
+    cells.reserve(term.labs.size());
     for (size_t lab = 0; lab < term.labs.size(); ++lab)
       cells.emplace_back(score_cell(row.entries[lab], addresses[lab]));
     students.emplace_back(report::Fields{{"student", row.student.label},

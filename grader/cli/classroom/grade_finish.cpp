@@ -93,6 +93,8 @@ void enrol(std::vector<Entry>& entries, const GradeSetup& setup) {
                   [&](const Entry& entry) { return entry.absent || setup.book->is_test_student(entry.student); });
   }
   std::vector<classroom::Student> students = classroom::students_of(entries);
+  // The class may have been graded without a worksheet, when a group could not be told from a student.
+  if (setup.book) setup.book->forget_doubtful_numbers(students);
   setup.identify(students);
   for (size_t i = 0; i < entries.size(); ++i) entries[i].student = students[i];
   if (setup.book) {
