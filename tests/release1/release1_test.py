@@ -20,6 +20,8 @@ from support import CHECKOUT, FolderTest, warplab
 FREE_TEXT = {"message", "title", "summary", "withheld", "compiler_output", "note"}
 OF_THE_BUILD = {"ptx_hash", "warplab_version", "nvcc_version", "registers", "thread_instructions"}
 FREE_LISTS = {"notes", "confinement", "timings"}
+# A race happens many times over. Which of them is described, and how many are met, is up to the detector.
+OF_ONE_SIGHTING = re.compile(r"hazards\[\d+\]\.(case|block|thread|count)$")
 # A list that may gain items, and the field that tells them apart.
 OPEN_LISTS = {"diagnoses": "pattern", "hazards": "kind"}
 
@@ -58,7 +60,7 @@ class Release1(FolderTest):
     def assert_keeps(self, old, new, path: str) -> None:
         name = path.rpartition(".")[2]
         self.assertEqual(kind(new), kind(old), path)
-        if name in FREE_TEXT | OF_THE_BUILD | FREE_LISTS:
+        if name in FREE_TEXT | OF_THE_BUILD | FREE_LISTS or OF_ONE_SIGHTING.search(path):
             return
         if isinstance(old, dict):
             self.assertEqual(list(new)[: len(old)], list(old), f"the fields of {path}")
