@@ -1,5 +1,6 @@
 #include "grader/cards/card_file.hpp"
 
+#include "common/format.hpp"
 #include "common/text.hpp"
 #include "common/toml_table.hpp"
 #include "grader/cards/speeds.hpp"
@@ -33,6 +34,17 @@ Card read_card_file(const fs::path& file) {
             .memory_bus_bits = figure("memory_bus_bits", 32, 65'536)};
   if (const auto timing = root.find("timing")) read_timing(*timing, card);
   return card;
+}
+
+std::string sizes_as_toml(const Card& card) {
+  return warplab::format(
+      "format = 1\nname = \"{}\"\narchitecture = {}\nmultiprocessors = {}\nwarps_per_multiprocessor = {}\n"
+      "blocks_per_multiprocessor = {}\nshared_kib_per_multiprocessor = {}\nl2_kib = {}\nmemory_mib = {}\n"
+      "clock_mhz = {}\nmemory_clock_mhz = {}\nmemory_bus_bits = {}\n",
+      replace_all(replace_all(printable_line(card.name), "\\", "\\\\"), "\"", "\\\""), card.compute_capability(),
+      card.multiprocessors, card.warps_per_multiprocessor, card.blocks_per_multiprocessor,
+      card.shared_per_multiprocessor >> 10, card.l2_bytes >> 10, card.memory >> 20, card.clock_khz / 1000,
+      card.memory_clock_khz / 1000, card.memory_bus_bits);
 }
 
 }  // namespace warplab::cards

@@ -9,6 +9,7 @@
 
 #include "common/error.hpp"
 #include "grader/cli/bench/commands.hpp"
+#include "grader/cli/calibrate_command.hpp"
 #include "grader/cli/check_command.hpp"
 #include "grader/cli/classroom/commands.hpp"
 #include "grader/cli/lab_command.hpp"
@@ -28,6 +29,7 @@ Command root_command() {
   for (const auto& group : {profile_commands(), bench_commands(), study_commands(), classroom_commands()}) {
     root.subcommands.insert(root.subcommands.end(), group.begin(), group.end());
   }
+  root.subcommands.push_back(calibrate_command());
   root.subcommands.push_back(lab_command());
   return root;
 }

@@ -15,10 +15,11 @@ parser_lib = static_library('parser', 'parser.cpp',
   dependencies: [cli_dep, dependency('CLI11')],
 )
 
-warplab_exe = executable('warplab', 'check_command.cpp', 'lab_command.cpp', 'main.cpp', 'verify_command.cpp',
+warplab_exe = executable('warplab',
+  'calibrate_command.cpp', 'check_command.cpp', 'lab_command.cpp', 'main.cpp', 'verify_command.cpp',
   link_with: parser_lib,
   link_args: portable_link_args,
-  dependencies: [cli_profile_dep, cli_bench_dep, cli_study_dep, cli_classroom_dep],
+  dependencies: [calibration_dep, cli_profile_dep, cli_bench_dep, cli_study_dep, cli_classroom_dep],
   install: true,
   install_dir: program_dir,
 )

@@ -8,7 +8,7 @@ DramDemand::DramDemand(const Evidence& evidence, const Spread& spread, double sc
     : buffers_(evidence.buffer_bytes.size()), sector_cost_(device::kSectorBytes / card.dram_gigabytes) {
   // A sample of the blocks that run at once has a like share of the cache.
   const auto at_once = [&](uint64_t blocks) { return static_cast<double>(std::min(blocks, spread.wave())); };
-  const double room = card.l2_bytes * card.l2_usable_share;
+  const double room = usable_l2_bytes(card);
   const double efficiency = Dram(card, 0).efficiency();
   const auto all = evidence.lines.simulate(room * at_once(spread.blocks_to_run) / at_once(spread.blocks));
   double touched = 0;
@@ -28,11 +28,12 @@ DramDemand::DramDemand(const Evidence& evidence, const Spread& spread, double sc
       writes = std::max(0.0, dirty - room * traffic.touched_bytes / touched);
     }
     const double lone_read = std::max(0.0, card.dram_lone_read_ns * efficiency - 2 * sector_cost_);
-    const double lone_write = std::max(0.0, card.dram_lone_write_ns * efficiency - 2 * sector_cost_);
+    const double lone_write = std::max(0.0, card.dram_lone_write_ns * efficiency - 4 * sector_cost_);
     Demand& demand = buffers_[id];
     demand = {traffic.late_sectors * times, traffic.late_sectors > 0 ? traffic.lateness / traffic.late_sectors : 1,
               reads / card.dram_gigabytes + traffic.lone_reads * filled * lone_read,
-              (fills + writes) / card.dram_gigabytes + traffic.lone_writes * filled * lone_write};
+              (fills + writes + (traffic.idle_fill_bytes + traffic.idle_write_bytes) * filled) / card.dram_gigabytes +
+                  traffic.lone_writes * filled * lone_write};
     read_bytes += reads + fills;
     write_bytes += writes;
     cost += demand.read_cost + demand.write_cost;

@@ -12,6 +12,10 @@
 
 namespace warplab::timing {
 
+inline double usable_l2_bytes(const device::CardSpeeds& card) {
+  return card.l2_bytes * card.l2_sweep_share / LineSample::kHalfSpeedSweep;
+}
+
 /// How a launch's blocks fall on the card.
 struct Spread {
   Spread(const device::Launch& launch, uint64_t blocks_to_run);

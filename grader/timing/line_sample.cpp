@@ -14,6 +14,9 @@ namespace {
 using device::kLineBytes;
 using device::kSectorBytes;
 
+/// A card's L2 does not always drop its oldest line: a sweep a little too large for it still finds much of itself
+/// there.
+constexpr int kCandidates = 3;
 constexpr size_t kMostEntries = 40'000;
 /// DRAM is read two sectors at a time.
 constexpr int kBurstBytes = 64;
@@ -54,7 +57,7 @@ class SampledCache {
   /// What is still in the cache is not written, but its gaps have been asked for.
   std::map<uint32_t, DramTraffic> finish() {
     end_moment();
-    for (const Line& line : lines_) settle(line);
+    for (const Line& line : lines_) settle(line, /*leaves=*/false);
     return std::move(traffic_);
   }
 
@@ -90,25 +93,29 @@ class SampledCache {
       return lines_.size() - 1;
     }
     size_t place = random_() % room_;
-    for (int i = 1; i < 2; ++i)
-      if (const size_t other = random_() % room_; lines_[other].used < lines_[place].used) place = other;
-    traffic_[lines_[place].buffer].write_bytes += settle(lines_[place]);
+    for (int i = 1; i < kCandidates; ++i) {
+      const size_t other = random_() % room_;
+      if (lines_[other].used < lines_[place].used) place = other;
+    }
+    settle(lines_[place], /*leaves=*/true);
     return place;
   }
 
-  /// Returns the bytes that are to be written.
-  double settle(const Line& line) {
-    int dirty = 0, gaps = 0;
-    for (uint32_t sector = 0; sector < 4; ++sector) {
-      dirty += line.written[sector] != 0;
-      gaps += line.written[sector] != 0 && (line.valid >> sector & 1) == 0;
-    }
+  void settle(const Line& line, bool leaves) {
+    uint32_t dirty = 0;
+    for (uint32_t sector = 0; sector < 4; ++sector) dirty |= uint32_t{line.written[sector] != 0} << sector;
+    const uint32_t gaps = dirty & ~line.valid;
+    const auto bytes = [&](uint32_t sectors) { return std::popcount(sectors) * kSectorBytes * weight_; };
+    const auto unpaired = [](uint32_t sectors) { return (sectors ^ sectors >> 1) & 0b0101; };
     DramTraffic& traffic = traffic_[line.buffer];
-    traffic.read_bytes += gaps * kSectorBytes * weight_;
-    traffic.dirtied_bytes += dirty * kSectorBytes * weight_;
-    traffic.fills += gaps * weight_;
-    traffic.lone_writes += (line.scattered && gaps == 1) * weight_;
-    return dirty * kSectorBytes * weight_;
+    traffic.read_bytes += bytes(gaps);
+    traffic.fills += std::popcount(gaps) * weight_;
+    traffic.idle_fill_bytes += bytes(unpaired(gaps));
+    traffic.dirtied_bytes += bytes(dirty);
+    traffic.lone_writes += (line.scattered && std::has_single_bit(gaps)) * weight_;
+    if (!leaves) return;
+    traffic.write_bytes += bytes(dirty);
+    traffic.idle_write_bytes += bytes(unpaired(dirty));
   }
 
   size_t room_;

@@ -15,6 +15,8 @@ struct DramTraffic {
   /// The sum over moments of their late sectors times the share that those are. Over `late_sectors`, it is how much of
   /// what is read is late while any is.
   double lateness = 0;
+  /// Bytes that DRAM moves for nothing, as it moves 64 at a time: in filling sectors, and in writing them.
+  double idle_fill_bytes = 0, idle_write_bytes = 0;
   double lone_reads = 0;     ///< Of 64 bytes, by scattered requests.
   double fills = 0;          ///< Sectors that were written in part, and so had to be read first.
   double lone_writes = 0;    ///< Those among them that scattered requests wrote.
@@ -39,6 +41,10 @@ class LineSample {
     std::array<uint32_t, 4> bytes{};  ///< For each sector, a bit for each byte.
   };
 
+  /// A sweep that misses seven times in ten runs at a speed halfway between L2's and DRAM's, which is what a card's
+  /// `l2_sweep_share` finds. In the cache of `simulate`, that sweep is this many times as large as the cache.
+  static constexpr double kHalfSpeedSweep = 1.3;
+
   /// Starts with one line in `2^shift`.
   explicit LineSample(uint32_t shift = 0) : limit_(UINT32_MAX >> shift) {}
 
@@ -47,8 +53,8 @@ class LineSample {
   void add(const Use& use);
   void merge(LineSample& other);
 
-  /// By buffer, scaled up to all lines. The cache starts empty, and makes room by dropping the less
-  /// recently used of two lines that it picks at random.
+  /// By buffer, scaled up to all lines. The cache starts empty, and makes room by dropping the least
+  /// recently used of a few lines that it picks at random.
   std::map<uint32_t, DramTraffic> simulate(double cache_bytes) const;
 
   /// What befell one line at one moment.

@@ -42,14 +42,14 @@ uint64_t MemorySystem::tag_of(const Request& request, const LineUse& use, const 
 
 double MemorySystem::occupy_l1(double now, double cycles, Load& load) {
   load.of(Bound::l1) += cycles;
-  return queue_[queued_++ % queue_.size()] = queue_at(l1_free_, now, cycles);
+  return queue_at(l1_free_, now, cycles);
 }
 
 MemorySystem::Served MemorySystem::serve(double now, const Request& request, std::span<const LineUse> lines,
                                          const Sender& sender, Load& load) {
   const double passed = occupy_l1(now, request.passes * card_.wavefront_interval, load);
-  if (request.space == Space::shared) return {passed, passed - 1 + card_.shared_latency};
-  if (request.kind == AccessKind::load) return {passed, read(passed, request, lines, sender, load)};
+  if (request.space == Space::shared) return {passed, passed, passed - 1 + card_.shared_latency};
+  if (request.kind == AccessKind::load) return {passed, passed, read(passed, request, lines, sender, load)};
   const Served served = request.kind == AccessKind::store ? write(passed, request, lines, sender, load)
                                                           : update(passed, request, sender, load);
   // The way to L2 holds only so much. Past that, L1 stands still.
@@ -85,7 +85,9 @@ double MemorySystem::read(double now, const Request& request, std::span<const Li
     l2 += cost_of_read(wanted, card_.l2_read_sector_ns, card_.l2_read_line_ns) * gigahertz_ * sender.multiprocessors;
     all_early *= 1 - outlook.lateness;
   }
-  if (misses == 0) return done;
+  // Loads that must wait for L2, even for what another asked for, come back in the order that they were made.
+  const auto in_order = [&](double ready) { return queue_at(returns_free_, ready - request.passes, request.passes); };
+  if (misses == 0) return done > now + card_.l1_latency ? in_order(done) : done;
 
   sectors.read[place] += missed_sectors;
   load.of(Bound::l2) += l2;
@@ -101,7 +103,7 @@ double MemorySystem::read(double now, const Request& request, std::span<const Li
     if ((1 - all_early) * outlook.late_share / outlook.lateness > sender.luck) arrives = std::max(arrives, fetched);
   }
   for (size_t i = 0; i < misses; ++i) missed[i]->arrives = arrives;
-  return std::max(done, arrives);
+  return in_order(std::max(done, arrives));
 }
 
 MemorySystem::Served MemorySystem::write(double now, const Request& request, std::span<const LineUse> lines,
@@ -126,7 +128,7 @@ MemorySystem::Served MemorySystem::write(double now, const Request& request, std
     const double stored = from_dram(now, count * cost * sender.multiprocessors, load);
     drained_ = std::max(drained_, stored - dram_.latency(0) * gigahertz_);
   }
-  return {left, arrived + card_.l2_latency_ns * gigahertz_};
+  return {now, left, arrived + card_.l2_latency_ns * gigahertz_};
 }
 
 MemorySystem::Served MemorySystem::update(double now, const Request& request, const Sender& sender, Load& load) {
@@ -144,7 +146,7 @@ MemorySystem::Served MemorySystem::update(double now, const Request& request, co
   const double arrived = std::max({left, queue_at(l2_free_, now, l2), queue_at(atomics_free_, now, hot)});
   drained_ = std::max(drained_, arrived);
   if (outlook.write_cost > 0) from_dram(now, count * outlook.write_cost * sender.multiprocessors, load);
-  return {left, arrived + card_.l2_latency_ns * gigahertz_};
+  return {now, left, arrived + card_.l2_latency_ns * gigahertz_};
 }
 
 }  // namespace warplab::timing

@@ -52,8 +52,9 @@ class MemorySystem {
   };
 
   struct Served {
-    double left = 0;  ///< When it has left the multiprocessor.
-    double done = 0;  ///< When its result is there or, for a store, when it has taken effect.
+    double passed = 0;  ///< When it has gone through L1.
+    double left = 0;    ///< When it has left the multiprocessor.
+    double done = 0;    ///< When its result is there or, for a store, when it has taken effect.
   };
 
   MemorySystem(const device::CardSpeeds& card, const Surroundings& surroundings);
@@ -62,8 +63,6 @@ class MemorySystem {
   /// Takes so many cycles of L1, and returns when they are over.
   double occupy_l1(double now, double cycles, Load& load);
 
-  /// When a further instruction fits into the queue before L1.
-  double has_room_at() const { return queue_[queued_ % queue_.size()]; }
   /// When the last store has arrived.
   double drained_at() const { return drained_; }
 
@@ -82,8 +81,7 @@ class MemorySystem {
   const double gigahertz_;
   L1Cache l1_;
   Dram dram_;
-  std::array<double, 16> queue_{};
-  size_t queued_ = 0;
+  double returns_free_ = 0;
   double l1_free_ = 0, read_port_free_ = 0, write_port_free_ = 0, l2_free_ = 0, atomics_free_ = 0, drained_ = 0;
 };
 

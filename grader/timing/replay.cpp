@@ -34,7 +34,6 @@ struct Slot {
 struct Scheduler {
   std::vector<PlayedWarp*> warps;  ///< Oldest first.
   PlayedWarp* last = nullptr;
-  double last_access = 0;
   double wakes = kNever;  ///< It has nothing to issue before this.
 };
 
@@ -54,9 +53,8 @@ class Multiprocessor {
   Replayed play() {
     for (Slot& slot : slots_) start(slot, 0);
     while (true) {
-      const auto first = std::min_element(schedulers_.begin(), schedulers_.end(), [](const auto& a, const auto& b) {
-        return a.wakes < b.wakes || (a.wakes == b.wakes && a.last_access < b.last_access);
-      });
+      const auto first = std::min_element(schedulers_.begin(), schedulers_.end(),
+                                          [](const auto& a, const auto& b) { return a.wakes < b.wakes; });
       if (first->wakes == kNever) break;
       take_turn(*first);
     }
@@ -108,27 +106,17 @@ class Multiprocessor {
     scheduler.wakes = std::min(scheduler.wakes, std::max(warp.ready, units_.issues_at(warp.scheduler)));
   }
 
-  /// A scheduler stays with a warp for as long as that can issue, and then takes the oldest that can. The queue
-  /// before L1 is another matter: there, whoever has waited longest goes first.
+  /// A scheduler stays with a warp for as long as that can issue, and then takes the oldest that can.
   void take_turn(Scheduler& scheduler) {
     const double now = scheduler.wakes;
     const auto can_issue_at = [&](const PlayedWarp* warp) {
       return warp->ready > now ? warp->ready : units_.takes_at(warp->pipe, warp->scheduler);
     };
-    const auto take = [&](PlayedWarp* warp) {
-      if (passes_l1(warp->pipe)) {
-        for (PlayedWarp* other : scheduler.warps) {
-          if (other->ready < warp->ready && passes_l1(other->pipe)) warp = other;
-        }
-        scheduler.last_access = now;
-      }
-      issue(scheduler, *warp, now);
-    };
-    if (scheduler.last && can_issue_at(scheduler.last) <= now) return take(scheduler.last);
+    if (scheduler.last && can_issue_at(scheduler.last) <= now) return issue(scheduler, *scheduler.last, now);
     scheduler.wakes = kNever;
     for (PlayedWarp* warp : scheduler.warps) {
       const double at = can_issue_at(warp);
-      if (at <= now) return take(warp);
+      if (at <= now) return issue(scheduler, *warp, now);
       scheduler.wakes = std::min(scheduler.wakes, at);
     }
   }

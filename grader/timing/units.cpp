@@ -22,18 +22,18 @@ double Units::execute(const ptx::MachineStep& step, const Act& act, WarpState& w
   const auto through_pipe = [&](double interval, Bound unit, double latency) -> Outcome {
     pipes_[scheduler][static_cast<size_t>(issue.pipe)] = now + interval * issue.passes;
     load.of(unit) += interval * issue.passes / kSchedulers;
-    return {now, now + latency};
+    return {now, now, now + latency};
   };
   load.of(Bound::issue) += 1.0 / kSchedulers;
   double next = now + issue.stall;
   double& scheduler_free = schedulers_free_[scheduler] = now + 1;
-  // Registers lie in two banks, odd and even, and each gives one operand a cycle. There is time for three.
+  // Registers lie in two banks, odd and even, and each gives one operand a cycle.
   for (size_t bank = 0; bank < 2; ++bank) {
     double& free = register_banks_[scheduler][bank];
     free = std::max(free, now) + issue.bank_reads[bank];
-    scheduler_free = std::max(scheduler_free, free - 2);
+    scheduler_free = std::max(scheduler_free, free - 1);
   }
-  Outcome outcome{now, now};
+  Outcome outcome{now, now, now};
   switch (issue.pipe) {
     case Pipe::fp32: outcome = through_pipe(card_.fp32_interval, Bound::fp32, 0); break;
     case Pipe::fp64: outcome = through_pipe(card_.fp64_interval, Bound::fp64, card_.fp64_latency); break;
@@ -47,15 +47,19 @@ double Units::execute(const ptx::MachineStep& step, const Act& act, WarpState& w
           card_.constant_interval * (act.request == Act::kNoRequest ? 1 : warp.trace->requests[act.request].passes);
       constants_free_ = std::max(constants_free_, now) + busy;
       load.of(Bound::constant) += busy;
-      outcome = {constants_free_, constants_free_ - card_.constant_interval + card_.constant_latency};
+      outcome = {now, constants_free_, constants_free_ - card_.constant_interval + card_.constant_latency};
       break;
     }
-    case Pipe::shuffle: {
-      const double passed = memory_.occupy_l1(now, card_.shuffle_interval, load);
-      outcome = {passed, passed + card_.shared_latency};
+    case Pipe::shuffle:
+    case Pipe::memory: {
+      Way& way = ways_[scheduler];
+      const double sent = std::max(way.free, now);
+      way.free = sent + kSchedulers * card_.wavefront_interval;
+      outcome = issue.pipe == Pipe::memory ? access(step, act, warp, sent, load)
+                                           : only_l1(sent, card_.shuffle_interval, load);
+      way.passed[way.sent++ % way.passed.size()] = outcome.passed;
       break;
     }
-    case Pipe::memory: outcome = access(step, act, warp, now, load); break;
     case Pipe::barrier:
       barriers_free_ = std::max(barriers_free_, now) + card_.barrier_interval;
       next = barriers_free_ - card_.barrier_interval + card_.barrier_latency;
@@ -79,12 +83,14 @@ double Units::execute(const ptx::MachineStep& step, const Act& act, WarpState& w
   return next;
 }
 
+Units::Outcome Units::only_l1(double now, double cycles, Load& load) {
+  const double passed = memory_.occupy_l1(now, cycles, load);
+  return {passed, passed, passed + card_.shared_latency};
+}
+
 Units::Outcome Units::access(const ptx::MachineStep& step, const Act& act, WarpState& warp, double now, Load& load) {
   if (step.spill) return spill(step.instruction.local, warp, now, load);
-  if (act.request == Act::kNoRequest) {
-    const double passed = memory_.occupy_l1(now, card_.wavefront_interval, load);
-    return {passed, passed + card_.shared_latency};
-  }
+  if (act.request == Act::kNoRequest) return only_l1(now, card_.wavefront_interval, load);
   const Request& request = warp.trace->requests[act.request];
   if (request.space == device::Space::shared && request.kind == device::AccessKind::atomic) {
     return shared_atomic(step.instruction, request, now, load);
@@ -123,7 +129,7 @@ Units::Outcome Units::shared_atomic(const sass::Instruction& instruction, const 
   const double each = instruction.retries ? 3 * card_.wavefront_interval : card_.shared_atomic_interval;
   const double passed = memory_.occupy_l1(now, turns * each, load);
   const double round = 2 * (card_.shared_latency + card_.branch_latency);
-  return {passed, passed + card_.shared_latency + (instruction.retries ? (turns - 1) * round : 0)};
+  return {passed, passed, passed + card_.shared_latency + (instruction.retries ? (turns - 1) * round : 0)};
 }
 
 void Units::watch_lock(const Request& request, const Act& act, WarpState& warp, double done) {

@@ -39,7 +39,7 @@ class Units {
 
   /// When the pipe can take an instruction from this scheduler.
   double takes_at(sass::Pipe pipe, uint32_t scheduler) const {
-    if (passes_l1(pipe)) return memory_.has_room_at();
+    if (passes_l1(pipe)) return ways_[scheduler].has_room_at();
     if (pipe == sass::Pipe::constant) return constants_free_ - card_.constant_latency;
     return pipes_[scheduler][static_cast<size_t>(pipe)];
   }
@@ -55,9 +55,18 @@ class Units {
   const std::map<uint64_t, Lock>& locks() const { return locks_; }
 
  private:
-  /// When its operands have been read, and when its result is there.
+  /// A scheduler's way to L1. It has a quarter of L1's rate, and holds a few instructions.
+  struct Way {
+    double free = 0;
+    std::array<double, 5> passed{};  ///< When the latest went through L1.
+    size_t sent = 0;
+
+    double has_room_at() const { return passed[sent % passed.size()]; }
+  };
+
   using Outcome = MemorySystem::Served;
 
+  Outcome only_l1(double now, double cycles, Load& load);
   Outcome access(const ptx::MachineStep& step, const Act& act, WarpState& warp, double now, Load& load);
   Outcome spill(const sass::LocalAccess& local, const WarpState& warp, double now, Load& load);
   Outcome shared_atomic(const sass::Instruction& instruction, const Request& request, double now, Load& load);
@@ -68,6 +77,7 @@ class Units {
   std::array<std::array<double, static_cast<size_t>(sass::Pipe::await_copies) + 1>, kSchedulers> pipes_{};
   std::array<std::array<double, 2>, kSchedulers> register_banks_{};
   std::array<double, kSchedulers> schedulers_free_{};
+  std::array<Way, kSchedulers> ways_;
   double constants_free_ = 0, barriers_free_ = 0;
   std::map<uint64_t, Lock> locks_;
 };

@@ -42,7 +42,7 @@ bool Timing::begin(const Context& context) {
   room_of_warp_ = kRoomOfTraces / (traced_turns_.size() * spread.warps);
   wave_ = spread.wave();
   const auto warps_at_once = static_cast<double>(std::min(spread.blocks, wave_) * spread.warps);
-  const double lines_of_cache = card_->l2_bytes * card_->l2_usable_share / kLineBytes;
+  const double lines_of_cache = timing::usable_l2_bytes(*card_) / kLineBytes;
   lines_of_moment_ = std::max<uint64_t>(1, static_cast<uint64_t>(lines_of_cache / kMomentsInCache / warps_at_once));
   evidence_.lines =
       timing::LineSample(std::min<uint64_t>(std::bit_width(scene.blocks * spread.warps / kWarpsToFollow), 5));
