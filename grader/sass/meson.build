@@ -14,7 +14,7 @@ if with_tests
         command: [nvcc, '-cubin', f'-arch=sm_@number@', '-lineinfo', '@INPUT@', '-o', '@OUTPUT@'])
     endif
   endforeach
-  sass_test = executable('sass_test', 'listing_test.cpp', dependencies: [sass_dep, gtest_dep],
+  sass_test = executable('sass_test', 'issue_test.cpp', 'listing_test.cpp', dependencies: [sass_dep, gtest_dep],
     cpp_args: [
       '-DCUBINS="@0@"'.format(meson.current_build_dir()),
       '-DSAMPLE_PTX="@0@"'.format(meson.current_source_dir() / 'sample.ptx'),

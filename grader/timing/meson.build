@@ -5,3 +5,8 @@ timing_lib = static_library('timing',
   dependencies: common_dep, cpp_args: '-ffp-contract=off',
   override_options: get_option('b_sanitize') == 'none' ? ['optimization=2'] : [],
 )
+
+if with_tests
+  test('timing', executable('timing_test', 'line_sample_test.cpp', 'replay_test.cpp', link_with: timing_lib,
+    dependencies: [common_dep, gtest_dep]), suite: 'unit')
+endif

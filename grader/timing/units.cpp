@@ -36,7 +36,9 @@ double Units::execute(const ptx::MachineStep& step, const Act& act, WarpState& w
   Outcome outcome{now, now, now};
   switch (issue.pipe) {
     case Pipe::fp32: outcome = through_pipe(card_.fp32_interval, Bound::fp32, 0); break;
-    case Pipe::fp64: outcome = through_pipe(card_.fp64_interval, Bound::fp64, card_.fp64_latency); break;
+    case Pipe::fp64:
+      outcome = through_pipe(card_.fp64_interval, Bound::fp64, std::max(card_.fp64_latency, card_.fp64_interval));
+      break;
     case Pipe::integer: outcome = through_pipe(card_.integer_interval, Bound::integer, 0); break;
     case Pipe::special: outcome = through_pipe(card_.special_interval, Bound::special, card_.special_latency); break;
     case Pipe::multiply:  // Half of the float pipe does these.
