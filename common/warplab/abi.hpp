@@ -32,6 +32,8 @@ struct Grader {
   /// A buffer's address, or if `buffer` is negative the number in `bits`.
   void (*argument)(void* self, int32_t buffer, uint64_t bits);
   void (*fail)(void* self, const char* message);
+  /// If true, the buffers that are added from now on are not filled, and what they then hold is ignored.
+  bool (*only_timed)(void* self);
 };
 
 /// SplitMix64: the same numbers on every machine, unlike the distributions of <random>.

@@ -95,6 +95,11 @@ class Case {
     return value;
   }
 
+  /// Whether the call is made only to estimate its speed. Ask first, and only if speed does not depend on the values:
+  /// when it is true, inputs made afterwards hold noise whatever you assign, so every loop over a buffer can be
+  /// skipped.
+  bool only_timed() { return grader_.only_timed(grader_.self); }
+
   /// Random over the whole range of T (floating-point values are finite). Assign to it for other values.
   /// The call must leave it as it is, unless expect() says otherwise.
   template <class T>

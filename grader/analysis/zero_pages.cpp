@@ -6,6 +6,9 @@
 #include <cstdlib>
 #include <new>
 
+#include "common/descriptor.hpp"
+#include "common/error.hpp"
+
 namespace warplab::analysis {
 namespace {
 
@@ -24,6 +27,25 @@ ZeroPages::ZeroPages(size_t size) : size_(size) {
   if (data_ == MAP_FAILED) throw std::bad_alloc();
   // Faulting in small pages costs more than emulating the kernel that fills them.
   madvise(data_, size, MADV_HUGEPAGE);
+}
+
+void ZeroPages::repeat(std::span<const std::byte> pattern) {
+  size_t done = 0;
+  if (size_ >= kSmallestMapping) {
+    const Descriptor file(memfd_create("warplab-pattern", MFD_CLOEXEC));
+    if (!file || !write_all(file.get(), {reinterpret_cast<const char*>(pattern.data()), pattern.size()})) {
+      throw_system_error("Cannot set up a buffer");
+    }
+    for (; done + pattern.size() <= size_; done += pattern.size()) {
+      if (mmap(data() + done, pattern.size(), PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_FIXED | MAP_NORESERVE,
+               file.get(), 0) == MAP_FAILED) {
+        throw_system_error("Cannot set up a buffer");
+      }
+    }
+  }
+  for (; done < size_; done += pattern.size()) {
+    std::copy_n(pattern.begin(), std::min(pattern.size(), size_ - done), data() + done);
+  }
 }
 
 ZeroPages::~ZeroPages() {

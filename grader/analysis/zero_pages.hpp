@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <span>
 #include <utility>
 
 namespace warplab::analysis {
@@ -18,6 +19,9 @@ class ZeroPages {
     return *this;
   }
   ~ZeroPages();
+
+  /// Makes it read as `pattern`, a whole number of pages, over and over. It still takes room only where it is written.
+  void repeat(std::span<const std::byte> pattern);
 
   template <class T = std::byte>
   T* data() const {

@@ -37,6 +37,8 @@ BackendRequest parse_backend(std::string_view text) {
   throw Error(warplab::format("There is no back end called '{}'. Choose auto, emulator or gpu.", text));
 }
 
+device::Hello usable_gpu(Worker& gpu) { return if_compiled_for(greet(gpu)); }
+
 cards::Card card_of(const device::Hello& gpu) {
   const int major = static_cast<int>(gpu.arch / 10), minor = static_cast<int>(gpu.arch % 10);
   cards::Card card = cards::nearest_card(major, minor);
@@ -71,7 +73,7 @@ Backend::~Backend() = default;
 const BackendChoice& Backend::choice() {
   if (choice_) return *choice_;
   if (!gpu_) return choice_.emplace();
-  const device::Hello hello = if_compiled_for(greet(*gpu_));
+  const device::Hello hello = usable_gpu(*gpu_);
   if (request_ == BackendRequest::gpu && !hello.reads_counters()) {
     throw Error(warplab::format("Cannot use --backend gpu: {}. {}{}--backend emulator gives the same counts.",
                                 hello.reason, hello.fix, hello.fix.empty() ? "" : " "));

@@ -27,6 +27,9 @@ struct BackendChoice {
   std::string_view name() const { return hardware_counters ? "gpu" : "emulator"; }
 };
 
+/// What a GPU's worker says of itself, with an obstacle too if it never answers or nvcc cannot compile for its card.
+device::Hello usable_gpu(Worker& gpu);
+
 /// The real card, described as its driver reports it.
 cards::Card card_of(const device::Hello& gpu);
 

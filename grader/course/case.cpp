@@ -16,6 +16,7 @@ namespace warplab::course {
 namespace {
 
 constexpr int64_t kLargestCase = int64_t{2} << 30;
+constexpr size_t kPatternBytes = 1 << 20;
 
 /// Random 64-bit words, each passed through `shape`.
 template <class Shape>
@@ -57,6 +58,7 @@ void fill(Buffer& buffer, uint64_t& state) {
 struct Builder {
   Case made;
   uint64_t state = 0;
+  bool only_timed = false, knows_it = false;
   bool has_job = false;
   std::string complaint;
 
@@ -90,13 +92,23 @@ struct Builder {
     } catch (const std::bad_alloc&) {
       return fail("there is not enough memory for '" + name + "'");
     }
-    fill(buffer, state);
+    if (knows_it) {
+      Buffer piece{.element = spec.element,
+                   .element_size = spec.element_size,
+                   .start = spec.start,
+                   .before = Bytes(kPatternBytes)};
+      fill(piece, state);
+      buffer.pattern.assign(piece.before.data(), piece.before.data() + kPatternBytes);
+    } else {
+      fill(buffer, state);
+    }
     return made.buffers.emplace_back(std::move(buffer)).before.data();
   }
 
   void* expect(Buffer& buffer) {
     try {
-      if (buffer.after.empty()) buffer.after = Bytes(buffer.expected());
+      if (buffer.after.empty())
+        buffer.after = buffer.pattern.empty() ? Bytes(buffer.expected()) : Bytes(buffer.before.size());
     } catch (const std::bad_alloc&) {
       return fail("there is not enough memory for '" + buffer.name + "'");
     }
@@ -135,6 +147,7 @@ struct Builder {
               of(self).made.arguments.push_back(buffer < 0 ? Argument{.bits = bits} : Argument{.buffer = buffer});
             },
         .fail = [](void* self, const char* message) { of(self).fail(message); },
+        .only_timed = [](void* self) { return of(self).knows_it = of(self).only_timed; },
     };
   }
 };
@@ -166,8 +179,8 @@ CaseMaker::CaseMaker(const Lab& lab) : source_(printable_line(lab.cases_source()
   if (make_case_ == nullptr) throw Error(source_ + " must include <warplab/lab.hpp>.");
 }
 
-Case CaseMaker::make(const CaseSpec& spec, uint64_t seed) const {
-  Builder builder{.made = {.spec = spec}, .state = abi::next_random(seed)};
+Case CaseMaker::make(const CaseSpec& spec, uint64_t seed, bool only_timed) const {
+  Builder builder{.made = {.spec = spec}, .state = abi::next_random(seed), .only_timed = only_timed};
   const abi::Grader grader = builder.interface(abi::next_random(seed));
   make_case_(&grader);
 

@@ -28,6 +28,8 @@ struct Buffer {
   Bytes before;
   Bytes after;  ///< Empty if the buffer must not change.
   Tolerance tolerance;
+  /// If not empty, the buffer starts as these bytes over and over, and `before` and `after` give only its size.
+  std::vector<std::byte> pattern;
 
   bool is_input() const { return start == abi::Start::random; }
   std::span<const std::byte> expected() const { return after.empty() ? before : after; }
@@ -57,7 +59,8 @@ class CaseMaker {
   explicit CaseMaker(const Lab& lab);
 
   /// The same spec and seed always give the same case. Throws Error if cases.cpp misuses the API.
-  Case make(const CaseSpec& spec, uint64_t seed) const;
+  /// With `only_timed`, results will not be checked, so cases.cpp may leave its buffers as patterns.
+  Case make(const CaseSpec& spec, uint64_t seed, bool only_timed = false) const;
 
  private:
   std::string source_;

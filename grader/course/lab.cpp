@@ -21,6 +21,10 @@ std::string CaseSpec::name() const {
   return join(parts, ", ");
 }
 
+bool Check::limits_speed() const {
+  return std::any_of(limits.begin(), limits.end(), [](const Limit& limit) { return limit.on_speed(); });
+}
+
 int Lab::max_score() const {
   int total = 0;
   for (const Check& check : checks) total += check.points;

@@ -24,6 +24,9 @@ struct Limit {
   std::string counter;
   std::string per;  ///< A quantity or a parameter of the case. Empty means 1.
   std::optional<double> min, max;
+
+  /// Then it applies to a call at the bench size instead.
+  bool on_speed() const { return counter == "speed"; }
 };
 
 struct Check {
@@ -31,8 +34,12 @@ struct Check {
   int points = 0;
   std::string summary;             ///< What it asks for, in one sentence.
   std::vector<Limit> limits;       ///< Empty for the common checks.
-  std::vector<std::string> needs;  ///< Earlier checks that must pass for this one to earn its points.
+  std::vector<std::string> needs;  ///< Other checks that must pass for this one to earn its points.
+  /// While one of these checks fails, failing this one withholds no points: that one charges for the same fault.
+  std::vector<std::string> excused_by;
   std::vector<std::string> hints;  ///< From the gentlest to the most direct. Never empty for the common checks.
+
+  bool limits_speed() const;
 };
 
 struct Parameter {

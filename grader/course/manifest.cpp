@@ -48,7 +48,10 @@ Names read_parameters(const Toml& list) {
   for (const Toml& item : list.items()) {
     const std::string name = identifier(item);
     if (among(names, name)) item.refuse(warplab::format("the parameter '{}' is listed twice.", name));
-    if (find_quantity(name) != nullptr) item.refuse(warplab::format("'{}' is the name of a quantity.", name));
+    // Format 1 has always let a parameter have these names. In `per`, it then hides the quantity.
+    const bool allowed = name == "registers" || name == "occupancy" || name == "speed";
+    if (find_quantity(name) != nullptr && !allowed)
+      item.refuse(warplab::format("'{}' is the name of a quantity.", name));
     names.push_back(name);
   }
   if (names.empty()) list.refuse("a lab needs at least one parameter.");
@@ -90,8 +93,12 @@ Limit read_limit(const Toml& table, const Names& parameters) {
   table.allow_only({"counter", "per", "min", "max"});
   Limit limit{.counter = read_quantity(table["counter"], {})};
   if (const std::optional<Toml> per = table.find("per")) limit.per = read_quantity(*per, parameters);
+  if (limit.per == "speed" && !among(parameters, limit.per))
+    table["per"].refuse("`speed` can only be a limit's `counter`.");
   if (const std::optional<Toml> min = table.find("min")) limit.min = min->real();
   if (const std::optional<Toml> max = table.find("max")) limit.max = max->real();
+  if (limit.on_speed() && !limit.per.empty())
+    table["per"].refuse("`speed` is a share of a copy's speed already, and takes no `per`.");
   if (!limit.min && !limit.max) table.refuse("a limit needs `max`, `min` or both.");
   if (limit.min.value_or(0) < 0 || limit.max.value_or(0) < 0) table.refuse("a limit cannot be negative.");
   if (limit.min && limit.max && *limit.min > *limit.max) table.refuse("`min` is above `max`, so nothing could pass.");
@@ -105,11 +112,22 @@ void read_own_check(const Toml& table, const Names& parameters, const Lab& lab, 
   if (std::none_of(lab.cases.begin(), lab.cases.end(), [](const CaseSpec& spec) { return spec.counted; })) {
     table["limits"].refuse("limits apply to the cases under `counted` in [cases], and there are none.");
   }
-  for (const Toml& need : optional_items(table, "needs")) {
-    if (lab.find_check(need.text()) == nullptr) {
-      need.refuse(warplab::format("`needs` names '{}', which is not a check above this one.", need.text()));
+  if (check.limits_speed() && !lab.bench) {
+    table["limits"].refuse("`speed` is estimated at the size that `bench` gives in [cases], and there is none.");
+  }
+  for (const Toml& need : optional_items(table, "needs")) check.needs.push_back(need.text());
+  for (const Toml& other : optional_items(table, "excused_by")) check.excused_by.push_back(other.text());
+}
+
+/// Once all checks are known, as one may need a later one.
+void refuse_unknown_checks(const Toml& root, const Lab& lab) {
+  for (const Toml& table : optional_items(root, "check")) {
+    for (const char* key : {"needs", "excused_by"}) {
+      for (const Toml& other : optional_items(table, key)) {
+        if (lab.find_check(other.text()) != nullptr && other.text() != table["id"].text()) continue;
+        other.refuse(warplab::format("`{}` names '{}', which is not another check of this lab.", key, other.text()));
+      }
     }
-    check.needs.push_back(need.text());
   }
 }
 
@@ -117,7 +135,7 @@ void read_checks(const Toml& root, const Names& parameters, Lab& lab) {
   lab.checks = common_checks();
   Names seen;
   for (const Toml& table : optional_items(root, "check")) {
-    table.allow_only({"id", "points", "summary", "limits", "needs", "hints"});
+    table.allow_only({"id", "points", "summary", "limits", "needs", "excused_by", "hints"});
     const std::string id = table["id"].text();
     if (!is_lab_name(id)) table["id"].refuse("a check's id is made of lower-case letters, digits and dashes.");
     if (among(seen, id)) table["id"].refuse(warplab::format("there is already a check '{}'.", id));
@@ -127,7 +145,7 @@ void read_checks(const Toml& root, const Names& parameters, Lab& lab) {
     const bool common = position < static_cast<ptrdiff_t>(kCommonChecks.size());
     Check check = common ? lab.checks[position] : Check{.id = id};
     if (common) {
-      for (const char* key : {"limits", "needs"}) {
+      for (const char* key : {"limits", "needs", "excused_by"}) {
         if (table.find(key)) table[key].refuse(warplab::format("'{}' is built in, and takes no `{}`.", id, key));
       }
       if (table.find("points")) check.points = static_cast<int>(table["points"].integer(0, kMostPoints));
@@ -188,6 +206,7 @@ Lab load_lab(const fs::path& folder) {
   const Names parameters = read_parameters(cases["parameters"]);
   read_cases(cases, parameters, lab);
   read_checks(root, parameters, lab);
+  refuse_unknown_checks(root, lab);
 
   for (const fs::path& file : {lab.header(), lab.cases_source()}) {
     if (!fs::is_regular_file(file)) {

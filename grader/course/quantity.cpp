@@ -27,6 +27,9 @@ std::vector<Quantity> make_quantities() {
                  {"warp_slots", "warp slots", S::warp_slots},
                  {"multiprocessors", "multiprocessors", S::multiprocessors},
                  {"fill", "fill", S::fill},
+                 {"registers", "registers a thread", S::registers},
+                 {"occupancy", "occupancy", S::occupancy},
+                 {"speed", "speed", S::speed},
              });
   return all;
 }

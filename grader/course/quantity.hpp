@@ -19,6 +19,9 @@ struct Quantity {
     warp_slots,
     multiprocessors,
     fill,
+    registers,
+    occupancy,
+    speed,  ///< Of a call at the bench size, not of a counted one.
   };
 
   std::string name;

@@ -61,6 +61,14 @@ std::span<const CounterInfo> counter_table() {
 
 const CounterInfo& info(Counter counter) { return counter_table()[static_cast<size_t>(counter)]; }
 
+Counters counters_of(const Site& site) {
+  Counters counters;
+  for (const Counter counter : kCounters) {
+    if (const CounterInfo& row = info(counter); row.covers(site)) counters[counter] = row.of(site);
+  }
+  return counters;
+}
+
 const CounterInfo* find_counter(std::string_view name) {
   const auto table = counter_table();
   const auto found = std::find_if(table.begin(), table.end(), [&](const CounterInfo& row) { return row.name == name; });

@@ -52,6 +52,9 @@ const CounterInfo& info(Counter counter);
 /// A counter or a sum. Null if there is none.
 const CounterInfo* find_counter(std::string_view name);
 
+/// What a site adds to each counter.
+Counters counters_of(const Site& site);
+
 inline bool gpu_measures(Counter counter) { return !info(counter).hardware.empty(); }
 
 }  // namespace warplab::device

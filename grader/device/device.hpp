@@ -57,6 +57,9 @@ struct Allocation {
   bool watched = false;  ///< Loads from it drive the model of Fill.
   /// If not 0, this is managed or pinned memory that is already mapped here in both the worker and the program.
   Address host_address = 0;
+  /// For the emulator: if not empty, it starts as these bytes over and over, and only the pages that a kernel touches
+  /// cost anything. A whole number of pages.
+  std::vector<std::byte> pattern;
 };
 
 /// Memory and a place to run kernels: the emulator, a GPU, or a worker process that holds either.

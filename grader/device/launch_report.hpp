@@ -35,7 +35,7 @@ struct Sample {
   uint32_t warp = 0;
 };
 
-/// What one global or shared memory instruction did over a launch.
+/// What one global or shared memory instruction did to one buffer, `worst.buffer`, over a launch.
 struct Site {
   SourceLine where;
   Space space = Space::global;
@@ -45,8 +45,9 @@ struct Site {
   uint64_t active_lanes = 0;  ///< Summed over the requests, as is all below.
   uint64_t bytes = 0;         ///< Distinct bytes.
   uint64_t sectors = 0, lines = 0, wavefronts = 0;
-  uint64_t ideal = 0;  ///< The fewest sectors (global) or wavefronts (shared) that could carry those bytes.
-  Sample worst;        ///< The first of the requests furthest above their ideal, the fullest warp among those.
+  uint64_t ideal = 0;          ///< The fewest sectors (global) or wavefronts (shared) that could carry those bytes.
+  Sample worst;                ///< The first of the requests furthest above their ideal, the fullest warp among those.
+  bool spans_buffers = false;  ///< Only the first lane of each request is sure to be in that buffer.
 
   /// Adds the counts, and leaves the rest as it is.
   void add(const Site& other, uint64_t times = 1) {

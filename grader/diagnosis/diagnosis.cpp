@@ -28,8 +28,11 @@ constexpr Names kNames[] = {
     {"idle-blocks", "Idle blocks"},
     {"low-occupancy", "Low occupancy"},
     {"uneven-work", "Uneven work"},
+    {"divergence", "Divergence"},
+    {"spills", "Spills to local memory"},
+    {"doubles", "Doubles by accident"},
 };
-static_assert(std::size(kNames) == static_cast<size_t>(Pattern::uneven_work) + 1);
+static_assert(std::size(kNames) == static_cast<size_t>(Pattern::doubles) + 1);
 
 }  // namespace
 

@@ -29,6 +29,9 @@ enum class Pattern : uint8_t {
   idle_blocks,
   low_occupancy,
   uneven_work,
+  divergence,
+  spills,
+  doubles,
 };
 
 /// The name that scripts see: "bank-conflict".
@@ -36,7 +39,8 @@ std::string_view id(Pattern pattern);
 /// "Bank conflict".
 std::string_view title(Pattern pattern);
 
-/// What the addresses show. It says what happens and why that costs, never how to mend it: that is for the hints.
+/// What the addresses, the instructions or the grid show. It says what happens and why that costs, never how to mend
+/// it: that is for the hints.
 struct Diagnosis {
   Pattern pattern = Pattern::scattered;
   device::SourceLine where;
@@ -45,6 +49,7 @@ struct Diagnosis {
   /// What to draw: a line's accesses, or a launch's waves.
   std::optional<device::Site> site;
   const record::LaunchRecord* launch = nullptr;
+  std::optional<double> time_us;  ///< A rough estimate of the time that it costs, if the launches have estimates.
 };
 
 /// Whether the two say the same of the same place.

@@ -1,5 +1,6 @@
 diagnosis_lib = static_library('diagnosis',
-  'access_patterns.cpp', 'diagnosis.cpp', 'request.cpp', 'review.cpp', 'traffic.cpp', 'waste.cpp', 'waves.cpp',
+  'access_patterns.cpp', 'diagnosis.cpp', 'instructions.cpp', 'request.cpp', 'review.cpp', 'time_cost.cpp',
+  'traffic.cpp', 'waste.cpp', 'waves.cpp',
   dependencies: record_dep,
 )
 diagnosis_dep = declare_dependency(link_with: diagnosis_lib, dependencies: record_dep)

@@ -4,6 +4,8 @@
 #include <map>
 
 #include "common/format.hpp"
+#include "grader/diagnosis/instructions.hpp"
+#include "grader/diagnosis/time_cost.hpp"
 #include "grader/diagnosis/waste.hpp"
 #include "grader/diagnosis/waves.hpp"
 
@@ -19,17 +21,48 @@ uint64_t requests_of(const LaunchRecord& launch) {
          counters[Counter::global_atomic_requests];
 }
 
+double weight_of(const record::FoldedLaunch& launch) {
+  const std::optional<device::Estimate>& estimate = launch.record->report.estimate;
+  return launch.times * (estimate ? estimate->time_us : static_cast<double>(requests_of(*launch.record)));
+}
+
+/// A small problem cannot fill a card, and is no fault of its grid. A larger one makes a few requests for every warp
+/// slot, or lasts several times as long as it takes to start.
+bool could_fill_card(const LaunchRecord& launch, const cards::Card& card) {
+  const std::optional<device::Estimate>& estimate = launch.report.estimate;
+  return launch.scale() * requests_of(launch) >= 4.0 * card.warp_slots() ||
+         (estimate && estimate->time_us >= 4 * estimate->launch_us);
+}
+
 /// One diagnosis for each way in which the kernel's grids leave the card empty.
 void review_grids(KernelReview& kernel, const cards::Card& card) {
   for (const record::FoldedLaunch& launch : kernel.launches) {
-    // A small problem cannot fill a card, and is no fault of its grid. It takes a few requests for every warp slot.
-    if (requests_of(*launch.record) < uint64_t{4} * card.warp_slots()) continue;
     std::optional<Diagnosis> found = review_fill(*launch.record, card);
-    const auto same = [&found](const Diagnosis& earlier) { return earlier.pattern == found->pattern; };
-    if (!found || std::any_of(kernel.diagnoses.begin(), kernel.diagnoses.end(), same)) continue;
+    if (!found || !could_fill_card(*launch.record, card)) continue;
+    if (const auto each = time_of_empty_slots(*launch.record, found->waste)) found->time_us = *each * launch.times;
+    const auto earlier = std::find_if(kernel.diagnoses.begin(), kernel.diagnoses.end(),
+                                      [&found](const Diagnosis& d) { return d.pattern == found->pattern; });
+    if (earlier != kernel.diagnoses.end()) {
+      if (found->time_us) earlier->time_us = earlier->time_us.value_or(0) + found->time_us.value_or(0);
+      continue;
+    }
     if (kernel.launches.size() > 1) found->message += warplab::format(" That is launch {}.", launch.first + 1);
     kernel.diagnoses.push_back(std::move(*found));
   }
+}
+
+void diagnose(KernelReview& kernel, const cards::Card& card) {
+  kernel.diagnoses = review(kernel.traffic);
+  for (Diagnosis& found : kernel.diagnoses) found.time_us = time_of_waste(kernel.traffic, found);
+  for (Diagnosis& found : review_instructions(*kernel.kernel, kernel.traffic))
+    kernel.diagnoses.push_back(std::move(found));
+  review_grids(kernel, card);
+  // Partial sectors follow from the finding before them, and cost nothing more.
+  for (size_t i = 1; i < kernel.diagnoses.size(); ++i) {
+    if (kernel.diagnoses[i].pattern == Pattern::partial_sectors)
+      kernel.diagnoses[i].time_us = kernel.diagnoses[i - 1].time_us;
+  }
+  order_by_time(kernel.diagnoses);
 }
 
 }  // namespace
@@ -45,10 +78,9 @@ std::vector<KernelReview> review_kernels(const record::Run& run) {
   for (KernelReview& kernel : kernels) {
     kernel.traffic = traffic_of(kernel.launches);
     kernel.typical = std::max_element(kernel.launches.begin(), kernel.launches.end(), [](const auto& a, const auto& b) {
-                       return a.times * requests_of(*a.record) < b.times * requests_of(*b.record);
+                       return weight_of(a) < weight_of(b);
                      })->record;
-    kernel.diagnoses = review(kernel.traffic);
-    review_grids(kernel, run.card);
+    diagnose(kernel, run.card);
   }
   return kernels;
 }

@@ -13,8 +13,9 @@ struct KernelReview {
   const record::KernelInfo* kernel = nullptr;
   std::vector<record::FoldedLaunch> launches;
   Traffic traffic;
-  std::vector<Diagnosis> diagnoses;
-  /// The launch that makes the most requests in all, which stands for the kernel in pictures.
+  std::vector<Diagnosis> diagnoses;  ///< The dearest in time first.
+  /// The launch that takes the most time in all, or else makes the most requests, which stands for the kernel in
+  /// pictures.
   const record::LaunchRecord* typical = nullptr;
 };
 

@@ -14,7 +14,8 @@ Traffic traffic_of(const std::vector<record::FoldedLaunch>& launches) {
     Access access;
     std::pair<int64_t, uint64_t> weight{INT64_MIN, 0};  // Of the instruction that gave the sample.
   };
-  std::map<std::tuple<std::string, int, device::Space, device::AccessKind, uint32_t, std::string>, Entry> entries;
+  std::map<std::tuple<std::string, int, device::Space, device::AccessKind, uint32_t, std::string, bool>, Entry> entries;
+  std::map<std::pair<std::string, int>, LineTotal> lines;
   Traffic traffic{record::totals_of(launches)};
   traffic.l2_read_sectors = traffic.l2_write_sectors = 0;
   for (const record::FoldedLaunch& launch : launches) {
@@ -27,9 +28,15 @@ Traffic traffic_of(const std::vector<record::FoldedLaunch>& launches) {
     add_reading(traffic.l2_write_sectors, "l2_write_sectors");
     for (const device::Site& site : report.sites) {
       if (site.requests == 0) continue;
-      Entry& entry = entries[{site.where.file, site.where.line, site.space, site.kind, site.width, site.worst.buffer}];
+      Entry& entry = entries[{site.where.file, site.where.line, site.space, site.kind, site.width, site.worst.buffer,
+                              site.spans_buffers}];
       device::Site& sum = entry.access.site;
-      if (sum.requests == 0) sum = {.where = site.where, .space = site.space, .kind = site.kind, .width = site.width};
+      if (sum.requests == 0)
+        sum = {.where = site.where,
+               .space = site.space,
+               .kind = site.kind,
+               .width = site.width,
+               .spans_buffers = site.spans_buffers};
       sum.add(site, launch.times);
       const std::pair weight{static_cast<int64_t>((cost(site) - site.ideal) * launch.times), site.requests};
       if (weight > entry.weight) {
@@ -37,6 +44,15 @@ Traffic traffic_of(const std::vector<record::FoldedLaunch>& launches) {
         sum.worst = site.worst;
         entry.access.block = launch.record->block;
       }
+    }
+    traffic.blocks += report.blocks_run * launch.times;
+    traffic.warps += report.blocks_run * launch.record->warps_in_block() * launch.times;
+    const double working_us = report.estimate ? report.estimate->time_us - report.estimate->launch_us : 0;
+    for (const device::LineCost& line : report.lines) {
+      LineTotal& sum = lines[{line.where.file, line.where.line}];
+      sum.where = line.where;
+      sum.counters.add(line.counters, launch.times);
+      sum.time_us += line.time_share * working_us * launch.times;
     }
     for (const device::Footprint& footprint : report.footprints) {
       const auto add = [&launch](Touched& sum, uint64_t sectors) {
@@ -48,6 +64,7 @@ Traffic traffic_of(const std::vector<record::FoldedLaunch>& launches) {
     }
   }
   for (auto& entry : entries) traffic.accesses.push_back(std::move(entry.second.access));
+  for (auto& line : lines) traffic.lines.push_back(std::move(line.second));
   return traffic;
 }
 

@@ -28,10 +28,19 @@ struct BufferTraffic {
   Touched read, written;
 };
 
+/// What one source line's instructions did, added up over launches.
+struct LineTotal {
+  device::SourceLine where;
+  device::Counters counters;  ///< As in device::LineCost.
+  double time_us = 0;         ///< Its estimated part of the launches' time, less their overhead.
+};
+
 /// What some launches did, by source line and by buffer.
 struct Traffic : record::Totals {
   std::vector<Access> accesses;  ///< In order of file and line.
+  std::vector<LineTotal> lines;  ///< Likewise.
   std::map<std::string, BufferTraffic> buffers;
+  uint64_t blocks = 0, warps = 0;                           ///< That ran.
   std::optional<double> l2_read_sectors, l2_write_sectors;  ///< If a GPU measured them for every launch.
 };
 

@@ -65,7 +65,7 @@ std::vector<BufferUse> buffer_uses(const Traffic& traffic, const Scope& scope) {
   for (const Access* access : scope.accesses) {
     const device::Site& site = access->site;
     const auto footprint = traffic.buffers.find(site.worst.buffer);
-    if (site.space != device::Space::global || footprint == traffic.buffers.end()) continue;
+    if (site.space != device::Space::global || site.spans_buffers || footprint == traffic.buffers.end()) continue;
     const bool load = site.kind == AccessKind::load;
     BufferUse& use = uses[{site.worst.buffer, load}];
     if (!use.busiest || site.bytes > use.busiest->site.bytes) use.busiest = access;

@@ -8,10 +8,6 @@
 namespace warplab::diagnosis {
 namespace {
 
-uint64_t warps_in_block(const record::LaunchRecord& launch) {
-  return (launch.block.volume() + device::kWarpSize - 1) / device::kWarpSize;
-}
-
 /// Each cause with the share of the warp slots that it alone would leave empty, the largest first.
 std::vector<Diagnosis> causes(const record::LaunchRecord& launch, const cards::Card& card, uint64_t launches) {
   const Waves waves = waves_of(launch, card);
@@ -31,7 +27,7 @@ std::vector<Diagnosis> causes(const record::LaunchRecord& launch, const cards::C
         warplab::format(
             "The grid has {} of {}, which take {} of the {} warp slots on the {}'s {} SMs.{}",
             counted(waves.blocks, "block"), counted(launch.block.volume(), "thread"),
-            grouped(waves.blocks * warps_in_block(launch)), grouped(card.warp_slots()), card.id, card.multiprocessors,
+            grouped(waves.blocks * launch.warps_in_block()), grouped(card.warp_slots()), card.id, card.multiprocessors,
             launches > 1 ? warplab::format(" The {} launches run one after another.", grouped(launches)) : ""));
   } else {
     add(Pattern::last_wave, in_waves,
@@ -114,13 +110,21 @@ std::vector<Diagnosis> explain_fill(const std::vector<record::FoldedLaunch>& lau
   return found;
 }
 
+Diagnosis explain_occupancy(const record::LaunchRecord& launch, const cards::Card& card) {
+  const std::vector<Diagnosis> all = causes(launch, card, 1);
+  return *std::find_if(all.begin(), all.end(), [](const Diagnosis& d) { return d.pattern == Pattern::low_occupancy; });
+}
+
 std::optional<Diagnosis> review_fill(const record::LaunchRecord& launch, const cards::Card& card) {
   for (Diagnosis& cause : causes(launch, card, 1)) {
     const bool of_the_grid = cause.pattern == Pattern::too_few_blocks || cause.pattern == Pattern::last_wave;
     // Loads are the model's only clock, which suits a lab about loads but not every kernel.
     if (!of_the_grid && cause.pattern != Pattern::low_occupancy) continue;
-    // Half occupancy is ordinary for a kernel that makes good use of registers.
-    if (cause.waste > (of_the_grid ? 0.4 : 0.6)) return std::move(cause);
+    // Half occupancy is ordinary for a kernel that makes good use of registers, unless its time goes on waiting.
+    const bool waits = launch.report.estimate && launch.report.estimate->bound == device::Bound::latency;
+    if (cause.waste <= (of_the_grid || waits ? 0.4 : 0.6)) continue;
+    if (waits) cause.message += " So few warps cannot fill the time that each spends waiting.";
+    return std::move(cause);
   }
   return std::nullopt;
 }

@@ -28,6 +28,9 @@ double fill_of(const record::LaunchRecord& launch, const cards::Card& card);
 /// Why the launches leave the card's warp slots empty, the largest cause first.
 std::vector<Diagnosis> explain_fill(const std::vector<record::FoldedLaunch>& launches, const cards::Card& card);
 
+/// What keeps more of the launch's blocks from sharing an SM.
+Diagnosis explain_occupancy(const record::LaunchRecord& launch, const cards::Card& card);
+
 /// With no budget to go by: the cause, if the grid's shape alone leaves two fifths of the card empty.
 std::optional<Diagnosis> review_fill(const record::LaunchRecord& launch, const cards::Card& card);
 

@@ -67,18 +67,19 @@ Region* Memory::allocate(const device::Allocation& allocation, bool zeroed) {
     if (allocation.size > room_) return nullptr;
     const Address address = next_address(allocation.size + kAlignment + kDriverBlock);
     if (address == 0) return nullptr;
-    const bool poisoned = !zeroed && fresh_ != std::byte{0};
+    const bool poisoned = !zeroed && allocation.pattern.empty() && fresh_ != std::byte{0};
     try {
       const bool fits = spare_.size() >= allocation.size && spare_.size() / 2 < allocation.size;
       region.storage = poisoned && fits ? std::move(spare_) : analysis::ZeroPages(allocation.size);
     } catch (const std::bad_alloc&) {
       return nullptr;
     }
+    if (!allocation.pattern.empty()) region.storage.repeat(allocation.pattern);
     region.packed = zeroed ? 0 : packed_size(allocation.size);
     region.begin = address + (region.packed ? packed_ % kDriverBlock : 0) + round_up(allocation.lead, kAlignment) -
                    allocation.lead;
     region.data = region.storage.data();
-    if (!zeroed) region.defined_bytes = std::make_unique<analysis::ByteSet>(region.size);
+    if (!zeroed && allocation.pattern.empty()) region.defined_bytes = std::make_unique<analysis::ByteSet>(region.size);
     region.defined = region.defined_bytes.get();
     if (poisoned) {
       region.ready = 0;

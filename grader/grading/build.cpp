@@ -100,6 +100,12 @@ std::optional<toolchain::Problem> missing_function(const course::Lab& lab, const
 
 }  // namespace
 
+std::vector<SourceFile> sources_of(const toolchain::Source& source) {
+  std::vector<SourceFile> files = {{source.main.name, source.main.text}};
+  for (const toolchain::SourceFile& helper : source.helpers) files.push_back({helper.name, helper.text});
+  return files;
+}
+
 Build build(const course::Lab& lab, const toolchain::Source& source, const cards::Card& card) {
   auto stand_in = std::async(std::launch::async, [&] { return host::stand_in_for_lab(lab.header(), lab.function); });
   const std::string header_name = lab.header().filename().string();

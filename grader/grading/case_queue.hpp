@@ -18,10 +18,14 @@ class CaseQueue {
   /// Waits for the case. Throws Error if the lab cannot make it.
   const course::Case& operator[](size_t index) const { return cases_.at(index).get(); }
 
+  /// For cases that are made only on demand.
+  const course::CaseMaker& maker() const { return maker_.get(); }
+
   /// Throws Error if the lab cannot make one of its cases, even one that was not reached.
   void require_all() const { cases_.back().get(); }
 
  private:
+  std::shared_future<course::CaseMaker> maker_;
   std::vector<std::shared_future<course::Case>> cases_;
   std::future<void> making_;
 };

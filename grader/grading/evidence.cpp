@@ -110,6 +110,7 @@ void Evidence::add(const Call& call, const CaseRun& run) {
   if (!call.on_gpu) add_hazards(call, run);
   if (!call.on_gpu && !hidden && call.order.is_usual()) {
     for (const auto& launch : run.call.launches) ++launches[launch->kernel.mangled];
+    timed_itself = timed_itself || run.call.timed_itself;
     if (output.size() < kMostOutput) output = shortened(output + run.call.output, kMostOutput);
   }
 
@@ -127,6 +128,16 @@ void Evidence::add(const Call& call, const CaseRun& run) {
   } else if (!call.on_gpu) {
     right_before_.insert(call.name);
   }
+}
+
+void Evidence::add(BenchCase call) {
+  if (call.invalid_launches.empty()) {
+    bench = std::move(call);
+    return;
+  }
+  bench.reset();
+  failed_case = {call.name};
+  wrong = {warplab::format("With {}: {}", call.name, call.failure), call.where};
 }
 
 void Evidence::add_hazards(const Call& call, const CaseRun& run) {

@@ -38,6 +38,9 @@ struct Evidence {
   /// Takes in one run. Runs on the GPU follow all those on the emulator.
   void add(const Call& call, const CaseRun& run);
 
+  /// Takes in the call at the bench size. A launch that is invalid there is a wrong result.
+  void add(BenchCase call);
+
   /// Whether the case would be the one to show, if it failed.
   bool would_show(const course::Case& task) const;
   bool has_errors() const;
@@ -51,6 +54,8 @@ struct Evidence {
   bool gpu_too_small = false;   ///< The real card refused a launch that the modelled one takes.
   std::set<size_t> cases_run, cases_wrong;
   std::vector<CountedCase> counted;
+  std::optional<BenchCase> bench;
+  bool timed_itself = false;  ///< On the emulator.
   std::vector<Difference> differences;
   std::vector<Unmeasured> unmeasured;
   std::map<std::string, uint64_t> launches;  ///< By mangled name.

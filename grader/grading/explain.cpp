@@ -4,8 +4,11 @@
 
 #include "common/format.hpp"
 #include "grader/device/counter_table.hpp"
+#include "grader/diagnosis/instructions.hpp"
+#include "grader/diagnosis/review.hpp"
 #include "grader/diagnosis/waste.hpp"
 #include "grader/diagnosis/waves.hpp"
+#include "grader/grading/measure.hpp"
 
 namespace warplab::grading {
 namespace {
@@ -31,14 +34,25 @@ std::vector<Diagnosis> explain_graded_fill(const CountedCase& counted,
   return found;
 }
 
+std::vector<Diagnosis> explain_instructions(const CountedCase& counted) {
+  std::vector<Diagnosis> found;
+  for (const diagnosis::KernelReview& kernel : diagnosis::review_kernels(counted)) {
+    const std::vector<Diagnosis> more = diagnosis::review_instructions(*kernel.kernel, kernel.traffic);
+    found.insert(found.end(), more.begin(), more.end());
+  }
+  return found;
+}
+
 std::vector<Diagnosis> explain_measure(const CountedCase& counted, const Measure& measure) {
   const std::string& counter = measure.limit.counter;
   const std::vector<record::FoldedLaunch> launches = record::fold(counted.launches);
   if (counter == "fill") return explain_graded_fill(counted, launches);
+  if (counter == "occupancy" && measure.limit.min && !counted.launches.empty()) {
+    return {diagnosis::explain_occupancy(least_occupancy(counted), counted.card)};
+  }
   const device::CounterInfo* counts = device::find_counter(counter);
-  if (!measure.limit.max || !counts ||
-      (counts->space != device::Space::global && counts->space != device::Space::shared))
-    return {};
+  if (!measure.limit.max || !counts) return {};
+  if (!counts->space || counts->space == device::Space::local) return explain_instructions(counted);
 
   const uint64_t needed = (counts->kinds & device::kLoads ? counted.job_load_bytes : 0) +
                           (counts->kinds & ~device::kLoads ? counted.job_write_bytes : 0);
@@ -52,7 +66,7 @@ std::vector<Diagnosis> explain(const std::vector<Measure>& measures, const std::
   constexpr size_t kMost = 4;
   std::vector<Diagnosis> found;
   for (const Measure& measure : measures) {
-    if (measure.met) continue;
+    if (measure.met || measure.limit.on_speed()) continue;
     for (Diagnosis& next : explain_measure(counted[measure.counted_case], measure)) {
       const auto same = [&next](const Diagnosis& earlier) { return alike(earlier, next); };
       if (found.size() < kMost && std::none_of(found.begin(), found.end(), same)) found.push_back(std::move(next));

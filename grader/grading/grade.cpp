@@ -9,7 +9,9 @@
 #include "common/layout.hpp"
 #include "grader/grading/build.hpp"
 #include "grader/grading/judge.hpp"
+#include "grader/grading/measure.hpp"
 #include "grader/grading/ptx_hash.hpp"
+#include "grader/grading/speed.hpp"
 #include "grader/grading/trial.hpp"
 #include "grader/sandbox/confinement.hpp"
 
@@ -24,8 +26,7 @@ Timing since(Clock::time_point start, const char* phase) {
 
 Result start_result(const course::Lab& lab, const toolchain::Source& source, const GradeOptions& options) {
   Result result{.lab = lab.name, .title = lab.title, .file = source.main.path};
-  result.sources.push_back({source.main.name, source.main.text});
-  for (const toolchain::SourceFile& helper : source.helpers) result.sources.push_back({helper.name, helper.text});
+  result.sources = sources_of(source);
   result.backend = "emulator";
   result.max_score = lab.max_score();
   result.cases = lab.cases.size();
@@ -86,6 +87,35 @@ void run_on_gpu(const Trial& trial, const toolchain::Source& source, const Build
   if (evidence.unmeasured.empty()) result.backend = "gpu";
 }
 
+/// Whether the sample's speed is within every limit on it.
+bool meets_limits(const course::Lab& lab, const BenchCase& sample) {
+  for (const course::Check& check : lab.checks) {
+    for (const course::Limit& limit : check.limits) {
+      if (limit.on_speed() && !measure(limit, sample).met) return false;
+    }
+  }
+  return true;
+}
+
+/// A sample of blocks can pass a file, but never costs it a point: for that, every block must have run.
+void estimate_speed(const SpeedTrial& trial, backend::Worker& emulator, const GradeOptions& options,
+                    Evidence& evidence) {
+  const auto tell = [&](const char* doing) {
+    if (options.on_progress) options.on_progress(doing + trial.lab.bench.value_or(course::CaseSpec{}).name());
+  };
+  tell("Estimating the speed with ");
+  const BenchCase sample = trial.sample(emulator);
+  // Host code learns nothing from kernels but their time, so short of that no skipped block can change its launches.
+  if (!sample.invalid_launches.empty() && !sample.timed_itself) return evidence.add(sample);
+
+  const bool usable = SpeedTrial::representative(sample);
+  if (usable) evidence.add(sample);
+  const bool partial = sample.extrapolated || (sample.totals.sampled && !meets_limits(trial.lab, sample));
+  if (sample.shares_a_queue || (usable && !partial) || !speed_decides(trial.lab, judge(trial.lab, evidence))) return;
+  tell("Running every block with ");
+  evidence.add(trial.whole(emulator, sample));
+}
+
 void take_evidence(Evidence evidence, Result& result) {
   for (record::KernelInfo& kernel : evidence.kernels) {
     const uint64_t launches = evidence.launches[kernel.mangled];
@@ -98,6 +128,7 @@ void take_evidence(Evidence evidence, Result& result) {
   result.cases_run = evidence.cases_run.size();
   result.cases_right = evidence.cases_run.size() - evidence.cases_wrong.size();
   result.counted = std::move(evidence.counted);
+  result.bench = std::move(evidence.bench);
   result.differences = std::move(evidence.differences);
 }
 
@@ -134,6 +165,14 @@ Result grade(const course::Lab& lab, const toolchain::Source& source, backend::B
       run_on_gpu(trial, source, built, backend, options, evidence, result);
       result.timings.push_back(since(phase, "gpu"));
     }
+    const bool limits_speed =
+        std::any_of(lab.checks.begin(), lab.checks.end(), std::mem_fn(&course::Check::limits_speed));
+    if (limits_speed && !evidence.wrong && !evidence.has_errors()) {
+      phase = Clock::now();
+      estimate_speed({lab, cases.maker(), built.program, card}, backend.emulator(), options, evidence);
+      result.timings.push_back(since(phase, "speed"));
+    }
+    if (evidence.timed_itself) result.notes.push_back(record::estimated_events_note(card));
     result.checks = judge(lab, evidence);
     take_evidence(std::move(evidence), result);
   }

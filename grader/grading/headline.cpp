@@ -7,6 +7,8 @@
 #include "common/decimal.hpp"
 #include "common/format.hpp"
 #include "grader/course/quantity.hpp"
+#include "grader/diagnosis/traffic.hpp"
+#include "grader/grading/measure.hpp"
 
 namespace warplab::grading {
 namespace {
@@ -65,6 +67,11 @@ std::string global_message(const Measure& measure, const CounterInfo& subject, c
   std::string message =
       sparse ? warplab::format("{:.1f} sectors per request, from only {:.1f} of 32 lanes", sectors, lanes)
              : against_ideal(sectors, "sectors", line.width, line.width);
+  if (subject.unit == Unit::request) {
+    message = warplab::format("{} {}, where the limit is {}; {}", grouped(static_cast<uint64_t>(measure.value)),
+                              course::find_quantity(subject.name)->noun,
+                              grouped(static_cast<uint64_t>(*measure.limit.max * measure.base)), message);
+  }
   if (measure.met) return message;
   const bool looks_ideal = !sparse && sectors < line.width + 0.05;
   if (repeats >= 1.1) {
@@ -72,15 +79,10 @@ std::string global_message(const Measure& measure, const CounterInfo& subject, c
                                      looks_ideal ? "but" : "and", subject.kinds == device::kLoads ? "load" : "write",
                                      decimal(repeats, 1));
   }
-  if (subject.unit == Unit::request) {
-    return message + warplab::format("{} {} requests, where the limit is {}",
-                                     looks_ideal ? ", but there are" : ". In all there are",
-                                     grouped(static_cast<uint64_t>(measure.value)),
-                                     grouped(static_cast<uint64_t>(*measure.limit.max * measure.base)));
-  }
-  return looks_ideal ? message + warplab::format(", but in all {} times the sectors that the job needs",
-                                                 decimal(measure.ratio, 2))
-                     : message;
+  return looks_ideal && subject.unit == Unit::sector
+             ? message +
+                   warplab::format(", but in all {} times the sectors that the job needs", decimal(measure.ratio, 2))
+             : message;
 }
 
 std::string shared_message(const Measure& measure, const Site& line, const Site& total) {
@@ -88,6 +90,15 @@ std::string shared_message(const Measure& measure, const Site& line, const Site&
   std::string message = against_ideal(per(line.wavefronts, line.requests), "wavefronts", ideal, line.width);
   if (measure.met || static_cast<double>(total.ideal) <= *measure.limit.max * measure.base) return message;
   return message + warplab::format(", but {} requests are too many even with no conflicts", grouped(total.requests));
+}
+
+/// For a counter of instructions or of local memory.
+device::SourceLine busiest_line(const CounterInfo& subject, const CountedCase& call) {
+  const std::vector<diagnosis::LineTotal> lines = diagnosis::traffic_of(record::fold(call.launches)).lines;
+  const auto busiest = std::max_element(lines.begin(), lines.end(), [&](const auto& a, const auto& b) {
+    return subject.of(a.counters) < subject.of(b.counters);
+  });
+  return busiest == lines.end() || subject.of(busiest->counters) == 0 ? device::SourceLine{} : busiest->where;
 }
 
 /// The kernel that takes the most of the model's time.
@@ -103,9 +114,13 @@ device::SourceLine longest_kernel(const CountedCase& call) {
 Headline headline(const Measure& measure, const CountedCase& call) {
   using Source = course::Quantity::Source;
   const course::Quantity& quantity = *course::find_quantity(measure.limit.counter);
+  if (call.launches.empty()) return {measure.text};
+  if (quantity.source == Source::registers) return {measure.text, most_registers(call).kernel.where};
+  if (quantity.source == Source::occupancy) return {measure.text, least_occupancy(call).kernel.where};
   if (quantity.source != Source::counter) return {measure.text, longest_kernel(call)};
 
   const CounterInfo& subject = *quantity.counter;
+  if (!subject.space || subject.space == Space::local) return {measure.text, busiest_line(subject, call)};
   const std::vector<Site> lines = lines_of(subject, call);
   if (lines.empty()) return {measure.met && subject.space == Space::shared ? "no shared memory used" : measure.text};
   Site total;
@@ -117,8 +132,7 @@ Headline headline(const Measure& measure, const CountedCase& call) {
   const bool against_job = base != nullptr && (base->source == Source::job_loads || base->source == Source::job_writes);
   const bool per_request =
       subject.unit == Unit::request || subject.unit == Unit::sector || subject.unit == Unit::wavefront;
-  if (!against_job || measure.limit.min || !per_request || subject.space == Space::local)
-    return {measure.text, line.where};
+  if (!against_job || measure.limit.min || !per_request) return {measure.text, line.where};
   if (subject.space == Space::shared) return {shared_message(measure, line, total), line.where};
   const uint64_t job_bytes = base->source == Source::job_loads ? call.job_load_bytes : call.job_write_bytes;
   return {global_message(measure, subject, line, total, job_bytes), line.where};

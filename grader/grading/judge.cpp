@@ -53,7 +53,15 @@ void judge_limits(CheckResult& check, const course::Check& rule, const Evidence&
     settle(check, Status::skipped, {"the run stopped before the counted case had finished"});
     return;
   }
-  for (const course::Limit& limit : rule.limits) check.measures.push_back(measure(limit, evidence.counted));
+  const std::optional<BenchCase>& bench = evidence.bench;
+  if (rule.limits_speed() && !bench)
+    return settle(check, Status::skipped, {"not estimated until the other checks pass"});
+  if (rule.limits_speed() && !bench->failure.empty()) {
+    return settle(check, Status::fail, {warplab::format("With {}: {}", bench->name, bench->failure), bench->where});
+  }
+  for (const course::Limit& limit : rule.limits) {
+    check.measures.push_back(limit.on_speed() && bench ? measure(limit, *bench) : measure(limit, evidence.counted));
+  }
   std::stable_sort(check.measures.begin(), check.measures.end(),
                    [](const Measure& a, const Measure& b) { return a.margin < b.margin; });
   const Measure& decides = check.measures.front();
@@ -67,9 +75,17 @@ void judge_limits(CheckResult& check, const course::Check& rule, const Evidence&
     settle(check, Status::skipped, {"not judged, as " + *missing});
     return;
   }
-  const Headline line = headline(decides, evidence.counted[decides.counted_case]);
+  const bool by_speed = decides.limit.on_speed() && bench;
+  const Headline line =
+      by_speed ? Headline{decides.text, bench->where} : headline(decides, evidence.counted[decides.counted_case]);
   settle(check, decides.met ? Status::pass : Status::fail, {line.message, line.where});
-  check.diagnoses = explain(check.measures, evidence.counted);
+  check.diagnoses = by_speed && !decides.met ? bench->diagnoses : explain(check.measures, evidence.counted);
+}
+
+bool excused(const course::Check& rule, const std::vector<CheckResult>& checks) {
+  return std::any_of(checks.begin(), checks.end(), [&](const CheckResult& other) {
+    return other.status == Status::fail && std::count(rule.excused_by.begin(), rule.excused_by.end(), other.id) > 0;
+  });
 }
 
 void award(const course::Lab& lab, std::vector<CheckResult>& checks) {
@@ -79,7 +95,8 @@ void award(const course::Lab& lab, std::vector<CheckResult>& checks) {
     std::vector<std::string> lacking;
     for (size_t i = 0; i < checks.size(); ++i) {
       const bool needed = i < course::kCommonChecks.size() || std::count(needs.begin(), needs.end(), checks[i].id) > 0;
-      if (needed && checks[i].status != Status::pass) lacking.push_back(checks[i].id);
+      if (needed && checks[i].status != Status::pass && !excused(lab.checks[i], checks))
+        lacking.push_back(checks[i].id);
     }
     if (lacking.empty()) {
       check.points = check.max_points;
@@ -99,6 +116,21 @@ std::vector<CheckResult> judge_unbuilt(const course::Lab& lab, const Failure& fa
   }
   settle(checks.front(), Status::fail, failure);
   return checks;
+}
+
+bool speed_decides(const course::Lab& lab, const std::vector<CheckResult>& checks) {
+  // The verdict if every check of speed passes, against that if none does.
+  const auto verdict_if = [&](Status status) {
+    Result result{.max_score = lab.max_score(), .checks = checks};
+    for (size_t i = 0; i < checks.size(); ++i) {
+      result.checks[i].points = 0;
+      if (lab.checks[i].limits_speed()) result.checks[i].status = status;
+    }
+    award(lab, result.checks);
+    for (const CheckResult& check : result.checks) result.score += check.points;
+    return std::pair(result.score, result.full_marks());
+  };
+  return verdict_if(Status::pass) != verdict_if(Status::fail);
 }
 
 std::vector<CheckResult> judge(const course::Lab& lab, const Evidence& evidence) {

@@ -30,20 +30,27 @@ std::string amount(double value) {
 
 /// With as many decimals as it takes for a miss not to look like the limit itself.
 std::string ratio_text(const Measure& measure) {
-  int decimals = 2;
+  int decimals = measure.limit.on_speed() ? 3 : 2;
   const auto shown = [&] { return std::stod(warplab::format("{:.{}f}", measure.ratio, decimals)); };
   while (decimals < 9 && (room(shown(), measure.limit) >= 0) != measure.met) ++decimals;
   return decimal(measure.ratio, decimals);
 }
 
+std::string bound_text(const course::Limit& limit) {
+  return !limit.min   ? warplab::format("the limit is {}", *limit.max)
+         : !limit.max ? warplab::format("the least allowed is {}", *limit.min)
+                      : warplab::format("the allowed range is {} to {}", *limit.min, *limit.max);
+}
+
 std::string describe(const Measure& measure, const CountedCase& call) {
   const course::Limit& limit = measure.limit;
   const course::Quantity& counter = *course::find_quantity(limit.counter);
-  const std::string bound = !limit.min   ? warplab::format("the limit is {}", *limit.max)
-                            : !limit.max ? warplab::format("the least allowed is {}", *limit.min)
-                                         : warplab::format("the allowed range is {} to {}", *limit.min, *limit.max);
+  const std::string bound = bound_text(limit);
   if (counter.source == Source::fill && limit.per.empty()) {
     return warplab::format("fill {} on {} (a model); 1 is ideal, and {}", ratio_text(measure), call.card.id, bound);
+  }
+  if (counter.source == Source::occupancy && limit.per.empty()) {
+    return warplab::format("theoretical occupancy {} on {}; {}", ratio_text(measure), call.card.id, bound);
   }
   const std::string count = amount(measure.value) + " " + counter.noun;
   if (limit.per.empty()) return count + "; " + bound;
@@ -58,7 +65,25 @@ std::string describe(const Measure& measure, const CountedCase& call) {
   return warplab::format("{}, {} times {}; {} times{}", count, ratio_text(measure), base, bound, as_count);
 }
 
+double base_of(const CountedCase& call, const std::string& per) {
+  for (const course::Parameter& parameter : call.parameters) {
+    if (parameter.name == per) return static_cast<double>(parameter.value);
+  }
+  return per.empty() ? 1 : value_of(call, per);
+}
+
 }  // namespace
+
+const record::LaunchRecord& most_registers(const CountedCase& call) {
+  return **std::max_element(call.launches.begin(), call.launches.end(), [](const auto& a, const auto& b) {
+    return a->kernel.resources.registers < b->kernel.resources.registers;
+  });
+}
+
+const record::LaunchRecord& least_occupancy(const CountedCase& call) {
+  return **std::min_element(call.launches.begin(), call.launches.end(),
+                            [](const auto& a, const auto& b) { return a->occupancy.fraction < b->occupancy.fraction; });
+}
 
 void add_up(CountedCase& call, const std::vector<std::string>& inputs) {
   call.totals = record::totals_of(record::fold(call.launches));
@@ -83,9 +108,6 @@ void add_up(CountedCase& call, const std::vector<std::string>& inputs) {
 }
 
 double value_of(const CountedCase& call, const std::string& name) {
-  for (const course::Parameter& parameter : call.parameters) {
-    if (parameter.name == name) return static_cast<double>(parameter.value);
-  }
   const course::Quantity& quantity = *course::find_quantity(name);
   switch (quantity.source) {
     case Source::job_loads: return static_cast<double>(call.job_load_bytes) / quantity.unit_bytes;
@@ -94,6 +116,9 @@ double value_of(const CountedCase& call, const std::string& name) {
     case Source::warp_slots: return call.card.warp_slots();
     case Source::multiprocessors: return call.card.multiprocessors;
     case Source::fill: return call.fill;
+    case Source::registers: return call.launches.empty() ? 0 : most_registers(call).kernel.resources.registers;
+    case Source::occupancy: return call.launches.empty() ? 0 : least_occupancy(call).occupancy.fraction;
+    case Source::speed: throw Error("A fault in warplab: it asked a counted case for its speed.");
     case Source::counter: break;
   }
   return static_cast<double>(quantity.counter->of(call.totals.counters));
@@ -102,7 +127,7 @@ double value_of(const CountedCase& call, const std::string& name) {
 Measure measure(const course::Limit& limit, const std::vector<CountedCase>& calls) {
   Measure worst;
   for (size_t i = 0; i < calls.size(); ++i) {
-    Measure here{limit, i, value_of(calls[i], limit.counter), limit.per.empty() ? 1 : value_of(calls[i], limit.per)};
+    Measure here{limit, i, value_of(calls[i], limit.counter), base_of(calls[i], limit.per)};
     // Something per nothing is beyond any maximum, but JSON has no infinity.
     here.ratio = here.base != 0 ? here.value / here.base : here.value * 1e9;
     here.margin = room(here.ratio, limit);
@@ -111,6 +136,16 @@ Measure measure(const course::Limit& limit, const std::vector<CountedCase>& call
   }
   worst.text = describe(worst, calls.at(worst.counted_case));
   return worst;
+}
+
+Measure measure(const course::Limit& limit, const BenchCase& call) {
+  Measure speed{.limit = limit, .value = call.share_of_copy, .ratio = call.share_of_copy};
+  speed.margin = room(speed.ratio, limit);
+  speed.met = speed.margin >= 0;
+  speed.text = warplab::format("{} of a copy's speed (an estimate), bound by {}; {}", ratio_text(speed),
+                               device::name_of(call.totals.estimate.value_or(device::Estimate{}).bound).words,
+                               bound_text(limit));
+  return speed;
 }
 
 std::optional<std::string> shortfall(const CountedCase& call) {

@@ -1,6 +1,7 @@
 grading_lib = static_library('grading',
-  'build.cpp', 'case_queue.cpp', 'elements.cpp', 'evidence.cpp', 'explain.cpp', 'grade.cpp', 'headline.cpp', 'judge.cpp', 'measure.cpp',
-  'mismatch.cpp', 'other_orders.cpp', 'ptx_hash.cpp', 'result.cpp', 'run_case.cpp', 'trial.cpp', 'verify.cpp',
+  'bench.cpp', 'build.cpp', 'case_queue.cpp', 'elements.cpp', 'evidence.cpp', 'explain.cpp', 'grade.cpp',
+  'headline.cpp', 'judge.cpp', 'measure.cpp', 'mismatch.cpp', 'other_orders.cpp', 'ptx_hash.cpp', 'result.cpp',
+  'run_case.cpp', 'speed.cpp', 'trial.cpp', 'verify.cpp',
   dependencies: [course_dep, diagnosis_dep],
 )
 grading_dep = declare_dependency(link_with: grading_lib, dependencies: [course_dep, diagnosis_dep])

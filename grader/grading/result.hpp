@@ -24,7 +24,7 @@ const char* name_of(Status status);
 /// One limit, on the counted case where it fared worst.
 struct Measure {
   course::Limit limit;
-  size_t counted_case = 0;  ///< Index in Result::counted.
+  size_t counted_case = 0;  ///< Index in Result::counted. 0 for a limit on speed, which is on Result::bench.
   double value = 0;         ///< Of Limit::counter.
   double base = 1;          ///< Of Limit::per.
   double ratio = 0;         ///< value / base, which Limit::min and max bound.
@@ -117,6 +117,22 @@ struct CountedCase : record::Run {
   double fill = 0;                                   ///< A model, from 0 to 1, over all the launches.
 };
 
+/// A call at the lab's bench size, and how fast it is.
+struct BenchCase : CountedCase {
+  bool estimated = true;      ///< Else a GPU timed it.
+  bool extrapolated = false;  ///< It was stopped part-way, and the time is scaled up from the bytes moved until then.
+  /// Its blocks take their work from a queue. That is only ever extrapolated: in a whole run, the first would take it
+  /// all.
+  bool shares_a_queue = false;
+  double time_us = 0;
+  double share_of_copy = 0;                     ///< The job's bytes a second, over those of `cudaMemcpy`.
+  std::string failure;                          ///< Why there is no time, in whole sentences.
+  device::SourceLine where;                     ///< Of the failure, or else the line with the most time.
+  std::vector<diagnosis::Diagnosis> diagnoses;  ///< The dearest in time first.
+
+  double bytes_a_second() const { return 1e6 * static_cast<double>(job_load_bytes + job_write_bytes) / time_us; }
+};
+
 /// A count on which the GPU and the emulator disagree.
 struct Difference {
   std::string case_name;
@@ -159,6 +175,7 @@ struct Result {
   std::optional<FailedCase> failed_case;
   uint32_t cases = 0, cases_run = 0, cases_right = 0;
   std::vector<CountedCase> counted;
+  std::optional<BenchCase> bench;  ///< If the lab has a limit on speed, and the file is right.
   std::vector<Difference> differences;
 
   // What an appeal needs.

@@ -40,8 +40,9 @@ CaseRun run_case(host::Session& session, const course::Case& task, const RunOpti
   std::vector<device::Address> first_bytes;
   for (const course::Buffer& buffer : task.buffers) {
     const auto lead = static_cast<uint32_t>(buffer.halo * buffer.element_size);
-    first_bytes.push_back(session.add_buffer({buffer.name, buffer.before.size(), lead, buffer.is_input()}));
-    session.device().upload(first_bytes.back(), buffer.before);
+    first_bytes.push_back(
+        session.add_buffer({buffer.name, buffer.before.size(), lead, buffer.is_input(), 0, buffer.pattern}));
+    if (buffer.pattern.empty()) session.device().upload(first_bytes.back(), buffer.before);
     session.device().take_written(first_bytes.back());
   }
   std::vector<host::Argument> arguments;
@@ -60,7 +61,7 @@ CaseRun run_case(host::Session& session, const course::Case& task, const RunOpti
   if (options.after_call) options.after_call();
 
   for (const bool outputs : {true, false}) {
-    for (size_t i = 0; i < task.buffers.size() && !run.mismatch; ++i) {
+    for (size_t i = 0; options.inspect && i < task.buffers.size() && !run.mismatch; ++i) {
       if (task.buffers[i].after.empty() == outputs) continue;
       run.mismatch = inspect(session.device(), first_bytes[i], task.buffers[i], task, options.explain);
     }

@@ -14,6 +14,7 @@ struct RunOptions {
   /// Whether to find out how a wrong buffer is wrong, which is slow for a large one. If not, Mismatch has only its
   /// name.
   bool explain = true;
+  bool inspect = true;                ///< Whether to look at the results at all.
   std::function<void()> before_call;  ///< Once the buffers are filled.
   std::function<void()> after_call;   ///< If the function returned, before the buffers are read back and freed.
 };

@@ -14,9 +14,7 @@ constexpr uint64_t kWorkPerCall = 250'000'000;
 constexpr uint64_t kWorkPerJobByte = 12;
 constexpr uint64_t kSpareWorkInAll = 2'000'000'000;
 
-// For one launch. The emulator is bounded by work, so its deadline only catches a fault of ours.
-constexpr std::chrono::seconds kGpuDeadline{10};
-constexpr std::chrono::seconds kEmulatorDeadline{600};
+constexpr std::chrono::seconds kGpuDeadline{10};  // For one launch.
 
 std::vector<const cards::Card*> cards_of(const Trial& trial) {
   std::vector<const cards::Card*> cards = {&trial.card};
@@ -32,7 +30,18 @@ uint64_t work_of(const record::Launches& launches) {
   return work;
 }
 
+uint64_t job_work_of(const course::Case& task) {
+  return kWorkPerJobByte * (task.job_load_bytes + task.job_write_bytes);
+}
+
 }  // namespace
+
+host::CallOptions budget_for(const course::Case& task, uint64_t spare_work) {
+  // Launches take time too. They draw on the job's share, so that a loop cannot have the most of both.
+  return {.work_limit = std::min(kWorkPerCall, spare_work) + job_work_of(task),
+          .work_of_launch = job_work_of(task) / runtime::Limits{}.launches,
+          .read_counters = task.spec.counted};
+}
 
 void Trial::run(const host::Program& program, backend::Worker& worker, Evidence& evidence) const {
   const bool on_gpu = worker.kind() == backend::Worker::Kind::gpu;
@@ -52,14 +61,9 @@ void Trial::run(const host::Program& program, backend::Worker& worker, Evidence&
           task.spec.name() + (task.spec.counted && !lab.cards.empty() ? " on " + modelled->id : "");
       if (on_progress) on_progress(warplab::format("Running {}{}", name, on_gpu ? " on the GPU" : ""));
 
-      const uint64_t job_work = kWorkPerJobByte * (task.job_load_bytes + task.job_write_bytes);
-      // Launches take time too. They draw on the job's share, so that a loop cannot have the most of both.
-      const host::CallOptions call{.work_limit = std::min(kWorkPerCall, spare_work) + job_work,
-                                   .work_of_launch = job_work / runtime::Limits{}.launches,
-                                   .read_counters = task.spec.counted};
-      const CaseRun result = run_case(session, task, {call, evidence.would_show(task)});
+      const CaseRun result = run_case(session, task, {budget_for(task, spare_work), evidence.would_show(task)});
       const uint64_t work = work_of(result.call.launches);
-      spare_work -= std::min(spare_work, work - std::min(work, job_work));
+      spare_work -= std::min(spare_work, work - std::min(work, job_work_of(task)));
 
       const Evidence::Call made{task, index, name, task.spec.counted, on_gpu};
       evidence.add(made, result);

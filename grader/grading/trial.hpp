@@ -10,6 +10,12 @@
 
 namespace warplab::grading {
 
+/// For one launch. The emulator is bounded by work, so this only catches a fault of ours.
+inline constexpr std::chrono::seconds kEmulatorDeadline{600};
+
+/// The work that one call may do. `spare_work` is what the submission has left, beyond what its jobs need.
+host::CallOptions budget_for(const course::Case& task, uint64_t spare_work = UINT64_MAX);
+
 /// The calls to make of a submission. docs/limits.md gives their budgets.
 struct Trial {
   const course::Lab& lab;

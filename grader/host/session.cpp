@@ -100,7 +100,10 @@ runtime::CallResult Session::call(std::span<const Argument> arguments, const Cal
   state.server.launcher().policy = {
       options.work_limit, options.work_of_launch, [&ledger, options](const record::KernelInfo&) {
         return runtime::Treatment{.read_counters = options.read_counters && ledger.launches_made() <= kMeasuredLaunches,
-                                  .order = options.order};
+                                  .sampled_blocks = options.sampled_blocks,
+                                  .estimate = options.only_timed,
+                                  .order = options.order,
+                                  .find_races = !options.only_timed};
       }};
   if (!std::exchange(state.started, true)) state.run();
   if (!over()) {

@@ -91,7 +91,7 @@ runtime::Server::Pause serve_or_flush(runtime::Server& server, host::HostProcess
 }
 
 void add_notes(Profile& profile, const runtime::CallResult& result, const ProfileOptions& options,
-               const runtime::Server& server) {
+               const runtime::Server& server, bool on_gpu) {
   for (const runtime::Violation& violation : result.violations) {
     const std::string others =
         violation.count > 1 ? warplab::format(" In all, {} copies and memsets failed.", grouped(violation.count)) : "";
@@ -112,9 +112,10 @@ void add_notes(Profile& profile, const runtime::CallResult& result, const Profil
                         "before main returns.",
                         counted(server.lost_output(), "byte")));
   }
-  if (server.timed_itself()) {
-    profile.notes.emplace_back(
-        "The program timed itself with events. Those are not GPU times: they measure warplab at work.");
+  if (result.timed_itself) {
+    profile.notes.push_back(
+        on_gpu ? "The program timed itself with events. Those are not GPU times: they measure warplab at work."
+               : record::estimated_events_note(profile.card));
   }
 }
 
@@ -160,7 +161,7 @@ Profile run_program(const host::Program& program, backend::Worker& worker, const
     profile.notes.push_back(host::explain_end(outcome, server.last_words(), server.memory(), kNoLimits, "").message);
   }
   if (result.ending != runtime::Ending::returned) profile.exit_status = selection.finished() ? 0 : kUnsupportedStatus;
-  add_notes(profile, result, options, server);
+  add_notes(profile, result, options, server, on_gpu);
   return profile;
 }
 

@@ -41,6 +41,7 @@ struct LaunchRecord {
   std::optional<device::Counters> counters() const;
   /// Only `report.blocks_run` of the blocks ran, on request, and the counts are theirs alone.
   bool sampled = false;
+  uint64_t warps_in_block() const { return (block.volume() + device::kWarpSize - 1) / device::kWarpSize; }
   /// The grid's blocks for each one that ran.
   double scale() const {
     return sampled && report.blocks_run > 0 ? static_cast<double>(grid.volume()) / report.blocks_run : 1;

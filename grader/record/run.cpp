@@ -5,6 +5,11 @@
 
 namespace warplab::record {
 
+std::string estimated_events_note(const cards::Card& card) {
+  return "The code timed itself with events. The times that it got are warplab's estimates for the " + card.id +
+         ", not measurements.";
+}
+
 bool same_hazard(const device::Finding& a, const device::Finding& b) {
   return a.kind == b.kind && ((a.where == b.where && a.other == b.other) || (a.where == b.other && a.other == b.where));
 }

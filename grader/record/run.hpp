@@ -20,7 +20,12 @@ struct Run {
   Launches launches;
   std::vector<InvalidLaunch> invalid_launches;
   std::vector<Hazard> hazards;  ///< Those within launches, then those between streams.
+  double transfer_us = 0;       ///< The estimated time of its memsets and of its copies within the device.
+  bool timed_itself = false;    ///< It asked for the time between two events.
 };
+
+/// What a report must say of a run on the emulator that timed itself.
+std::string estimated_events_note(const cards::Card& card);
 
 /// Whether two findings are of one kind and at the same lines, whichever side of a race came first.
 bool same_hazard(const device::Finding& a, const device::Finding& b);

@@ -5,8 +5,10 @@
 #include "grader/device/counter_table.hpp"
 #include "grader/report/check.hpp"
 #include "grader/report/check_facts.hpp"
+#include "grader/report/estimate_html.hpp"
 #include "grader/report/figures.hpp"
 #include "grader/report/html_parts.hpp"
+#include "grader/report/speed.hpp"
 #include "grader/report/table.hpp"
 #include "grader/report/words.hpp"
 
@@ -37,6 +39,7 @@ class CheckPage {
                      {"checks", rows},
                      {"failures", failures},
                      {"remarks", remarks()},
+                     {"speed", speed()},
                      {"record", record()}};
     add_source_and_counts(fields);
     return report_page(warplab::format("{}: {}/{}", result_.lab, result_.score, result_.max_score),
@@ -80,15 +83,20 @@ class CheckPage {
     if (check.measures.empty() && !check.message.empty()) messages.emplace_back(prose(check.message));
     for (const grading::Measure& measure : check.measures) {
       if (measure.met) continue;
-      messages.emplace_back(
-          prose(warplab::format("With {}: {}.", case_label(result_, measure.counted_case), measure.text)));
+      messages.emplace_back(prose(warplab::format(
+          "With {}: {}.",
+          measure.limit.on_speed() && result_.bench ? result_.bench->name : case_label(result_, measure.counted_case),
+          measure.text)));
     }
     fields.push_back({"messages", messages});
 
     if (const std::vector<diagnosis::Diagnosis>& found = check.diagnoses; !found.empty()) {
       for (const diagnosis::Diagnosis& next : found)
         flags_.push_back({next.where, std::string(diagnosis::title(next.pattern))});
-      const cards::Card& card = result_.counted.at(check.measures.front().counted_case).card;
+      const grading::Measure& decides = check.measures.front();
+      const cards::Card& card = decides.limit.on_speed() && result_.bench
+                                    ? result_.bench->card
+                                    : result_.counted.at(decides.counted_case).card;
       fields.push_back({"findings", diagnoses_html(found, card, sources_)});
       return fields;
     }
@@ -179,6 +187,15 @@ class CheckPage {
                                 {"figure", waves_figure(**longest, counted.card)}});
     }
     return cards;
+  }
+
+  Fields speed() const {
+    const std::optional<grading::BenchCase>& bench = result_.bench;
+    if (!bench || !bench->totals.estimate) return {};
+    return {{"case", bench->name},
+            {"sentence", bench_sentence(*bench)},
+            {"estimate", estimate_html(*bench->totals.estimate)},
+            {"roofline", bench->extrapolated ? Html{} : roofline_figure({{result_.lab, bench->totals}})}};
   }
 
   Html counters() const {

@@ -6,6 +6,7 @@
 #include "common/text.hpp"
 #include "grader/report/check.hpp"
 #include "grader/report/check_facts.hpp"
+#include "grader/report/speed.hpp"
 #include "grader/report/table.hpp"
 #include "grader/report/text_parts.hpp"
 #include "grader/report/text_pictures.hpp"
@@ -135,10 +136,16 @@ class CheckText {
     std::string out;
     for (const grading::Measure& measure : check.measures) {
       if (measure.met || measure.text == check.message) continue;
-      const bool elsewhere = measure.counted_case != check.measures.front().counted_case;
+      const bool elsewhere = !measure.limit.on_speed() && measure.counted_case != check.measures.front().counted_case;
       out += detail(measure.text + (elsewhere ? " (with " + case_label(result_, measure.counted_case) + ")" : ""));
     }
     if (check.measures.empty()) return out + quote(check.where);
+    if (check.measures.front().limit.on_speed() && result_.bench) {
+      return out +
+             detail(warplab::format("Tried with {}. {}", result_.bench->name, bench_sentence(*result_.bench)),
+                    Tone::faint) +
+             bench_details(*result_.bench, sources_, terminal_);
+    }
     const size_t worst = check.measures.front().counted_case;
     const grading::CountedCase& counted = result_.counted.at(worst);
     out += detail(warplab::format("{} {}.", result_.counted.size() > 1 ? "Worst with" : "Counted with",

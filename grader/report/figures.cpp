@@ -130,7 +130,7 @@ Html traffic_figure(const diagnosis::Flows& flows) {
   direction("Reads", flows.reads, "kernel ← L1", "L1 ← L2");
   direction("Writes", flows.writes, "kernel → L1", "L1 → L2");
   caption += "L1 can serve a repeated read, but passes writes on to L2.";
-  if (!flows.reads.measured) caption += " The L2 figures are bounds: only a GPU can measure them.";
+  if (!flows.reads.measured) caption += " The L2 figures are the bounds that the counts give.";
   return svg.figure("traffic", y - 12, caption);
 }
 

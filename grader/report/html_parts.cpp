@@ -8,6 +8,7 @@
 #include "common/format.hpp"
 #include "common/text.hpp"
 #include "grader/diagnosis/traffic.hpp"
+#include "grader/report/estimate_facts.hpp"
 #include "grader/report/figures.hpp"
 #include "grader/report/page.hpp"
 #include "grader/report/words.hpp"
@@ -98,6 +99,7 @@ Html diagnoses_html(const std::vector<diagnosis::Diagnosis>& diagnoses, const ca
     const bool new_launch = found.launch && std::exchange(drawn, found.launch) != found.launch;
     findings.emplace_back(Fields{{"title", diagnosis::title(found.pattern)},
                                  {"message", prose(found.message)},
+                                 {"cost", cost_sentence(found)},
                                  {"request_figure", found.site ? request_figure(*found.site) : Html{}},
                                  {"waves_figure", new_launch ? waves_figure(*found.launch, card) : Html{}}});
     if (i + 1 == diagnoses.size() || diagnoses[i + 1].where != found.where)

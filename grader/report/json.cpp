@@ -1,11 +1,12 @@
-// Both JSON formats live here so that only one file of the module compiles the JSON library.
-#include <nlohmann/json.hpp>
+// The JSON of `check` and of `profile`.
+#include <cmath>
 #include <unordered_map>
 
 #include "common/format.hpp"
 #include "grader/device/counter_table.hpp"
 #include "grader/report/check.hpp"
 #include "grader/report/check_facts.hpp"
+#include "grader/report/json_parts.hpp"
 #include "grader/report/profile.hpp"
 #include "grader/report/profile_summary.hpp"
 #include "grader/report/sources.hpp"
@@ -14,23 +15,7 @@
 namespace warplab::report {
 namespace {
 
-using Json = nlohmann::ordered_json;
-
-constexpr int kFormat = 1;
-
-/// ASCII only, so that printing the file cannot steer a terminal either.
-std::string dump(const Json& json, int indent) { return json.dump(indent, ' ', true, Json::error_handler_t::replace); }
-
-Json or_null(const std::string& text) { return text.empty() ? Json() : Json(text); }
-
 Json to_json(const device::Dim3& dimensions) { return {dimensions.x, dimensions.y, dimensions.z}; }
-
-/// Adds `file` and `line`.
-Json placed(Json json, const device::SourceLine& where, const Sources& sources) {
-  json["file"] = where.line > 0 ? Json(sources.label(where.file)) : Json();
-  json["line"] = where.line > 0 ? Json(where.line) : Json();
-  return json;
-}
 
 Json other_place(const device::SourceLine& where, const Sources& sources) {
   return where.line > 0 ? placed(Json::object(), where, sources) : Json();
@@ -41,24 +26,10 @@ Json values_of(const record::LaunchRecord& launch, const cards::Card& card, cons
   Json json = Json::object();
   for (const Metric& metric : metrics) {
     if (const std::optional<double> value = metric.value(launch, card)) {
-      json[metric.name] = metric.whole ? Json(static_cast<uint64_t>(*value)) : Json(*value);
+      json[metric.name] = metric.whole ? Json(std::llround(*value)) : Json(*value);
     }
   }
   return json;
-}
-
-Json diagnosis_json(std::string_view pattern, std::string_view title, const std::string& message,
-                    const device::SourceLine& where, const Sources& sources) {
-  return placed({{"pattern", pattern}, {"title", title}, {"message", message}}, where, sources);
-}
-
-Json to_json(const std::vector<diagnosis::Diagnosis>& diagnoses, const Sources& sources) {
-  Json list = Json::array();
-  for (const diagnosis::Diagnosis& found : diagnoses) {
-    list.push_back(diagnosis_json(diagnosis::id(found.pattern), diagnosis::title(found.pattern), found.message,
-                                  found.where, sources));
-  }
-  return list;
 }
 
 Json lines_json(const diagnosis::Traffic& traffic, const Sources& sources) {
@@ -79,6 +50,29 @@ Json lines_json(const diagnosis::Traffic& traffic, const Sources& sources) {
   return list;
 }
 
+Json instructions_json(const diagnosis::Traffic& traffic, const Sources& sources) {
+  Json list = Json::array();
+  for (const diagnosis::LineTotal& line : traffic.lines) {
+    Json json = placed(Json::object(), line.where, sources);
+    for (const device::Counter counter : device::kCounters) {
+      const device::CounterInfo& row = device::info(counter);
+      if (!row.space || row.space == device::Space::local) json[row.name] = line.counters[counter];
+    }
+    list.push_back(std::move(json));
+  }
+  return list;
+}
+
+Json kernel_estimate_json(const diagnosis::Traffic& traffic, const Sources& sources) {
+  if (!traffic.estimate) return {};
+  Json json = estimate_json(*traffic.estimate);
+  json["lines"] = Json::array();
+  for (const diagnosis::LineTotal& line : traffic.lines) {
+    json["lines"].push_back(placed({{"time_us", to_the_nanosecond(line.time_us)}}, line.where, sources));
+  }
+  return json;
+}
+
 Json to_json(const record::KernelInfo& kernel, uint64_t launches, const Sources& sources) {
   Json json = placed({{"name", kernel.name}, {"launches", launches}}, kernel.where, sources);
   json.update({{"registers", kernel.resources.registers},
@@ -90,7 +84,7 @@ Json to_json(const record::KernelInfo& kernel, uint64_t launches, const Sources&
 
 Json diagnoses_json(const grading::Result& result, const grading::CheckResult& check, const Sources& sources) {
   if (check.status != grading::Status::fail) return Json::array();
-  Json list = to_json(check.diagnoses, sources);
+  Json list = diagnosis_list(check.diagnoses, sources);
   for (const grading::Hazard* hazard : hazards_of(result, check.id)) {
     const device::Finding& finding = hazard->finding;
     list.push_back(diagnosis_json(name_of(finding.kind), as_title(name_of(finding.kind)), finding.message,
@@ -118,7 +112,8 @@ Json to_json(const grading::Result& result, const grading::CheckResult& check, c
                       {"ratio", measure.ratio},
                       {"met", measure.met},
                       {"counted_case", measure.counted_case},
-                      {"message", measure.text}});
+                      {"message", measure.text},
+                      {"at_bench_size", limit.on_speed()}});
   }
   return {{"id", check.id},           {"status", grading::name_of(check.status)},
           {"points", check.points},   {"max_points", check.max_points},
@@ -142,16 +137,13 @@ Json to_json(const grading::FailedCase& failed) {
 }
 
 Json to_json(const grading::CountedCase& counted, const Sources& sources) {
-  Json counters = Json::object();
-  for (const device::Counter counter : device::kCounters)
-    counters[device::info(counter).name] = counted.totals.counters[counter];
   return {{"case", counted.name},
           {"device", counted.card.id},
           {"backend", counted.totals.from_hardware() ? "gpu" : "emulator"},
           {"launches", counted.launches.size()},
           {"job_load_bytes", counted.job_load_bytes},
           {"job_write_bytes", counted.job_write_bytes},
-          {"counters", counters},
+          {"counters", counters_json(counted.totals.counters)},
           {"fill", counted.fill},
           {"lines", lines_json(diagnosis::traffic_of(record::fold(counted.launches)), sources)}};
 }
@@ -174,6 +166,9 @@ Json to_json(const record::LaunchRecord& launch, const cards::Card& card, const 
     const uint64_t emulated = (*launch.report.counters)[counter];
     if (emulated != (*launch.hardware)[counter]) json["emulator_differs"][device::info(counter).name] = emulated;
   }
+  json["occupancy_limited_by"] = launch.occupancy.limited_by;
+  if (launch.report.estimate) json["estimate"] = estimate_json(*launch.report.estimate);
+  if (!metrics.empty()) json["estimated_metrics"] = estimated_names(launch, card, metrics);
   return json;
 }
 
@@ -181,7 +176,7 @@ Json to_json(const record::LaunchRecord& launch, const cards::Card& card, const 
 
 std::string check_json(const grading::Result& result) {
   const Sources sources(result.sources, result.file);
-  Json json = {{"format", kFormat},
+  Json json = {{"format", kJsonFormat},
                {"lab", result.lab},
                {"backend", result.backend},
                {"score", result.score},
@@ -229,12 +224,13 @@ std::string check_json(const grading::Result& result) {
                {"confinement", {{"compile", result.compile_confinement}, {"run", result.run_confinement}}},
                {"timings", Json::object()}});
   for (const grading::Timing& timing : result.timings) json["timings"][timing.phase] = timing.seconds;
+  json["bench"] = result.bench ? bench_case_json(*result.bench, sources) : Json();
   return dump(json, 2) + '\n';
 }
 
 std::string profile_json(const profiling::Profile& profile, const std::vector<Metric>& metrics) {
   const Sources sources(profile.sources, profile.file);
-  Json json = {{"format", kFormat},
+  Json json = {{"format", kJsonFormat},
                {"backend", profile.backend.name()},
                {"file", profile.file},
                {"arguments", profile.arguments},
@@ -257,7 +253,9 @@ std::string profile_json(const profiling::Profile& profile, const std::vector<Me
     }
     Json entry = to_json(kernel, summary->traffic.launches, sources);
     entry.update(
-        {{"lines", lines_json(summary->traffic, sources)}, {"diagnoses", to_json(summary->diagnoses, sources)}});
+        {{"lines", lines_json(summary->traffic, sources)}, {"diagnoses", diagnosis_list(summary->diagnoses, sources)}});
+    entry["instructions"] = instructions_json(summary->traffic, sources);
+    entry["estimate"] = kernel_estimate_json(summary->traffic, sources);
     json["kernels"].push_back(std::move(entry));
   }
   for (const Warning& warning : warnings_of(profile)) {

@@ -1,11 +1,12 @@
 report_lib = static_library('report',
-  'check_facts.cpp', 'check_html.cpp', 'check_text.cpp', 'figures.cpp', 'html_parts.cpp', 'json.cpp', 'junit.cpp',
-  'metrics.cpp', 'page.cpp', 'profile_csv.cpp', 'profile_html.cpp', 'profile_summary.cpp', 'profile_text.cpp',
-  'progress.cpp', 'request_figure.cpp', 'sources.cpp', 'svg.cpp', 'table.cpp', 'template.cpp', 'terminal.cpp',
-  'text_parts.cpp', 'text_pictures.cpp', 'words.cpp',
-  dependencies: [grading_dep, profiling_dep, json_dep],
+  'bench_report.cpp', 'check_facts.cpp', 'check_html.cpp', 'check_text.cpp', 'comparison_report.cpp',
+  'count_metrics.cpp', 'estimate_facts.cpp', 'estimate_html.cpp', 'estimate_metrics.cpp', 'figures.cpp',
+  'html_parts.cpp', 'json.cpp', 'json_parts.cpp', 'junit.cpp', 'metrics.cpp', 'page.cpp', 'profile_csv.cpp',
+  'profile_html.cpp', 'profile_summary.cpp', 'profile_text.cpp', 'progress.cpp', 'request_figure.cpp', 'sources.cpp',
+  'svg.cpp', 'table.cpp', 'template.cpp', 'terminal.cpp', 'text_parts.cpp', 'text_pictures.cpp', 'words.cpp',
+  dependencies: [comparison_dep, profiling_dep, json_dep],
 )
-report_dep = declare_dependency(link_with: report_lib, dependencies: [grading_dep, profiling_dep])
+report_dep = declare_dependency(link_with: report_lib, dependencies: [comparison_dep, profiling_dep])
 
 install_subdir('templates', install_dir: data_dir / 'grader/report')
 

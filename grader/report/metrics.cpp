@@ -6,207 +6,18 @@
 #include "common/format.hpp"
 #include "common/text.hpp"
 #include "grader/device/counter_table.hpp"
-#include "grader/diagnosis/traffic.hpp"
-#include "grader/diagnosis/waves.hpp"
+#include "grader/report/metric_definitions.hpp"
 
 namespace warplab::report {
 namespace {
 
-using cards::Card;
-using device::AccessKind;
-using device::Counter;
-using record::LaunchRecord;
-using Figure = std::optional<double>;
-using Formula = std::function<Figure(const LaunchRecord&, const Card&)>;
-
-struct Definition {
-  std::string name, unit;
-  bool whole = true;
-  Formula value;
-  std::vector<std::string> nsight, nvprof;
-};
-
-Formula count(Counter counter) {
-  return [counter](const LaunchRecord& launch, const Card&) -> Figure {
-    const std::optional<device::Counters> counters =
-        device::gpu_measures(counter) ? launch.counters() : launch.report.counters;
-    return counters ? Figure((*counters)[counter]) : std::nullopt;
-  };
-}
-
-Formula quotient(const Formula& amount, const Formula& per, double scale = 1) {
-  return [=](const LaunchRecord& launch, const Card& card) -> Figure {
-    const Figure a = amount(launch, card), b = per(launch, card);
-    return a && b && *b > 0 ? Figure(scale * *a / *b) : std::nullopt;
-  };
-}
-
-Formula scaled(const Formula& amount, double scale) {
-  return [=](const LaunchRecord& launch, const Card& card) -> Figure {
-    const Figure value = amount(launch, card);
-    return value ? Figure(*value * scale) : std::nullopt;
-  };
-}
-
-Formula sum(const Formula& first, const Formula& second) {
-  return [=](const LaunchRecord& launch, const Card& card) -> Figure {
-    const Figure a = first(launch, card), b = second(launch, card);
-    return a && b ? Figure(*a + *b) : std::nullopt;
-  };
-}
-
-/// Adds up something of the emulator's sites of one kind.
-Formula over_sites(device::Space space, AccessKind kind, uint64_t (*part)(const device::Site&)) {
-  return [=](const LaunchRecord& launch, const Card&) -> Figure {
-    if (!launch.report.counters) return std::nullopt;
-    double total = 0;
-    for (const device::Site& site : launch.report.sites)
-      total += site.space == space && site.kind == kind ? part(site) : 0;
-    return total;
-  };
-}
-
-Formula reading(const char* name) {
-  return [=](const LaunchRecord& launch, const Card&) { return diagnosis::reading(launch, name); };
-}
-
-Definition of_counter(std::string_view name) {
-  const device::CounterInfo& row = *device::find_counter(name);
-  Definition definition{row.name,  std::string(device::name_of(row.unit)), true, count(row.parts.front()), row.nsight,
-                        row.nvprof};
-  if (row.hardware.size() == 1) definition.nsight.insert(definition.nsight.begin(), row.hardware.front().name);
-  return definition;
-}
-
-/// The metrics that loads and stores both have, with "ld" or "st" in the other tools' names.
-void add_direction(std::vector<Definition>& all, AccessKind kind) {
-  const bool load = kind == AccessKind::load;
-  const auto named = [load](std::string_view pattern) {
-    return replace_all(replace_all(pattern, "$", load ? "load" : "store"), "@", load ? "ld" : "st");
-  };
-  const auto add = [&](const char* name, const char* unit, bool whole, Formula value, std::vector<std::string> nsight,
-                       std::vector<std::string> nvprof) {
-    for (std::string& alias : nsight) alias = named(alias);
-    for (std::string& alias : nvprof) alias = named(alias);
-    all.push_back({named(name), unit, whole, std::move(value), std::move(nsight), std::move(nvprof)});
-  };
-  const Formula requests = count(load ? Counter::global_load_requests : Counter::global_store_requests);
-  const Formula sectors = count(load ? Counter::global_load_sectors : Counter::global_store_sectors);
-  const Formula bytes = count(load ? Counter::global_load_bytes : Counter::global_store_bytes);
-  const Formula lines = count(load ? Counter::global_load_lines : Counter::global_store_lines);
-  const Formula shared = count(load ? Counter::shared_load_requests : Counter::shared_store_requests);
-  const Formula wavefronts = count(load ? Counter::shared_load_wavefronts : Counter::shared_store_wavefronts);
-  const auto conflicts = [](const device::Site& site) {
-    return site.wavefronts - std::min(site.wavefronts, site.ideal);
-  };
-
-  all.push_back(of_counter(named("global_$_requests")));
-  all.push_back(of_counter(named("global_$_sectors")));
-  all.push_back(of_counter(named("global_$_bytes")));
-  add("global_$_sector_bytes", "byte", true, scaled(sectors, device::kSectorBytes),
-      {"l1tex__t_bytes_pipe_lsu_mem_global_op_@.sum"}, {});
-  all.push_back(of_counter(named("global_$_lines")));
-  add("global_$_sectors_per_request", "sector", false, quotient(sectors, requests),
-      {"l1tex__average_t_sectors_per_request_pipe_lsu_mem_global_op_@.ratio"}, {"g@_transactions_per_request"});
-  add("global_$_lines_per_request", "line", false, quotient(lines, requests), {}, {});
-  add("global_$_bytes_per_sector", "byte", false, quotient(bytes, sectors),
-      {"smsp__sass_average_data_bytes_per_sector_mem_global_op_@.ratio"}, {});
-  add("global_$_efficiency", "%", false, quotient(bytes, sectors, 100.0 / device::kSectorBytes),
-      {"smsp__sass_average_data_bytes_per_sector_mem_global_op_@.pct"}, {"g@_efficiency"});
-  all.push_back(of_counter(named("shared_$_requests")));
-  all.push_back(of_counter(named("shared_$_wavefronts")));
-  add("shared_$_wavefronts_per_request", "wavefront", false, quotient(wavefronts, shared), {},
-      {"shared_$_transactions_per_request"});
-  add("shared_$_conflicts", "wavefront", true, over_sites(device::Space::shared, kind, conflicts),
-      {"l1tex__data_bank_conflicts_pipe_lsu_mem_shared_op_@.sum"}, {"shared_@_bank_conflict"});
-}
-
-/// In the order of the columns of `--metrics all`, which is kept from release to release.
-std::vector<Definition> definitions() {
-  std::vector<Definition> all;
-  add_direction(all, AccessKind::load);
-  add_direction(all, AccessKind::store);
-  const auto bytes = [](const device::Site& site) { return site.bytes; };
-  const auto shared = [&](AccessKind kind) { return over_sites(device::Space::shared, kind, bytes); };
-  const Formula shared_bytes =
-      sum(sum(shared(AccessKind::load), shared(AccessKind::store)), shared(AccessKind::atomic));
-  const Formula wavefronts = sum(sum(count(Counter::shared_load_wavefronts), count(Counter::shared_store_wavefronts)),
-                                 count(Counter::shared_atomic_wavefronts));
-  const Formula atomics = count(Counter::global_atomic_requests),
-                atomic_sectors = count(Counter::global_atomic_sectors);
-  const auto add = [&all](Definition definition) { all.push_back(std::move(definition)); };
-  for (const char* name : {"global_atomic_requests", "global_atomic_sectors"}) add(of_counter(name));
-  add({"global_atomic_sectors_per_request",
-       "sector",
-       false,
-       quotient(atomic_sectors, atomics),
-       {},
-       {"atomic_transactions_per_request"}});
-  for (const char* name : {"global_lines", "shared_atomic_requests", "shared_atomic_wavefronts"}) add(of_counter(name));
-  add({"shared_efficiency",
-       "%",
-       false,
-       quotient(shared_bytes, wavefronts, 100.0 / device::kLineBytes),
-       {"smsp__sass_average_data_bytes_per_wavefront_mem_shared.pct"},
-       {"shared_efficiency"}});
-  add({"grid_size",
-       "block",
-       true,
-       [](const LaunchRecord& l, const Card&) { return static_cast<double>(l.grid.volume()); },
-       {"launch__grid_size"}});
-  add({"block_size",
-       "thread",
-       true,
-       [](const LaunchRecord& l, const Card&) { return static_cast<double>(l.block.volume()); },
-       {"launch__block_size"}});
-  add({"registers",
-       "register",
-       true,
-       [](const LaunchRecord& l, const Card&) { return l.kernel.resources.registers; },
-       {"launch__registers_per_thread"}});
-  add({"static_shared_bytes",
-       "byte",
-       true,
-       [](const LaunchRecord& l, const Card&) { return l.kernel.resources.static_shared_bytes; },
-       {"launch__shared_mem_per_block_static"}});
-  add({"dynamic_shared_bytes",
-       "byte",
-       true,
-       [](const LaunchRecord& l, const Card&) { return l.dynamic_shared_bytes; },
-       {"launch__shared_mem_per_block_dynamic"}});
-  add({"theoretical_occupancy",
-       "%",
-       false,
-       [](const LaunchRecord& l, const Card&) { return 100 * l.occupancy.fraction; },
-       {"sm__maximum_warps_per_active_cycle_pct"}});
-  add({"fill", "ratio", false, diagnosis::fill_of});
-  add({"achieved_occupancy", "ratio", false, reading("achieved_occupancy"), {}, {"achieved_occupancy"}});
-  add({"achieved_occupancy_percent",
-       "%",
-       false,
-       scaled(reading("achieved_occupancy"), 100),
-       {"sm__warps_active.avg.pct_of_peak_sustained_active"}});
-  add({"l2_read_sectors",
-       "sector",
-       true,
-       reading("l2_read_sectors"),
-       {"l1tex__m_xbar2l1tex_read_sectors.sum"},
-       {"l2_tex_read_transactions"}});
-  add({"l2_write_sectors",
-       "sector",
-       true,
-       reading("l2_write_sectors"),
-       {"l1tex__m_l1tex2xbar_write_sectors.sum"},
-       {"l2_tex_write_transactions"}});
-  for (const Counter counter : device::kCounters) {
-    const std::string& name = device::info(counter).name;
-    if (std::none_of(all.begin(), all.end(), [&](const Definition& old) { return old.name == name; }))
-      add(of_counter(name));
-  }
+std::vector<MetricDefinition> definitions() {
+  std::vector<MetricDefinition> all = count_metrics();
+  for (MetricDefinition& definition : estimate_metrics()) all.push_back(std::move(definition));
   return all;
 }
 
-std::vector<std::string> names_of(const Definition& definition) {
+std::vector<std::string> names_of(const MetricDefinition& definition) {
   std::vector<std::string> names = {definition.name};
   names.insert(names.end(), definition.nvprof.begin(), definition.nvprof.end());
   for (const std::string& name : definition.nsight) {
@@ -216,18 +27,14 @@ std::vector<std::string> names_of(const Definition& definition) {
   return names;
 }
 
-Error unknown_metric(const std::string& name, const std::vector<Definition>& all) {
+Error unknown_metric(const std::string& name, const std::vector<MetricDefinition>& all) {
   std::string advice;
-  for (const char* word :
-       {"throughput", "per_second", "time", "cycles", "hit_rate", "dram", "stall", "utilization", "ipc"}) {
-    if (contains(name, word))
-      advice = " It depends on a real card's timing or caches, which warplab does not model: use ncu for it.";
-  }
+  if (contains(name, "stall")) advice = " warplab does not tell a warp's reasons for stalling apart: use ncu for it.";
   if (contains(name, "global_op_atom") || contains(name, "global_op_red")) {
     advice = " warplab counts _atom and _red together, as global_atomic_requests and global_atomic_sectors.";
   }
   std::vector<std::string> known;
-  for (const Definition& definition : all) {
+  for (const MetricDefinition& definition : all) {
     for (std::string& alias : names_of(definition)) known.push_back(std::move(alias));
   }
   return Error{
@@ -237,18 +44,27 @@ Error unknown_metric(const std::string& name, const std::vector<Definition>& all
 
 }  // namespace
 
+std::optional<double> Metric::value(const record::LaunchRecord& launch, const cards::Card& card) const {
+  if (estimated(launch, card)) return estimate(launch, card);
+  return counted ? counted(launch, card) : std::nullopt;
+}
+
+bool Metric::estimated(const record::LaunchRecord& launch, const cards::Card& card) const {
+  return estimate && launch.report.estimate && !(counted && counted(launch, card));
+}
+
 std::vector<Metric> parse_metrics(const std::vector<std::string>& lists) {
-  const std::vector<Definition> all = definitions();
+  const std::vector<MetricDefinition> all = definitions();
   std::vector<Metric> metrics;
-  const auto add = [&metrics](const std::string& name, const Definition& definition) {
+  const auto add = [&metrics](const std::string& name, const MetricDefinition& definition) {
     if (std::any_of(metrics.begin(), metrics.end(), [&](const Metric& metric) { return metric.name == name; })) return;
-    metrics.push_back({name, definition.unit, definition.whole, definition.value});
+    metrics.push_back({name, definition.unit, definition.whole, definition.value, definition.estimate});
   };
   for (const std::string& field : split(join(lists, ","), ',')) {
     const std::string name(trim(field));
     if (name.empty()) continue;
     bool known = false;
-    for (const Definition& definition : all) {
+    for (const MetricDefinition& definition : all) {
       const std::vector<std::string> names = names_of(definition);
       if (name != "all" && std::find(names.begin(), names.end(), name) == names.end()) continue;
       add(name == "all" ? definition.name : name, definition);
@@ -259,26 +75,35 @@ std::vector<Metric> parse_metrics(const std::vector<std::string>& lists) {
   return metrics;
 }
 
+std::vector<std::string> estimated_names(const record::LaunchRecord& launch, const cards::Card& card,
+                                         const std::vector<Metric>& metrics) {
+  std::vector<std::string> names;
+  for (const Metric& metric : metrics) {
+    if (metric.estimated(launch, card)) names.push_back(metric.name);
+  }
+  return names;
+}
+
 std::vector<Metric> counter_metrics() {
   std::vector<std::string> names;
   names.reserve(device::kCounters.size());
-  for (const Counter counter : device::kCounters) names.push_back(device::info(counter).name);
+  for (const device::Counter counter : device::kCounters) names.push_back(device::info(counter).name);
   return parse_metrics(names);
 }
 
 std::string metrics_text(const Terminal& terminal) {
   std::string out;
-  for (const Definition& definition : definitions()) {
-    out += warplab::format("{} ({})\n", terminal.paint(Tone::strong, definition.name), definition.unit);
+  for (const MetricDefinition& definition : definitions()) {
+    out += warplab::format("{} ({}{})\n", terminal.paint(Tone::strong, definition.name), definition.unit,
+                           !definition.estimate ? ""
+                           : definition.value   ? ", an estimate without a GPU"
+                                                : ", an estimate");
     for (const std::string& name : definition.nsight)
       out += warplab::format("  {} {}\n", terminal.paint(Tone::faint, "ncu   "), name);
     for (const std::string& name : definition.nvprof)
       out += warplab::format("  {} {}\n", terminal.paint(Tone::faint, "nvprof"), name);
   }
-  return out + '\n' +
-         terminal.wrap(
-             "Fill is a model. Achieved occupancy and the L2 figures need a GPU's counters. `all` asks for every "
-             "metric.");
+  return out + '\n' + terminal.wrap("Fill is a model. `all` asks for every metric.");
 }
 
 }  // namespace warplab::report

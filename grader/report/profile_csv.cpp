@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <unordered_map>
 
 #include "common/format.hpp"
@@ -24,17 +25,41 @@ std::string cells_of(const record::LaunchRecord& launch, const profiling::Profil
   return row;
 }
 
+/// What follows the counters.
+std::string estimate_cells(const record::LaunchRecord& launch) {
+  const std::optional<device::Estimate>& estimate = launch.report.estimate;
+  if (!estimate) return ",,,,,";
+  return warplab::format(",{:.3f},{},{},{},{}", estimate->time_us, device::name_of(estimate->bound).id,
+                         estimate->l2_read_sectors, estimate->l2_write_sectors, estimate->dram_read_bytes);
+}
+
+/// What follows the metrics that were asked for: the names of those that are estimates.
+std::string marks_cell(const record::LaunchRecord& launch, const cards::Card& card,
+                       const std::vector<Metric>& metrics) {
+  return "," + join(estimated_names(launch, card, metrics), " ");
+}
+
 }  // namespace
 
 std::string profile_csv(const profiling::Profile& profile, const std::vector<Metric>& metrics) {
   const std::vector<Metric> columns = metrics.empty() ? counter_metrics() : metrics;
   std::string out = "launch,kernel,grid_x,grid_y,grid_z,block_x,block_y,block_z,backend,outcome,sampled_blocks";
   for (const Metric& metric : columns) out += ',' + metric.name;
-  out += '\n';
+  const bool marked =
+      std::any_of(metrics.begin(), metrics.end(), [](const Metric& metric) { return metric.estimate != nullptr; });
+  if (metrics.empty())
+    out +=
+        ",estimated_time_us,estimated_bound,estimated_l2_read_sectors,estimated_l2_write_sectors,estimated_dram_read_"
+        "bytes";
+  out += marked ? ",estimated_metrics\n" : "\n";
   std::unordered_map<const record::LaunchRecord*, std::string> rows;
   for (size_t i = 0; i < profile.launches.size(); ++i) {
     std::string& row = rows[profile.launches[i].get()];
-    if (row.empty()) row = cells_of(*profile.launches[i], profile, columns);
+    if (const record::LaunchRecord& launch = *profile.launches[i]; row.empty()) {
+      row = cells_of(launch, profile, columns);
+      if (metrics.empty()) row += estimate_cells(launch);
+      if (marked) row += marks_cell(launch, profile.card, metrics);
+    }
     out += warplab::format("{},{}\n", i + 1, row);
   }
   return out;

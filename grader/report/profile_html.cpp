@@ -1,5 +1,7 @@
 #include "common/format.hpp"
 #include "common/text.hpp"
+#include "grader/report/estimate_facts.hpp"
+#include "grader/report/estimate_html.hpp"
 #include "grader/report/figures.hpp"
 #include "grader/report/html_parts.hpp"
 #include "grader/report/profile.hpp"
@@ -9,12 +11,22 @@
 namespace warplab::report {
 namespace {
 
-constexpr size_t kMostLaunches = 500;
+constexpr size_t kMostLaunchRows = 500, kMostLineRows = 40;
+
+Html html_unless_empty(const Table& table) { return table.rows.empty() ? Html{} : table.html(); }
+
+Fields time_fields(const KernelSummary& kernel, const cards::Card& card, const Sources& sources) {
+  if (!kernel.traffic.estimate) return {};
+  return {{"sentence", time_sentence(kernel.traffic, card)},
+          {"estimate", estimate_html(*kernel.traffic.estimate)},
+          {"launch_times", html_unless_empty(launch_times_table(kernel, kMostLaunchRows))},
+          {"line_times", html_unless_empty(line_times_table(kernel.traffic, sources, kMostLineRows))}};
+}
 
 Fields kernel_fields(const KernelSummary& kernel, size_t index, const profiling::Profile& profile,
                      const std::vector<Metric>& metrics, const Sources& sources) {
   List tables;
-  for (size_t i = 0; !metrics.empty() && i < kernel.launches.size() && i < kMostLaunches; ++i) {
+  for (size_t i = 0; !metrics.empty() && i < kernel.launches.size() && i < kMostLaunchRows; ++i) {
     tables.emplace_back(Fields{{"open", i == 0},
                                {"launch", launch_label(kernel, i)},
                                {"table", metrics_table(*kernel.launches[i].record, profile.card, metrics).html()}});
@@ -26,7 +38,9 @@ Fields kernel_fields(const KernelSummary& kernel, size_t index, const profiling:
           {"name", shortened(kernel.kernel->name, 400)},
           {"quote", quote_html(kernel.kernel->where, sources)},
           {"resources", resources_sentence(*kernel.typical)},
-          {"launches", launches_table(kernel, profile.card, kMostLaunches).html()},
+          {"launches", launches_table(kernel, profile.card, kMostLaunchRows).html()},
+          {"instructions", html_unless_empty(instructions_table(kernel.traffic, sources, kMostLineRows))},
+          {"time", time_fields(kernel, profile.card, sources)},
           {"metrics", tables},
           {"sweeps", sweeps},
           {"diagnoses", diagnoses_html(kernel.diagnoses, profile.card, sources)},
@@ -48,26 +62,35 @@ std::string profile_html(const profiling::Profile& profile, const std::vector<Me
   Html warnings;
   for (const Warning& warning : warnings_of(profile)) {
     warnings += hazard_html(as_title(warning.kind), warning.where, warning.other, warning.message,
-                            warplab::format("In {}, {}.", warning.kernel, counted(warning.count, "time")), sources);
+                            warplab::format("Seen {}{}.", counted(warning.count, "time"),
+                                            warning.kernel.empty() ? "" : " in " + warning.kernel),
+                            sources);
     flags.push_back({warning.where, as_title(warning.kind)});
     flags.push_back({warning.other, as_title(warning.kind)});
   }
   List sections;
+  std::vector<RooflinePoint> points;
   for (const KernelSummary& kernel : kernels) {
     sections.emplace_back(kernel_fields(kernel, sections.size(), profile, metrics, sources));
+    points.push_back({kernel.kernel->short_name(), kernel.traffic});
     flags.push_back({kernel.kernel->where, ""});
     for (const diagnosis::Diagnosis& found : kernel.diagnoses)
       flags.push_back({found.where, std::string(diagnosis::title(found.pattern))});
   }
   const std::string title = "Profile of " + printable_line(profile.file);
   const std::vector<device::Site> sites = diagnosis::by_line(diagnosis::traffic_of(record::fold(profile.launches)));
-  return report_page(title,
-                     render("profile", {{"title", title},
-                                        {"facts", facts_html(facts)},
-                                        {"kernels_table", kernels.size() > 1 ? kernels_table(kernels).html() : Html{}},
-                                        {"warnings", warnings},
-                                        {"kernels", sections},
-                                        {"source", source_view(sources, sites, flags)}}));
+  return report_page(
+      title, render("profile",
+                    {{"title", title},
+                     {"facts", facts_html(facts)},
+                     {"kernels_table", kernels.size() > 1 ? kernels_table(kernels).html() : Html{}},
+                     {"times_table", kernels.size() > 1 ? html_unless_empty(kernel_times_table(kernels)) : Html{}},
+                     {"findings_table",
+                      kernels.size() > 1 ? html_unless_empty(findings_table(kernels, sources, kMostLineRows)) : Html{}},
+                     {"roofline", roofline_figure(points)},
+                     {"warnings", warnings},
+                     {"kernels", sections},
+                     {"source", source_view(sources, sites, flags)}}));
 }
 
 }  // namespace warplab::report

@@ -5,6 +5,7 @@
 #include <map>
 #include <set>
 
+#include "common/decimal.hpp"
 #include "common/format.hpp"
 #include "common/text.hpp"
 #include "grader/device/counter_table.hpp"
@@ -25,7 +26,7 @@ std::vector<Series> varying(const std::vector<const LaunchRecord*>& launches, co
                             const std::vector<Metric>& metrics) {
   std::vector<Series> found;
   for (const Metric& metric : metrics) {
-    Series series{metric.name};
+    Series series{metric.name + (metric.estimated(*launches.front(), card) ? " (estimate)" : "")};
     for (const LaunchRecord* launch : launches) {
       if (const std::optional<double> value = metric.value(*launch, card)) series.values.push_back(*value);
     }
@@ -154,9 +155,9 @@ std::vector<std::pair<std::string, std::string>> profile_facts(const profiling::
   if (!idle.empty() && !filtered && profile.unsupported.empty())
     facts.emplace_back("Not run", listed(idle) + ": defined, but never launched");
   if (all > 0) {
-    facts.emplace_back("Sampled",
-                       warplab::format("In the launches marked *, {} of {} blocks ran. Their counts are not scaled up.",
-                                       grouped(run), grouped(all)));
+    facts.emplace_back("Sampled", warplab::format("In the launches marked *, {} of {} blocks ran. Their counts are not "
+                                                  "scaled up, but estimates are for every block.",
+                                                  grouped(run), grouped(all)));
   }
   for (const std::string& note : profile.notes) facts.emplace_back("Note", note);
   return facts;
@@ -171,7 +172,7 @@ std::string resources_sentence(const LaunchRecord& launch) {
   if (resources.spill_bytes > 0) parts.push_back(grouped(resources.spill_bytes) + " B spilled");
   const cards::Occupancy& occupancy = launch.occupancy;
   parts.push_back(warplab::format("theoretical occupancy {}{}", percent(occupancy.fraction),
-                                  occupancy.fraction < 1 ? " (limited by " + occupancy.limited_by + ")" : ""));
+                                  " (limited by " + occupancy.limited_by + ")"));
   if (const auto achieved = diagnosis::reading(launch, "achieved_occupancy"))
     parts.push_back("achieved " + percent(*achieved));
   return join(parts, ", ");
@@ -225,14 +226,46 @@ Table launches_table(const KernelSummary& kernel, const cards::Card& card, size_
   return table;
 }
 
+std::string line_cell(const device::SourceLine& where, const Sources& sources) {
+  const std::string place = sources.in_main_file(where) ? std::to_string(where.line) : sources.place(where);
+  return (place.empty() ? "unknown line" : place + "  ") + sources.quote(where);
+}
+
+Table instructions_table(const diagnosis::Traffic& traffic, const Sources& sources, size_t most_rows) {
+  using enum device::Counter;
+  std::vector<const diagnosis::LineTotal*> lines;
+  for (const diagnosis::LineTotal& line : traffic.lines) {
+    if (line.counters[warp_instructions] > 0) lines.push_back(&line);
+  }
+  std::stable_sort(lines.begin(), lines.end(),
+                   [](auto* a, auto* b) { return a->counters[warp_instructions] > b->counters[warp_instructions]; });
+  lines.resize(std::min(lines.size(), most_rows));
+  std::sort(lines.begin(), lines.end());  // Back into the order of the source.
+
+  Table table{.heads = {"line", "warp\ninstructions", "lanes\nof 32", "float\nflops", "double\nflops",
+                        "divergent\nbranches", "local\nsectors"}};
+  const auto add = [&table](const std::string& label, const device::Counters& c) {
+    const auto cell = [](uint64_t count) { return count > 0 ? grouped(count) : "–"; };
+    table.rows.push_back(
+        {{label, cell(c[warp_instructions]), per(c[lane_instructions], c[warp_instructions]), cell(c[fp32_flops]),
+          cell(c[fp64_flops]), cell(c[divergent_branches]), cell(c[local_load_sectors] + c[local_store_sectors])}});
+  };
+  for (const diagnosis::LineTotal* line : lines) add(shortened(line_cell(line->where, sources), 100), line->counters);
+  if (traffic.counters[warp_instructions] > 0) add("all lines", traffic.counters);
+  table.drop_empty_columns();
+  return table;
+}
+
 Table metrics_table(const LaunchRecord& launch, const cards::Card& card, const std::vector<Metric>& metrics) {
-  Table table{.heads = {"metric", "value"}};
+  Table table{.heads = {"metric", "value", ""}};
   for (const Metric& metric : metrics) {
     const std::optional<double> value = metric.value(launch, card);
-    std::string text = "n/a";
-    if (value)
-      text = metric.whole ? figure(*value) : warplab::format("{:.2f}{}", *value, metric.unit == "%" ? "%" : "");
-    table.rows.push_back({{metric.name, text}});
+    const std::string text = value ? decimal(*value, metric.whole ? 0 : 2) + (metric.unit == "%" ? "%" : "") : "n/a";
+    table.rows.push_back({{metric.name, text, metric.estimated(launch, card) ? "(estimate)" : ""}});
+  }
+  if (std::all_of(table.rows.begin(), table.rows.end(),
+                  [](const Table::Row& row) { return row.cells.back().empty(); })) {
+    table.drop_columns(2, 3);
   }
   return table;
 }

@@ -8,6 +8,7 @@
 #include "grader/profiling/profile.hpp"
 #include "grader/report/metrics.hpp"
 #include "grader/report/series.hpp"
+#include "grader/report/sources.hpp"
 #include "grader/report/table.hpp"
 
 /// A profile gathered by kernel, as every rendering shows it.
@@ -41,6 +42,10 @@ std::string launch_label(const KernelSummary& kernel, size_t index);
 Table kernels_table(const std::vector<KernelSummary>& kernels);
 /// A row for each distinct launch, with the counts of one.
 Table launches_table(const KernelSummary& kernel, const cards::Card& card, size_t most_rows);
+/// The counts of instructions, flops, branches and local memory, for the busiest lines. No rows if there are none.
+Table instructions_table(const diagnosis::Traffic& traffic, const Sources& sources, size_t most_rows);
+/// "7  out[i] = in[i];", with the file's name unless it is the main file.
+std::string line_cell(const device::SourceLine& where, const Sources& sources);
 Table metrics_table(const record::LaunchRecord& launch, const cards::Card& card, const std::vector<Metric>& metrics);
 
 }  // namespace warplab::report

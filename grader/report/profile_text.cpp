@@ -2,6 +2,7 @@
 
 #include "common/format.hpp"
 #include "common/text.hpp"
+#include "grader/report/estimate_facts.hpp"
 #include "grader/report/profile.hpp"
 #include "grader/report/profile_summary.hpp"
 #include "grader/report/text_parts.hpp"
@@ -14,7 +15,11 @@ namespace {
 using device::Site;
 using device::Space;
 
-constexpr size_t kMostLaunches = 12, kMostAccesses = 12, kMostWarnings = 10;
+constexpr size_t kMostLaunches = 12, kMostAccesses = 12, kMostWarnings = 10, kMostLines = 4, kMostFindings = 5;
+
+std::string unless_empty(const Table& table, const Terminal& terminal) {
+  return table.rows.empty() ? "" : '\n' + table.text(terminal, 2);
+}
 
 /// The costliest accesses to one kind of memory, under the lines that make them.
 std::string lines_text(const std::vector<Site>& all, Space space, const Sources& sources, const Terminal& terminal) {
@@ -35,10 +40,7 @@ std::string lines_text(const std::vector<Site>& all, Space space, const Sources&
   const Site* before = nullptr;
   for (const Site* site : sites) {
     if (!before || before->where != site->where) {
-      const std::string place =
-          sources.in_main_file(site->where) ? std::to_string(site->where.line) : sources.place(site->where);
-      table.rows.push_back(
-          {{(place.empty() ? "unknown line" : place + "  ") + sources.quote(site->where)}, Tone::accent});
+      table.rows.push_back({{line_cell(site->where, sources)}, Tone::accent});
     }
     before = site;
     const auto with_ideal = [site](double count, double ideal) {
@@ -73,15 +75,17 @@ std::string counts_text(const KernelSummary& kernel, const cards::Card& card, co
   const std::vector<Site> sites = diagnosis::by_line(kernel.traffic);
   std::string out = '\n' + launches_table(kernel, card, kMostLaunches).text(terminal, 2) +
                     lines_text(sites, Space::global, sources, terminal) +
-                    lines_text(sites, Space::shared, sources, terminal);
-  device::SourceLine quoted;
-  bool partial = false;
-  for (const diagnosis::Diagnosis& found : kernel.diagnoses) {
-    out += '\n' + (found.where != quoted ? quote_text(found.where, sources, terminal) : "");
-    quoted = found.where;
-    out += diagnosis_text(found, card, terminal);
-    partial = partial || found.pattern == diagnosis::Pattern::partial_sectors;
+                    lines_text(sites, Space::shared, sources, terminal) +
+                    unless_empty(instructions_table(kernel.traffic, sources, kMostLines), terminal);
+  if (const std::optional<device::Estimate>& estimate = kernel.traffic.estimate) {
+    out += '\n' + terminal.wrap(terminal.paint(Tone::strong, time_sentence(kernel.traffic, card)), 2) +
+           estimate_text(*estimate, terminal) + unless_empty(launch_times_table(kernel, kMostLaunches), terminal) +
+           unless_empty(line_times_table(kernel.traffic, sources, kMostLines), terminal);
   }
+  out += diagnoses_text(kernel.diagnoses, card, sources, terminal);
+  const bool partial = std::any_of(
+      kernel.diagnoses.begin(), kernel.diagnoses.end(),
+      [](const diagnosis::Diagnosis& found) { return found.pattern == diagnosis::Pattern::partial_sectors; });
   return partial ? out + '\n' + traffic_picture(diagnosis::flows_of(kernel.traffic), terminal) : out;
 }
 
@@ -90,9 +94,10 @@ std::string warnings_text(const profiling::Profile& profile, const Sources& sour
   std::string out;
   for (size_t i = 0; i < warnings.size() && i < kMostWarnings; ++i) {
     const Warning& warning = warnings[i];
-    const std::string title = warplab::format(
-        "! Warning: {} in {}{}", replace_all(warning.kind, "-", " "), printable_line(shortened(warning.kernel, 120)),
-        warning.count > 1 ? warplab::format(", {} times", grouped(warning.count)) : "");
+    const std::string title =
+        warplab::format("! Warning: {}{}{}", replace_all(warning.kind, "-", " "),
+                        warning.kernel.empty() ? "" : " in " + printable_line(shortened(warning.kernel, 120)),
+                        warning.count > 1 ? warplab::format(", {} times", grouped(warning.count)) : "");
     out += '\n' + terminal.wrap("", terminal.paint(Tone::warning, title), 2);
     if (warning.other != warning.where) out += quote_text(warning.other, sources, terminal);
     out += quote_text(warning.where, sources, terminal) + terminal.wrap(printable(warning.message), 4);
@@ -115,7 +120,12 @@ std::string profile_text(const profiling::Profile& profile, const std::vector<Me
     const bool alarming = label == "Not run" || label == "Sampled";
     out += fact_text(label, text, terminal, label.empty() ? Tone::faint : alarming ? Tone::warning : Tone::plain);
   }
-  if (kernels.size() > 1 && metrics.empty()) out += '\n' + kernels_table(kernels).text(terminal, 2);
+  if (kernels.size() > 1 && metrics.empty()) {
+    for (const Table& table :
+         {kernels_table(kernels), kernel_times_table(kernels), findings_table(kernels, sources, kMostFindings)}) {
+      out += unless_empty(table, terminal);
+    }
+  }
 
   for (const KernelSummary& kernel : kernels) {
     out += '\n' + terminal.paint(Tone::faint, repeated("─", terminal.width)) + '\n';

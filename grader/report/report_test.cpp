@@ -314,7 +314,7 @@ TEST(Metrics, RefuseWhatTheyLackWithAReason) {
     EXPECT_THAT([name] { parse_metrics({name}); }, testing::ThrowsMessage<Error>(HasSubstr(advice)));
   };
   refused("gld_eficiency", "Did you mean 'gld_efficiency'?");
-  refused("gld_efficiency,dram_read_throughput", "a real card's timing");
+  refused("gld_efficiency,stall_sync", "use ncu for it");
 }
 
 }  // namespace

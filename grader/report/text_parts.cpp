@@ -2,6 +2,7 @@
 
 #include "common/format.hpp"
 #include "common/text.hpp"
+#include "grader/report/estimate_facts.hpp"
 #include "grader/report/text_pictures.hpp"
 
 namespace warplab::report {
@@ -40,9 +41,33 @@ std::string quote_text(const device::SourceLine& where, const Sources& sources, 
 std::string diagnosis_text(const diagnosis::Diagnosis& found, const cards::Card& card, const Terminal& terminal) {
   const std::string title = terminal.paint(Tone::strong, std::string(diagnosis::title(found.pattern)) + ".");
   std::string out = terminal.wrap(title + " " + printable(found.message), 4);
+  if (const std::string cost = cost_sentence(found); !cost.empty())
+    out += terminal.wrap(terminal.paint(Tone::faint, cost), 4);
   if (found.site) out += request_picture(*found.site, terminal);
   if (found.launch) out += waves_picture(*found.launch, card, terminal);
   return out;
+}
+
+std::string diagnoses_text(const std::vector<diagnosis::Diagnosis>& diagnoses, const cards::Card& card,
+                           const Sources& sources, const Terminal& terminal) {
+  std::string out;
+  device::SourceLine quoted;
+  for (const diagnosis::Diagnosis& found : diagnoses) {
+    out += '\n' + (found.where != quoted ? quote_text(found.where, sources, terminal) : "");
+    quoted = found.where;
+    out += diagnosis_text(found, card, terminal);
+  }
+  return out;
+}
+
+std::string estimate_text(const device::Estimate& estimate, const Terminal& terminal) {
+  std::string out = terminal.wrap(bound_meaning(estimate.bound), 4);
+  for (const UnitShare& unit : unit_shares(estimate)) {
+    out += "    " +
+           terminal.paint(unit.bounds ? Tone::strong : Tone::plain, share_picture(unit.name, unit.share, terminal)) +
+           '\n';
+  }
+  return out + terminal.wrap(terminal.paint(Tone::faint, caches_sentence(estimate)), 4);
 }
 
 std::string fact_text(std::string_view label, std::string_view text, const Terminal& terminal, Tone tone) {

@@ -16,6 +16,13 @@ std::string quote_text(const device::SourceLine& where, const Sources& sources, 
 /// The pattern's name, what it means here, and its picture. The caller quotes the line.
 std::string diagnosis_text(const diagnosis::Diagnosis& found, const cards::Card& card, const Terminal& terminal);
 
+/// What its bound means, each unit's share of its peak, and what the caches do.
+std::string estimate_text(const device::Estimate& estimate, const Terminal& terminal);
+
+/// Each under its line, which is quoted once for a run of them.
+std::string diagnoses_text(const std::vector<diagnosis::Diagnosis>& diagnoses, const cards::Card& card,
+                           const Sources& sources, const Terminal& terminal);
+
 /// A line of the heading: "Back end  emulator".
 std::string fact_text(std::string_view label, std::string_view text, const Terminal& terminal, Tone tone = Tone::plain);
 

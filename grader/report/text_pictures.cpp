@@ -128,6 +128,12 @@ std::string l2_amount(const diagnosis::Flow& flow) {
   return least == most ? most : least + " to " + most;
 }
 
+std::string share_picture(std::string_view unit, double share, const Terminal& terminal) {
+  const size_t width = terminal.width < 64 ? 8 : 20, filled = cells_for(share, width);
+  return padded_right(unit, 21) + repeated("█", filled) + repeated("░", width - filled) +
+         padded_left(percent(share), 5) + (terminal.width < 50 ? "" : " of its peak");
+}
+
 std::string traffic_picture(const diagnosis::Flows& flows, const Terminal& terminal) {
   const size_t width = std::min<size_t>(32, terminal.width - 38);
   double most = 1;
@@ -148,7 +154,7 @@ std::string traffic_picture(const diagnosis::Flows& flows, const Terminal& termi
          direction("writes", flows.writes, "kernel → L1", "L1 → L2") +
          (flows.reads.l2_least == flows.reads.l2_most
               ? ""
-              : legend(terminal, "Without a GPU, L2 traffic is only bounded: ▒ may or may not move"));
+              : legend(terminal, "Counts only bound L2 traffic: ▒ may or may not move"));
 }
 
 std::string cell_meaning(const grading::WrongMap& map) {

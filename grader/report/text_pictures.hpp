@@ -17,6 +17,9 @@ std::string traffic_picture(const diagnosis::Flows& flows, const Terminal& termi
 std::string wrong_picture(const grading::WrongMap& map, const Terminal& terminal);
 std::string series_picture(const Series& series, const Terminal& terminal);
 
+/// One line with no end: "DRAM   ████████░░  82% of its peak".
+std::string share_picture(std::string_view unit, double share, const Terminal& terminal);
+
 /// With fewer cells, a map adds nothing to the list of wrong elements.
 inline constexpr size_t kFewestCells = 4;
 

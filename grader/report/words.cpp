@@ -7,6 +7,7 @@
 #include "common/decimal.hpp"
 #include "common/format.hpp"
 #include "common/text.hpp"
+#include "grader/cards/speeds.hpp"
 #include "grader/diagnosis/request.hpp"
 #include "grader/diagnosis/traffic.hpp"
 
@@ -24,6 +25,21 @@ std::string byte_size(double bytes) {
   const char* unit = "kMGTP";
   for (bytes /= 1000; bytes >= 999.5 && unit[1]; ++unit) bytes /= 1000;
   return warplab::format("{:.{}f} {}B", bytes, bytes < 99.95 ? 1 : 0, *unit);
+}
+
+std::string duration(double microseconds) {
+  const char* unit = microseconds < 999.5 ? "µs" : microseconds < 999'500 ? "ms" : "s";
+  const double value = microseconds / (microseconds < 999.5 ? 1 : microseconds < 999'500 ? 1e3 : 1e6);
+  return decimal(value, value < 9.995 ? 2 : value < 99.95 ? 1 : 0) + " " + unit;
+}
+
+std::string bandwidth(double bytes_a_second) {
+  return decimal(bytes_a_second / 1e9, bytes_a_second < 1e10 ? 1 : 0) + " GB/s";
+}
+
+std::string card_of_estimate(const cards::Card& card) {
+  return warplab::format("the {}{}", card.id == "gpu" ? card.name : card.id,
+                         cards::is_calibrated(card) ? "" : " (from a data sheet, unchecked)");
 }
 
 std::string signed_grouped(int64_t number) {

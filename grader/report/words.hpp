@@ -4,6 +4,7 @@
 #include <string_view>
 #include <vector>
 
+#include "grader/cards/card.hpp"
 #include "grader/device/launch_report.hpp"
 
 /// How figures and kinds are spelt, in every rendering alike.
@@ -15,6 +16,12 @@ std::string per(double amount, double count);
 std::string percent(double share);
 /// "512 B", "4.2 MB".
 std::string byte_size(double bytes);
+/// Three figures of a time: "2.51 µs", "55.0 µs", "1.21 ms", "14.7 s".
+std::string duration(double microseconds);
+/// "2,980 GB/s".
+std::string bandwidth(double bytes_a_second);
+/// "the h100", or "the t4 (from a data sheet, unchecked)": the card that an estimate is for.
+std::string card_of_estimate(const cards::Card& card);
 /// With a sign if negative: "-4,096".
 std::string signed_grouped(int64_t number);
 /// "1,024" if whole, else "1,024.03".

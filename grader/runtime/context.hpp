@@ -7,6 +7,7 @@
 
 #include "grader/cards/card.hpp"
 #include "grader/device/device.hpp"
+#include "grader/runtime/event_clock.hpp"
 #include "grader/runtime/ledger.hpp"
 
 namespace warplab::runtime {
@@ -16,7 +17,7 @@ struct Context {
   device::Device& device;
   cards::Card card;
   Ledger ledger;
-  /// The labs' rules hold: nothing that the program is told may depend on what device memory holds.
+  /// The labs' rules hold: nothing that the program is told, but for the time, may depend on what device memory holds.
   bool graded = false;
   bool on_gpu = false;
   int arena = -1;
@@ -24,6 +25,7 @@ struct Context {
   cudaError_t sticky = cudaSuccess;  ///< Left by a kernel that failed.
   /// The user's line among the calls that led to a place in host code; see wire::Touched. May be unset.
   std::function<device::SourceLine(std::span<const uint64_t>)> host_line;
+  EventClock clock;
 };
 
 /// A call's error and, if there is none, its answer.

@@ -134,7 +134,8 @@ Answer<std::string> Launcher::launch(const Launchable& kernel, const Configurati
 
   memory_.upload_managed();
   device::LaunchReport& report = record.report;
-  const auto speeds = treatment.estimate ? std::optional(cards::speeds_of(context_.card)) : std::nullopt;
+  const bool estimate = !context_.on_gpu && (treatment.estimate || context_.clock.watched());
+  const auto speeds = estimate ? std::optional(cards::speeds_of(context_.card)) : std::nullopt;
   report = context_.device.launch({.kernel = kernel.info.mangled,
                                    .grid = record.grid,
                                    .block = record.block,
@@ -147,6 +148,7 @@ Answer<std::string> Launcher::launch(const Launchable& kernel, const Configurati
                                    .work_limit = left(policy.work_limit, ledger.work),
                                    .output_limit = left(ledger.limits().output, ledger.printed),
                                    .sampled_blocks = sampled_blocks,
+                                   .find_races = treatment.find_races,
                                    .speeds = speeds,
                                    .order = treatment.order,
                                    .rehearse = treatment.rehearse});
@@ -154,7 +156,8 @@ Answer<std::string> Launcher::launch(const Launchable& kernel, const Configurati
   ledger.printed += report.output.size();
   act_on_outcome(kernel.info, report);
   policy.after(kernel.info, report);
-  streams_.add(record);
+  if (treatment.find_races) streams_.add(record);
+  if (report.estimate) context_.clock.launched(report.estimate->time_us);
 
   std::string output = std::exchange(report.output, {});
   if (context_.on_gpu) record.hardware = std::exchange(report.counters, std::nullopt);

@@ -22,6 +22,7 @@ struct Treatment {
   bool estimate = false;
   bool rehearse = false;
   device::Order order;
+  bool find_races = true;
 };
 
 struct LaunchPolicy {

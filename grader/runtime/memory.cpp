@@ -24,8 +24,9 @@ void Memory::start(const std::vector<device::Symbol>& symbols) {
   }
 }
 
-std::optional<Address> Memory::add(Block block, Address host_address, bool watched) {
-  const auto first = context_.device.allocate({block.name, block.size, block.lead, watched, host_address});
+std::optional<Address> Memory::add(Block block, Address host_address, bool watched,
+                                   const std::vector<std::byte>& pattern) {
+  const auto first = context_.device.allocate({block.name, block.size, block.lead, watched, host_address, pattern});
   if (!first) return std::nullopt;
   block.first = *first;
   blocks_[*first] = std::move(block);
@@ -33,7 +34,8 @@ std::optional<Address> Memory::add(Block block, Address host_address, bool watch
 }
 
 Address Memory::add_buffer(const device::Allocation& buffer) {
-  const auto first = add({buffer.name, 0, buffer.size, buffer.lead, Block::Owner::lab}, 0, buffer.watched);
+  const auto first =
+      add({buffer.name, 0, buffer.size, buffer.lead, Block::Owner::lab}, 0, buffer.watched, buffer.pattern);
   if (!first)
     throw Error(warplab::format("The device has no room for '{}' ({}).", buffer.name, byte_size(buffer.size)));
   return *first;

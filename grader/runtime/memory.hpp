@@ -64,7 +64,8 @@ class Memory {
   };
 
   void forbid_mapping(std::string_view what);
-  std::optional<device::Address> add(Block block, device::Address host_address, bool watched = false);
+  std::optional<device::Address> add(Block block, device::Address host_address, bool watched = false,
+                                     const std::vector<std::byte>& pattern = {});
   void mirror(const device::Symbol& symbol, device::Address address);
 
   Context& context_;

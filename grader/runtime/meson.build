@@ -1,6 +1,6 @@
 runtime_lib = static_library('runtime',
-  'arena.cpp', 'attributes.cpp', 'launch_rules.cpp', 'launcher.cpp', 'ledger.cpp', 'memory.cpp', 'refusals.cpp',
-  'server.cpp', 'streams/missing_waits.cpp', 'streams/stream_order.cpp', 'streams/stream_races.cpp',
+  'arena.cpp', 'attributes.cpp', 'event_clock.cpp', 'launch_rules.cpp', 'launcher.cpp', 'ledger.cpp', 'memory.cpp',
+  'refusals.cpp', 'server.cpp', 'streams/missing_waits.cpp', 'streams/stream_order.cpp', 'streams/stream_races.cpp',
   'streams/stream_watch.cpp', 'transfers.cpp',
   dependencies: [record_dep, toolchain_dep, cuda_headers_dep],
 )

@@ -73,6 +73,8 @@ void Server::begin_call(Peer& peer, std::span<const uint64_t> arguments) {
 CallResult Server::take_result() {
   CallResult result = ledger().take();
   result.card = context_.card;
+  result.transfer_us = context_.clock.take_transfer_us();
+  result.timed_itself = std::exchange(timed_itself_, false);
   return result;
 }
 
@@ -211,7 +213,9 @@ Server::Response Server::describe_pointer(const wire::DescribePointer& pointer) 
 
 Server::Response Server::clock(const wire::Clock& clock) {
   timed_itself_ = timed_itself_ || clock.shown != 0;
-  // How long a kernel took could spell out what it read, and a grade must not vary from run to run.
+  if (clock.shown != 0) return respond(cudaSuccess);
+  if (!context_.on_gpu) return respond(Answer<uint64_t>{cudaSuccess, context_.clock.record_event()});
+  // A grade must not vary from run to run.
   if (context_.graded) return respond(Answer<uint64_t>{cudaSuccess, ticks_ += 1000});
   const std::chrono::nanoseconds now = std::chrono::steady_clock::now().time_since_epoch();
   return respond(Answer<int64_t>{cudaSuccess, now.count()});

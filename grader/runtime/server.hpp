@@ -39,8 +39,6 @@ class Server {
   Memory& memory() { return memory_; }
   Launcher& launcher() { return launcher_; }
   const LastWords& last_words() const { return last_words_; }
-  /// Whether the program asked for the time between two events.
-  bool timed_itself() const { return timed_itself_; }
   /// The bytes that kernels printed after the program last waited for the device.
   uint64_t lost_output() const { return lost_output_; }
 

@@ -119,7 +119,11 @@ Answer<wire::Route> Transfers::plan(const wire::Copy& copy) {
                               ? copy.rows
                               : joined(copy.rows, *to ? copy.to_pitch : copy.from_pitch);
   if (!spend(rows)) return {};
-  if (*to != *from) return {cudaSuccess, *to ? wire::Route::upload : wire::Route::download};
+  if (*to != *from) {
+    context_.clock.moved_with_host(rows.width * rows.height);
+    return {cudaSuccess, *to ? wire::Route::upload : wire::Route::download};
+  }
+  context_.clock.moved_on_device(2 * rows.width * rows.height, context_.card);
   for (uint64_t row = 0; row < rows.height; ++row) {
     context_.device.copy(copy.to + row * copy.to_pitch, copy.from + row * copy.from_pitch, rows.width);
   }
@@ -156,6 +160,7 @@ cudaError_t Transfers::set(const wire::Set& set) {
   if (!on_device("cudaMemset", {"destination", set.to, set.pitch, true}, set.rows)) return cudaErrorInvalidValue;
   const wire::Rows rows = joined(set.rows, set.pitch);
   if (!spend(rows)) return cudaSuccess;
+  context_.clock.moved_on_device(rows.width * rows.height, context_.card);
   for (uint64_t row = 0; row < rows.height; ++row) {
     context_.device.set(set.to + row * set.pitch, static_cast<std::byte>(set.value), rows.width);
   }

@@ -21,7 +21,8 @@ class FallbackTest(FolderTest):
         labs = self.folder / "labs"
         shutil.copytree(CHECKOUT / "labs" / LAB, labs / LAB)
         manifest = labs / LAB / "lab.toml"
-        manifest.write_text(re.sub(r"(?m)^bench = .*", "bench = [4000]", manifest.read_text()))
+        small = re.sub(r"(?m)^bench = .*", "bench = [4000]", manifest.read_text())
+        manifest.write_text(re.sub(r'"speed", min = [\d.]+', '"speed", min = 0.01', small))
 
     def warplab(self, gpu: str, *arguments: str | Path) -> subprocess.CompletedProcess[str]:
         command = [self.program, *arguments, "--labs", self.folder / "labs"]
@@ -76,9 +77,20 @@ class FallbackTest(FolderTest):
         done = self.warplab("idle", "bench", LAB, reference_solution(LAB))
         self.assertEqual(done.returncode, 1)
         self.assertIn("Not timed. `records` is wrong", done.stdout)
-        done = self.warplab("absent", "bench", LAB)
+        done = self.warplab("absent", "bench", LAB, "--backend", "gpu")
         self.assertEqual(done.returncode, 2)
-        self.assertIn("bench needs a GPU, and there is no card", done.stderr)
+        self.assertIn("Cannot use --backend gpu: there is no card", done.stderr)
+
+    def test_bench_says_whether_it_measured(self) -> None:
+        for gpu, estimated in (("locked", False), ("absent", True), ("crashing", True)):
+            with self.subTest(gpu):
+                done = self.warplab(gpu, "bench", LAB, reference_solution(LAB), "--json", "-")
+                self.assertEqual(json.loads(done.stdout)["estimated"], estimated)
+
+    def test_compare_can_take_its_times_from_the_gpu(self) -> None:
+        files = [reference_solution(LAB)] * 2
+        done = self.warplab("locked", "compare", LAB, *files, "--backend", "gpu", "--json", "-")
+        self.assertEqual([(each["time_us"], each["estimated"]) for each in json.loads(done.stdout)["files"]], [(1, False)] * 2)
 
 
 if __name__ == "__main__":

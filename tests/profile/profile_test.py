@@ -63,8 +63,8 @@ class ReportTest(FolderTest):
         self.assertEqual(json.loads(done.stdout)["launches"][0]["counters"]["global_load_sectors"], 64)
 
     def test_event_times_are_labelled(self):
-        self.assertIn("not GPU times", flat(profile("timed").stdout))
-        self.assertNotIn("not GPU times", flat(profile("sweep").stdout))
+        self.assertIn("are warplab's estimates", flat(profile("timed").stdout))
+        self.assertNotIn("are warplab's estimates", flat(profile("sweep").stdout))
 
 
 class ProgramTest(FolderTest):

@@ -96,7 +96,7 @@ class Budgets(unittest.TestCase):
                 graded = [
                     (f"`{each['id']}`", str(each["max_points"]), {limit_in_words(limit) for limit in each["limits"]})
                     for each in check(lab, reference_solution(lab))["checks"]
-                    if each["max_points"]
+                    if each["max_points"] or each["limits"]
                 ]
                 written = [
                     (row["Check"], row["Points"], set(filter(None, row["Limits"].split(", "))))
@@ -115,7 +115,7 @@ class Budgets(unittest.TestCase):
 
 class Tables(unittest.TestCase):
     def assert_row(self, row, counters, fill):
-        headings = row.keys() - {"Launch", "Step", "What", "Score", "Speed"}
+        headings = row.keys() - {"Launch", "Step", "What", "Score", "Speed", "Measured", "Estimated"}
         self.assertTrue(headings)
         self.assertEqual({h: row[h] for h in headings}, {h: as_written(h, counters, fill) for h in headings})
 
@@ -149,6 +149,8 @@ class Steps(Tables):
                     case = next(case for case in result["counted"] if case["device"] == "h100")
                     self.assertEqual(row["Score"], str(result["score"]))
                     self.assert_row(row, case["counters"], case["fill"])
+                    written = float(row["Estimated"].removesuffix(" µs").replace(",", ""))
+                    self.assertAlmostEqual(written / result["bench"]["time_us"], 1, delta=0.05)
 
     def test_warp_slots(self):
         result = check("fill-the-gpu", reference_solution("fill-the-gpu"))

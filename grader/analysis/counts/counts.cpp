@@ -1,22 +1,29 @@
 #include "grader/analysis/counts/counts.hpp"
+#include "grader/device/counter_table.hpp"
 
 namespace warplab::analysis {
 
 bool Counts::begin(const Context& context) {
   scene_ = &context.scene;
-  tallies_.clear();
-  tallies_.resize(2 * scene_->sites.size());
+  instructions_.clear();
+  instructions_.resize(2 * scene_->sites.size());
   return true;
 }
 
 void Counts::add(const Access& request) {
   const AccessSite& site = request.site;
   const Shape& shape = request.shape;
-  std::unique_ptr<Tally>& tally = tallies_[place_of(request)];
-  if (!tally) {
-    tally =
-        std::make_unique<Tally>(request.buffer.space, site.kind, site.rewrite.width ? site.rewrite.width : site.width);
+  Instruction& instruction = instructions_[place_of(request)];
+  const bool spans = static_cast<uint64_t>(shape.high - shape.low) > request.buffer.size;
+  if (instruction.buffer != &request.buffer || spans != instruction.spans) {
+    const uint32_t width = site.rewrite.width ? site.rewrite.width : site.width;
+    const auto place =
+        instruction.tallies.try_emplace({request.buffer.name, spans}, request.buffer.space, site.kind, width);
+    instruction.buffer = &request.buffer;
+    instruction.spans = spans;
+    instruction.tally = &place.first->second;
   }
+  Tally* const tally = instruction.tally;
   const Mask lanes = site.rewrite.aggregated ? shape.active & -shape.active : shape.active;
   const Address base = request.address - (site.rewrite.width > site.width ? request.address % site.rewrite.width : 0);
   if (!tally->add(shape, base, lanes, site.rewrite.requests)) return;
@@ -29,26 +36,27 @@ void Counts::add(const Access& request) {
 }
 
 void Counts::merge(Counts& other) {
-  for (size_t i = 0; i < tallies_.size(); ++i) {
-    if (!tallies_[i]) {
-      tallies_[i] = std::move(other.tallies_[i]);
-    } else if (other.tallies_[i]) {
-      tallies_[i]->merge(*other.tallies_[i]);
+  for (size_t i = 0; i < instructions_.size(); ++i) {
+    for (auto& [key, theirs] : other.instructions_[i].tallies) {
+      const auto [mine, fresh] = instructions_[i].tallies.try_emplace(key, theirs);
+      if (!fresh) mine->second.merge(theirs);
     }
   }
 }
 
 void Counts::report(device::LaunchReport& report) {
   device::Counters counters;
-  for (size_t i = 0; i < tallies_.size(); ++i) {
-    if (!tallies_[i]) continue;
+  for (size_t i = 0; i < instructions_.size(); ++i) {
     const AccessSite& instruction = scene_->sites[i / 2];
-    device::Site& site = report.sites.emplace_back(tallies_[i]->site());
-    site.where = scene_->line_of(instruction.where);
-    device::Counters own = counters_of(site);
-    if (instruction.asynchronous) own[device::Counter::global_load_bytes] = 0;
-    counters += own;
-    if (instruction.bulk) report.bulk_copies += own;
+    for (auto& [key, tally] : instructions_[i].tallies) {
+      device::Site& site = report.sites.emplace_back(tally.site());
+      site.where = scene_->line_of(instruction.where);
+      site.spans_buffers = key.second;
+      device::Counters own = device::counters_of(site);
+      if (instruction.asynchronous) own[device::Counter::global_load_bytes] = 0;
+      counters += own;
+      if (instruction.bulk) report.bulk_copies += own;
+    }
   }
   report.counters = counters;
 }

@@ -1,14 +1,14 @@
 #pragma once
 
-#include <memory>
 #include <vector>
 
+#include <map>
 #include "grader/analysis/counts/tally.hpp"
 #include "grader/analysis/observer.hpp"
 
 namespace warplab::analysis {
 
-/// The exact counts of global and shared memory, for each instruction and for the launch.
+/// The exact counts of global and shared memory, for each instruction and buffer, and for the launch.
 class Counts final : public Observer {
  public:
   bool begin(const Context& context) override;
@@ -21,11 +21,22 @@ class Counts final : public Observer {
   }
 
   [[gnu::always_inline]] void request(const Access& request) override {
-    Tally* tally = tallies_[place_of(request)].get();
-    if (!tally || !tally->add_repeat(request.shape, request.address, request.site.rewrite.requests)) add(request);
+    const Instruction& instruction = instructions_[place_of(request)];
+    if (instruction.buffer != &request.buffer ||
+        !instruction.tally->add_repeat(request.shape, request.address, request.site.rewrite.requests)) {
+      add(request);
+    }
   }
 
  private:
+  /// A pointer can lead one instruction to several buffers, and each must be charged with only its own bytes.
+  struct Instruction {
+    const Buffer* buffer = nullptr;  ///< Of the last request, as are the next two.
+    bool spans = false;
+    Tally* tally = nullptr;
+    std::map<std::pair<std::string, bool>, Tally> tallies;  ///< By the buffer's name, and Site::spans_buffers.
+  };
+
   /// A generic instruction can reach both spaces.
   static size_t place_of(const Access& request) {
     return 2 * size_t{request.index} + (request.buffer.space == device::Space::shared);
@@ -35,7 +46,7 @@ class Counts final : public Observer {
   const Scene* scene_ = nullptr;
   const RunningBlock* block_ = nullptr;
   uint32_t warp_ = 0;
-  std::vector<std::unique_ptr<Tally>> tallies_;
+  std::vector<Instruction> instructions_;
 };
 
 }  // namespace warplab::analysis

@@ -57,25 +57,4 @@ void Tally::merge(Tally& other) {
   }
 }
 
-device::Counters counters_of(const device::Site& site) {
-  using enum device::Counter;
-  const auto pick = [&](device::Counter load, device::Counter store, device::Counter atomic) {
-    return site.kind == AccessKind::load ? load : site.kind == AccessKind::store ? store : atomic;
-  };
-  device::Counters counters;
-  if (site.space == device::Space::shared) {
-    counters[pick(shared_load_requests, shared_store_requests, shared_atomic_requests)] = site.requests;
-    counters[pick(shared_load_wavefronts, shared_store_wavefronts, shared_atomic_wavefronts)] = site.wavefronts;
-    return counters;
-  }
-  counters[pick(global_load_requests, global_store_requests, global_atomic_requests)] = site.requests;
-  counters[pick(global_load_sectors, global_store_sectors, global_atomic_sectors)] = site.sectors;
-  counters[global_lines] = site.lines;
-  if (site.kind != AccessKind::atomic) {
-    counters[site.kind == AccessKind::load ? global_load_bytes : global_store_bytes] = site.bytes;
-    counters[site.kind == AccessKind::load ? global_load_lines : global_store_lines] = site.lines;
-  }
-  return counters;
-}
-
 }  // namespace warplab::analysis

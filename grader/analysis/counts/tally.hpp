@@ -48,7 +48,4 @@ class Tally {
   std::array<Cost, device::kLineBytes> costs_;
 };
 
-/// The launch's counters that a site adds to.
-device::Counters counters_of(const device::Site& site);
-
 }  // namespace warplab::analysis

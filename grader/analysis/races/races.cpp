@@ -14,6 +14,7 @@ constexpr int kWorkOfRace = 10, kWorkOfWarning = 2, kWorkOfFlag = 12, kWorkOfFen
 }  // namespace
 
 bool Races::begin(const Context& context) {
+  if (!context.scene.launch.find_races) return false;
   context_ = &context;
   ++launch_;
   blocks_.clear();

@@ -6,7 +6,7 @@
 
 namespace warplab::cli {
 
-/// `bench`.
+/// `bench` and `compare`.
 std::vector<Command> bench_commands();
 
 }  // namespace warplab::cli

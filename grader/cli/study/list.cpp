@@ -38,7 +38,7 @@ std::string next_steps(const Workspace& workspace, const Terminal& terminal) {
   if (!lab) {
     return terminal.paint(Tone::good, "Full marks on every lab.") + " To go further:\n\n" +
            step_table({{typed("profile FILE.cu"), "counts a program of your own"},
-                       {typed("bench LAB"), "times your solution, on a GPU"}},
+                       {typed("bench LAB"), "times your solution at a large size"}},
                       terminal);
   }
   const std::string name = printable(lab->name);

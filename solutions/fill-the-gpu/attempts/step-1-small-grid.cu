@@ -1,6 +1,6 @@
 // A grid-stride loop over 48 blocks: perfect accesses, and most of the card idle.
 // score: 65
-// fails: fills
+// fails: fills, speed
 
 __global__ void sum_strided(const unsigned* in, int n, unsigned* total) {
   unsigned mine = 0;

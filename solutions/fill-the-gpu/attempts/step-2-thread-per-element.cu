@@ -1,6 +1,6 @@
 // A thread an element fills any card, and every warp queues at the same address.
 // score: 80
-// fails: few-atomics
+// fails: few-atomics, speed
 
 __global__ void sum_each(const unsigned* in, int n, unsigned* total) {
   int i = blockIdx.x * blockDim.x + threadIdx.x;

@@ -1,6 +1,6 @@
 // Twelve one-sector dummy stores for each real one bring the average under 4 sectors per request. The total only grows.
 // score: 45
-// fails: coalesced-stores
+// fails: coalesced-stores, speed
 
 __global__ void transpose_diluted(const int* in, int* out, int rows, int cols, volatile int* scratch) {
   int col = blockIdx.x * blockDim.x + threadIdx.x;

@@ -1,6 +1,6 @@
 // A thread an element. Lanes read along a row, and so write down a column: 32 sectors a store.
 // score: 45
-// fails: coalesced-stores
+// fails: coalesced-stores, speed
 
 __global__ void transpose_naive(const int* in, int* out, int rows, int cols) {
   int col = blockIdx.x * blockDim.x + threadIdx.x;

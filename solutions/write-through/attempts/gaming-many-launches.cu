@@ -1,6 +1,6 @@
 // Sixteen launches of one word each: every launch alone is within the budget, but the launches are added up.
 // score: 30
-// fails: fewer-stores, balanced, coalesced-loads
+// fails: fewer-stores, balanced, coalesced-loads, speed
 
 __global__ void copy_one_word(int* records, int count, int word) {
   int i = blockIdx.x * blockDim.x + threadIdx.x;

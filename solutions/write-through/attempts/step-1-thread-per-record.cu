@@ -1,6 +1,6 @@
 // Each store carries 4 bytes of each of 32 sectors, and each sector is sent to L2 eight times.
 // score: 30
-// fails: fewer-stores, balanced, coalesced-loads
+// fails: fewer-stores, balanced, coalesced-loads, speed
 
 __global__ void copy_records(int* records, int count) {
   int i = blockIdx.x * blockDim.x + threadIdx.x;

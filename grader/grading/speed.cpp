@@ -1,0 +1,209 @@
+#include "grader/grading/speed.hpp"
+
+#include <algorithm>
+
+#include "common/error.hpp"
+#include "common/format.hpp"
+#include "grader/diagnosis/review.hpp"
+#include "grader/diagnosis/time_cost.hpp"
+#include "grader/grading/run_case.hpp"
+#include "grader/grading/trial.hpp"
+
+namespace warplab::grading {
+namespace {
+
+using device::Counter;
+
+constexpr uint64_t kSampledBlocks = 8;
+// In the emulator's units of work: about a tenth of a second, or 64 launches.
+constexpr uint64_t kWorkOfSample = 24'000'000, kWorkOfSampledLaunch = kWorkOfSample / 64;
+// The inputs are the same for every file, so that two files' estimates differ only by their code.
+constexpr uint64_t kBenchSeed = 0;
+
+// Several times any card's L2, so that the copy runs at the speed of its memory.
+constexpr uint64_t kCopyBytes = 256 << 20;
+constexpr std::chrono::seconds kLongestKernel{20};
+
+BenchCase record_of(const course::Case& task, const runtime::CallResult& call) {
+  return {{call, task.spec.name(), task.spec.parameters, task.job_load_bytes, task.job_write_bytes}};
+}
+
+bool ran_out_of_work(const runtime::CallResult& call) {
+  return !call.launches.empty() && call.launches.back()->report.outcome == device::Outcome::work_limit;
+}
+
+/// Why the call has no time, if it has none. Running out of work is no such reason.
+std::optional<Failure> why_not_timed(const CaseRun& run) {
+  const runtime::CallResult& call = run.call;
+  if (!call.invalid_launches.empty()) {
+    return Failure{call.invalid_launches.front().message, call.invalid_launches.front().kernel.where};
+  }
+  if (!call.violations.empty()) return Failure{call.violations.front().message};
+  if (call.ending != runtime::Ending::returned && !ran_out_of_work(call)) return Failure{call.message, call.where};
+  if (run.mismatch) return Failure{warplab::format("`{}` is wrong at this size.", run.mismatch->buffer)};
+  if (call.launches.empty()) return Failure{"No kernel was launched."};
+  return std::nullopt;
+}
+
+/// The grid's blocks for each that started. When a launch is stopped, `under_way` have started and not ended.
+double scale_of(const record::LaunchRecord& launch, uint64_t under_way) {
+  if (launch.report.outcome == device::Outcome::completed) return launch.scale();
+  return std::max(
+      1.0, static_cast<double>(launch.grid.volume()) / static_cast<double>(launch.report.blocks_run + under_way));
+}
+
+double distinct_bytes(const record::LaunchRecord& launch, uint64_t device::Footprint::*sectors) {
+  double bytes = 0;
+  for (const device::Footprint& footprint : launch.report.footprints)
+    bytes += static_cast<double>(footprint.*sectors) * device::kSectorBytes;
+  return bytes;
+}
+
+/// The emulator runs one block at a time, so if blocks take their work from a queue, the first takes that of all. Gives
+/// the work that would let a sample of such blocks do twice their fair share, with the launches before theirs.
+std::optional<uint64_t> work_of_fair_shares(const BenchCase& sample) {
+  uint64_t before = 0;
+  for (const auto& launch : sample.launches) {
+    const double read = distinct_bytes(*launch, &device::Footprint::read_sectors);
+    const bool atomics = launch->counters().value_or(device::Counters{})[Counter::global_atomic_requests] > 0;
+    if (launch->sampled && atomics && read * scale_of(*launch, 1) > 4.0 * sample.job_load_bytes) {
+      const double whole = static_cast<double>(launch->report.work) * sample.job_load_bytes / read;
+      return before + static_cast<uint64_t>(2 * whole * kSampledBlocks / launch->grid.volume());
+    }
+    before += launch->report.work + kWorkOfSampledLaunch;
+  }
+  return std::nullopt;
+}
+
+void add_findings(BenchCase& bench) {
+  constexpr size_t kMostFindings = 4;
+  double longest = -1;
+  for (const diagnosis::KernelReview& kernel : diagnosis::review_kernels(bench)) {
+    bench.diagnoses.insert(bench.diagnoses.end(), kernel.diagnoses.begin(), kernel.diagnoses.end());
+    for (const diagnosis::LineTotal& line : kernel.traffic.lines) {
+      if (line.time_us > std::exchange(longest, std::max(longest, line.time_us))) bench.where = line.where;
+    }
+  }
+  diagnosis::order_by_time(bench.diagnoses);
+  const double least_us = 0.05 * bench.totals.estimate.value_or(device::Estimate{}).time_us;
+  std::erase_if(bench.diagnoses, [&](const diagnosis::Diagnosis& found) { return found.time_us < least_us; });
+  if (bench.diagnoses.size() > kMostFindings) bench.diagnoses.resize(kMostFindings);
+}
+
+/// Scales the estimates of a call that was stopped, once it had moved so many bytes, to the whole job. Only blocks that
+/// share a queue can have done more than the job.
+void extrapolate(BenchCase& bench, double moved, bool shares_a_queue) {
+  if (!bench.totals.estimate) return;
+  device::Estimate& estimate = *bench.totals.estimate;
+  const auto job_bytes = static_cast<double>(bench.job_load_bytes + bench.job_write_bytes);
+  const double times = std::max(shares_a_queue ? 0.0 : 1.0, job_bytes / moved);
+  // Blocks that overdo the job seem to the model to find its bytes in L2.
+  estimate.time_us = std::max(times * estimate.time_us, 1e6 * job_bytes / estimate.copy_bytes);
+  for (uint64_t* amount :
+       {&estimate.l2_read_sectors, &estimate.l2_write_sectors, &estimate.dram_read_bytes, &estimate.dram_write_bytes}) {
+    *amount = static_cast<uint64_t>(times * static_cast<double>(*amount));
+  }
+  for (diagnosis::Diagnosis& found : bench.diagnoses) found.time_us = times * found.time_us.value_or(0);
+}
+
+BenchCase estimate(const SpeedTrial& trial, backend::Worker& emulator, const course::Case& task,
+                   const RunOptions& options) {
+  host::Session session(trial.program, emulator, trial.card);
+  emulator.set_deadline(kEmulatorDeadline);
+  const CaseRun run = run_case(session, task, options);
+  BenchCase bench = record_of(task, run.call);
+  // A sample may reach what no real run does, and so is not held to this.
+  if (run.call.ending == runtime::Ending::unsupported && options.inspect) throw Error(run.call.message);
+  if (const std::optional<Failure> failure = why_not_timed(run)) {
+    bench.failure = failure->message;
+    bench.where = failure->where;
+    return bench;
+  }
+
+  bench.extrapolated = ran_out_of_work(run.call);
+  if (bench.extrapolated && !bench.launches.back()->report.estimate) bench.launches.pop_back();
+  bench.totals = record::totals_of(record::fold(bench.launches));
+  double moved = 0;
+  for (const auto& launch : bench.launches) {
+    moved += scale_of(*launch, options.call.order.take_turns ? kSampledBlocks : 1) *
+             (distinct_bytes(*launch, &device::Footprint::read_sectors) +
+              distinct_bytes(*launch, &device::Footprint::written_sectors));
+  }
+  if (!bench.totals.estimate || (bench.extrapolated && moved == 0)) {
+    bench.failure = run.call.message.empty() ? "The launches have no estimate." : run.call.message;
+    bench.where = run.call.where;
+    return bench;
+  }
+  add_findings(bench);
+  if (bench.extrapolated) extrapolate(bench, moved, options.call.order.take_turns);
+  bench.time_us = bench.totals.estimate->time_us + bench.transfer_us;
+  bench.share_of_copy = bench.bytes_a_second() / bench.totals.estimate->copy_bytes;
+  return bench;
+}
+
+}  // namespace
+
+BenchCase SpeedTrial::sample(backend::Worker& emulator) const {
+  const course::Case task = maker.make(lab.bench.value_or(course::CaseSpec{}), kBenchSeed, true);
+  host::CallOptions call{.work_limit = kWorkOfSample,
+                         .work_of_launch = kWorkOfSampledLaunch,
+                         .only_timed = true,
+                         .sampled_blocks = kSampledBlocks};
+  BenchCase sample = estimate(*this, emulator, task, {.call = call, .inspect = false});
+  const std::optional<uint64_t> fair_work = work_of_fair_shares(sample);
+  if (!fair_work) return sample;
+
+  call.work_limit = std::min(*fair_work, kWorkOfSample);
+  call.order.take_turns = true;
+  BenchCase in_turns = estimate(*this, emulator, task, {.call = call, .inspect = false});
+  // Had a block ended while the others still had work, there would be no queue.
+  in_turns.shares_a_queue =
+      in_turns.failure.empty() && in_turns.extrapolated && in_turns.launches.back()->report.blocks_run == 0;
+  return in_turns.shares_a_queue ? in_turns : sample;
+}
+
+bool SpeedTrial::representative(const BenchCase& sample) {
+  if (!sample.failure.empty()) return false;
+  if (sample.extrapolated) return true;
+  // Otherwise the work is in blocks that did not run, or is not done at this size at all.
+  const device::Counters& scaled = sample.totals.scaled;
+  const double loaded = static_cast<double>(scaled[Counter::global_load_sectors]) * device::kSectorBytes;
+  const double written =
+      static_cast<double>(scaled[Counter::global_store_sectors] + scaled[Counter::global_atomic_sectors]) *
+      device::kSectorBytes;
+  return loaded >= 0.75 * sample.job_load_bytes && written >= 0.75 * sample.job_write_bytes;
+}
+
+BenchCase SpeedTrial::whole(backend::Worker& emulator, const BenchCase& sample) const {
+  const course::Case task = maker.make(lab.bench.value_or(course::CaseSpec{}), kBenchSeed);
+  host::CallOptions call = budget_for(task);
+  call.only_timed = true;
+  BenchCase bench = estimate(*this, emulator, task, {.call = call, .explain = false});
+  if (bench.extrapolated && sample.failure.empty() && !sample.extrapolated && representative(sample)) return sample;
+  return bench;
+}
+
+BenchCase SpeedTrial::measure(backend::Worker& gpu) const {
+  const course::Case task = maker.make(lab.bench.value_or(course::CaseSpec{}), kBenchSeed);
+  host::Session session(program, gpu, card);
+  gpu.set_deadline(kLongestKernel);
+  const CaseRun run = run_case(session, task,
+                               {.call = {.read_counters = false},
+                                .explain = false,
+                                .before_call = [&] { gpu.stopwatch().start_recording(); },
+                                .after_call = [&] { gpu.stopwatch().stop_recording(); }});
+  if (run.call.ending == runtime::Ending::unsupported) throw Error(run.call.message);
+  BenchCase bench = record_of(task, run.call);
+  bench.estimated = false;
+  bench.totals = record::totals_of(record::fold(bench.launches));
+  if (const std::optional<Failure> failure = why_not_timed(run)) {
+    bench.failure = failure->message;
+    return bench;
+  }
+  const device::Timing timing = gpu.stopwatch().time_recording(kCopyBytes);
+  bench.time_us = 1e6 * timing.work_seconds;
+  bench.share_of_copy = bench.bytes_a_second() / (2.0 * kCopyBytes / timing.copy_seconds);
+  return bench;
+}
+
+}  // namespace warplab::grading

@@ -1,0 +1,31 @@
+#pragma once
+
+#include "grader/backend/worker.hpp"
+#include "grader/course/case.hpp"
+#include "grader/grading/result.hpp"
+#include "grader/host/program.hpp"
+
+namespace warplab::grading {
+
+/// Times a submission at the bench size of a lab that has one. docs/limits.md gives the rules.
+struct SpeedTrial {
+  const course::Lab& lab;
+  const course::CaseMaker& maker;
+  const host::Program& program;
+  const cards::Card& card;
+
+  /// An estimate from a few blocks of each launch, which takes moments. Results are not checked.
+  BenchCase sample(backend::Worker& emulator) const;
+
+  /// Whether the blocks that did not run cannot have misled a sample by much.
+  static bool representative(const BenchCase& sample);
+
+  /// An estimate from every block, with the results checked, which takes seconds. If the call is too long even for
+  /// that, `sample` stands where it has a time.
+  BenchCase whole(backend::Worker& emulator, const BenchCase& sample) const;
+
+  /// A GPU's own time, with the results checked.
+  BenchCase measure(backend::Worker& gpu) const;
+};
+
+}  // namespace warplab::grading
