@@ -90,7 +90,9 @@ class FallbackTest(FolderTest):
     def test_compare_can_take_its_times_from_the_gpu(self) -> None:
         files = [reference_solution(LAB)] * 2
         done = self.warplab("locked", "compare", LAB, *files, "--backend", "gpu", "--json", "-")
-        self.assertEqual([(each["time_us"], each["estimated"]) for each in json.loads(done.stdout)["files"]], [(1, False)] * 2)
+        self.assertEqual(
+            [(each["time_us"], each["estimated"]) for each in json.loads(done.stdout)["files"]], [(1, False)] * 2
+        )
 
 
 if __name__ == "__main__":

@@ -20,6 +20,8 @@ from support import CHECKOUT, FolderTest, warplab
 FREE_TEXT = {"message", "title", "summary", "withheld", "compiler_output", "note"}
 OF_THE_BUILD = {"ptx_hash", "warplab_version", "nvcc_version", "registers", "thread_instructions"}
 FREE_LISTS = {"notes", "confinement", "timings"}
+# Empty without a GPU in release 1, and now estimated.
+READINGS = {"achieved_occupancy", "achieved_occupancy_percent", "l2_read_sectors", "l2_write_sectors"}
 # A race happens many times over. Which of them is described, and how many are met, is up to the detector.
 OF_ONE_SIGHTING = re.compile(r"hazards\[\d+\]\.(case|block|thread|count)$")
 # A list that may gain items, and the field that tells them apart.
@@ -69,6 +71,8 @@ class Release1(FolderTest):
         elif isinstance(old, list):
             if key := OPEN_LISTS.get(name):
                 new = [item for item in new if item[key] in {each[key] for each in old}]
+            if name == "diagnoses" and ".kernels[" in path:  # A profile's come in order of estimated time.
+                old, new = (sorted(items, key=lambda item: item["pattern"]) for items in (old, new))
             self.assertEqual(len(new), len(old), path)
             for index, pair in enumerate(zip(old, new)):
                 self.assert_keeps(*pair, f"{path}[{index}]")
@@ -84,7 +88,7 @@ class Release1(FolderTest):
     def assert_same_table(self, stored: str, written: str = "") -> None:
         old, new = rows_of(STORED / stored), rows_of(self.folder / (written or stored))
         self.assertEqual(new[0][: len(old[0])], old[0])
-        fixed = [column for column, title in enumerate(old[0]) if title not in FREE_TEXT | OF_THE_BUILD]
+        fixed = [column for column, title in enumerate(old[0]) if title not in FREE_TEXT | OF_THE_BUILD | READINGS]
         self.assertEqual(*([[row[column] for column in fixed] for row in rows] for rows in (new, old)))
 
     def assert_class_is_whole(self, out: str) -> None:

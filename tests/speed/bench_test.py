@@ -45,7 +45,9 @@ class Slow(unittest.TestCase):
     def test_each_submission_gets_its_verdict(self):
         for lab in sorted(SUBMISSIONS.iterdir()):
             with self.subTest(lab.name):
-                done = warplab("lab", "verify", lab.name, *sorted(lab.glob("*.cu")), "--backend", "emulator", "--jobs", "1")
+                done = warplab(
+                    "lab", "verify", lab.name, *sorted(lab.glob("*.cu")), "--backend", "emulator", "--jobs", "1"
+                )
                 self.assertEqual(done.returncode, 0, done.stdout + done.stderr)
 
 

@@ -91,12 +91,16 @@ class Estimates(FolderTest):
         (launch,) = result["launches"]
         self.assertEqual(launch["estimated_metrics"], estimates)
         self.assertAlmostEqual(launch["metrics"][estimates[0]], 1000 * launch["estimate"]["time_us"], delta=1)
-        self.assertAlmostEqual(launch["metrics"][estimates[1]] * launch["estimate"]["time_us"] / 1e6 / 2**24, 1, places=1)
+        self.assertAlmostEqual(
+            launch["metrics"][estimates[1]] * launch["estimate"]["time_us"] / 1e6 / 2**24, 1, places=1
+        )
         self.assertRegex(text, r"inst_executed [\d,]+ gpu__time_duration.sum [\d,]+ \(estimate\)")
 
     def test_the_table_and_the_page_have_them_too(self):
         page = self.folder / "page.html"
-        done = warplab("profile", PROGRAM, "--device", "h100", "--launch-count", "1", "--stop", "--csv", "-", "--html", page)
+        done = warplab(
+            "profile", PROGRAM, "--device", "h100", "--launch-count", "1", "--stop", "--csv", "-", "--html", page
+        )
         (row,) = csv.DictReader(io.StringIO(done.stdout))
         self.assertEqual(float(row["estimated_time_us"]), run()[0]["launches"][0]["estimate"]["time_us"])
         self.assertRegex(page.read_text(), r"The roofline, by estimate.* 1: sum_modulo does [\d.]+ flops a byte")
@@ -126,7 +130,11 @@ class SavedProfiles(FolderTest):
 
     def test_anything_else_is_refused_by_name(self):
         good = self.saved("copy")
-        for content, words in (("{", "is not JSON"), ("[1]", "not a saved profile"), ('{"format": 2}', "later warplab")):
+        for content, words in (
+            ("{", "is not JSON"),
+            ("[1]", "not a saved profile"),
+            ('{"format": 2}', "later warplab"),
+        ):
             done = warplab("compare", good, self.save("bad.json", content))
             self.assertEqual(done.returncode, 2)
             self.assertRegex(done.stderr, f"bad.json .*{words}")
