@@ -1,3 +1,4 @@
+#include <cuda.h>
 #include <gmock/gmock.h>
 
 #include "common/error.hpp"
@@ -15,7 +16,9 @@ TEST(Card, HasTheWarpSlotsOfItsDataSheet) {
   EXPECT_THROW(find_card("h10"), Error);
   EXPECT_EQ(nearest_card(8, 7).id, "rtx3060");
   EXPECT_EQ(nearest_card(8, 9).id, "rtx4090");
-  EXPECT_EQ(nearest_card(12, 0).id, "h100");
+  EXPECT_EQ(nearest_card(9, 0).id, "h100");
+  EXPECT_EQ(nearest_card(10, 3).id, "b200");
+  EXPECT_EQ(nearest_card(12, 1).id, "rtx5090");
   EXPECT_EQ(nearest_card(5, 0).id, "t4");
 }
 
@@ -25,6 +28,7 @@ TEST(Card, OccupancyNamesItsLimit) {
   EXPECT_EQ(occupancy(card, {.registers = 64}, 256, 0).limited_by, "registers");
   EXPECT_EQ(occupancy(card, {.registers = 16}, 256, 100 << 10).blocks, 2U);
   for (const Card& each : all()) {
+    if (CUDA_VERSION < 12080 && each.major >= 10) continue;  // Its occupancy calculator does not know them.
     EXPECT_EQ(occupancy(each, {.registers = 16}, 32, 0).blocks, each.blocks_per_multiprocessor) << each.id;
     EXPECT_EQ(occupancy(each, {.registers = 16}, 32, each.shared_per_block_optin()).blocks, 1U) << each.id;
   }

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <set>
 
 #include "common/files.hpp"
 #include "grader/gpu/cupti.hpp"
@@ -34,13 +35,16 @@ TEST_F(RealCupti, EveryChipFromTuringOnHasAllOurMetrics) {
   CUpti_Profiler_Host_GetSupportedChips_Params chips{CUpti_Profiler_Host_GetSupportedChips_Params_STRUCT_SIZE};
   cupti.check(
       cupti.library.find<decltype(cuptiProfilerHostGetSupportedChips)>("cuptiProfilerHostGetSupportedChips")(&chips));
-  int tried = 0;
+  std::set<std::string_view> tried;
   for (const std::string_view chip : std::span(chips.ppChipNames, chips.numChips)) {
     if (is_before_turing(chip)) continue;
     EXPECT_NO_THROW(MetricPlan(cupti, chip.data(), nullptr, metric_names())) << chip;
-    ++tried;
+    tried.insert(chip);
   }
-  EXPECT_GE(tried, 15);
+  EXPECT_GE(tried.size(), 15U);
+  // Those of sm_100, and of the RTX 50 series, which is sm_120.
+  if (CUDA_VERSION < 12080) return;
+  for (const char* chip : {"GB100", "GB202", "GB203", "GB205"}) EXPECT_TRUE(tried.contains(chip)) << chip;
 }
 
 TEST_F(RealCupti, ANameThatAChipLacksIsRefused) {

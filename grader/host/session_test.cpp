@@ -4,8 +4,8 @@
 
 #include <array>
 
-#include "common/layout.hpp"
 #include "grader/backend/worker.hpp"
+#include "grader/host/testdata/build.hpp"
 #include "grader/host/testdata/scenarios.hpp"
 
 namespace warplab::host {
@@ -15,11 +15,7 @@ using namespace std::chrono_literals;
 using testing::HasSubstr;
 
 const Program& scenarios() {
-  static const Program program = [] {
-    const fs::path folder = layout::data() / "grader/host/testdata";
-    return link_program(toolchain::compile(toolchain::read_source(folder / "scenarios.cu")),
-                        stand_in_for_lab(folder / "scenarios.hpp", "play"));
-  }();
+  static const Program program = test_program("scenarios", "play");
   return program;
 }
 

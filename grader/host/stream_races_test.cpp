@@ -1,8 +1,8 @@
 #include <gmock/gmock.h>
 
-#include "common/layout.hpp"
 #include "grader/backend/worker.hpp"
 #include "grader/host/session.hpp"
+#include "grader/host/testdata/build.hpp"
 #include "grader/host/testdata/streams.hpp"
 
 namespace warplab::host {
@@ -13,11 +13,7 @@ using enum Stream;
 using enum Work;
 
 const Program& pairs() {
-  static const Program program = [] {
-    const fs::path folder = layout::data() / "grader/host/testdata";
-    return link_program(toolchain::compile(toolchain::read_source(folder / "streams.cu")),
-                        stand_in_for_lab(folder / "streams.hpp", "run_pair"));
-  }();
+  static const Program program = test_program("streams", "run_pair");
   return program;
 }
 

@@ -9,7 +9,15 @@ import unittest
 from pathlib import Path
 from typing import Any
 
-from support import CHECKOUT, TIMEOUT_SECONDS, FolderTest, check_named, install_with_pretend_gpu, reference_solution
+from support import (
+    CHECKOUT,
+    TIMEOUT_SECONDS,
+    FolderTest,
+    check_named,
+    install_with_pretend_gpu,
+    nvcc_knows,
+    reference_solution,
+)
 
 LAB = "write-through"
 
@@ -42,6 +50,14 @@ class FallbackTest(FolderTest):
         result, text = self.check("wasteful")
         self.assertEqual(check_named(result, "coalesced-loads")["status"], "fail")
         self.assertRegex(text, "262,144.*131,072")
+
+    def test_a_newer_card_runs_code_compiled_for_itself(self) -> None:
+        for gpu in ("sm_100", "sm_120"):
+            with self.subTest(gpu):
+                if not nvcc_knows(gpu):
+                    self.skipTest(f"this nvcc does not know {gpu}")
+                result, _ = self.check(gpu, "gpu")
+                self.assertEqual((result["backend"], result["score"], result["differences"]), ("gpu", 100, []))
 
     def test_auto_explains_and_uses_the_emulators_counts(self) -> None:
         reasons = {"locked": "counters are locked", "absent": "no card", "crashing": "failed to start"}

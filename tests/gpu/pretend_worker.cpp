@@ -52,6 +52,8 @@ Started start(const Setup& /*setup*/) {
   if (kind == "crashing") std::_Exit(1);
   if (kind == "absent") return {.hello = {.obstacle = Obstacle::no_driver, .reason = "there is no card"}};
   Hello hello{.name = "Pretend GPU", .arch = 90, .gpus = 1, .multiprocessors = 132, .memory_bytes = uint64_t{1} << 32};
+  if (kind == "sm_100") hello.arch = 100;
+  if (kind == "sm_120") hello.arch = 120;
   if (kind == "future") hello.arch = 990;
   if (kind == "locked") {
     hello.obstacle = Obstacle::no_permission;

@@ -3,3 +3,4 @@ test('profile_libraries', python,
   args: [files('libraries_test.py')], env: test_env, depends: warplab_all, suite: 'slow', timeout: 1800,
 )
 test('waits', python, args: files('waits_test.py'), env: test_env, depends: warplab_all, timeout: 900)
+test('newer-cards', python, args: files('newer_cards_test.py'), env: test_env, depends: warplab_all, timeout: 900)

@@ -244,7 +244,7 @@ class Completion(Student):
         self.assertEqual(self.shell("bash", "-c", script), ["watch", "transpose"])
 
     def test_each_card_is_offered_once(self):
-        self.assertEqual(self.warplab("__complete", "--", "check", "--device", "rtx"), "words rtx3060 rtx4090")
+        self.assertEqual(self.warplab("__complete", "--", "check", "--device", "rtx"), "words rtx3060 rtx4090 rtx5090")
 
     def test_zsh(self):
         # Outside the line editor there is nothing to add matches to, so print what would be offered.

@@ -65,6 +65,11 @@ def reference_solution(lab: str) -> Path:
     return only
 
 
+def nvcc_knows(architecture: str) -> bool:
+    nvcc = os.environ.get("WARPLAB_NVCC", "nvcc")
+    return architecture in subprocess.check_output([nvcc, "--list-gpu-code"], text=True).split()
+
+
 def install_with_pretend_gpu(prefix: Path) -> Path:
     """Installs warplab with $PRETEND_WORKER as its GPU worker, and returns the program. $PRETEND_GPU is the card."""
     helpers = prefix / "libexec/warplab"

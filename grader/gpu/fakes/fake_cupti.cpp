@@ -8,8 +8,15 @@
 
 using warplab::gpu::fakes::setting;
 
-#define FAKE(name, Params) \
-  CUptiResult name(Params*) { return static_cast<CUptiResult>(setting("FAKE_" #name)); }
+// CUPTI tells the versions of a struct apart by this size, which is not always sizeof.
+#define REQUIRE_SIZE(params, Params) \
+  if ((params)->structSize != Params##_STRUCT_SIZE) return CUPTI_ERROR_INVALID_PARAMETER
+
+#define FAKE(name, Params)                                                    \
+  CUptiResult name(Params* params) { /* NOLINT(bugprone-macro-parentheses) */ \
+    REQUIRE_SIZE(params, Params);                                             \
+    return static_cast<CUptiResult>(setting("FAKE_" #name));                  \
+  }
 
 extern "C" {
 
@@ -34,26 +41,31 @@ CUptiResult cuptiGetResultString(CUptiResult, const char** text) {
 }
 
 CUptiResult cuptiDeviceGetChipName(CUpti_Device_GetChipName_Params* params) {
+  REQUIRE_SIZE(params, CUpti_Device_GetChipName_Params);
   params->pChipName = "FK100";
   return CUPTI_SUCCESS;
 }
 
 CUptiResult cuptiProfilerHostGetNumOfPasses(CUpti_Profiler_Host_GetNumOfPasses_Params* params) {
+  REQUIRE_SIZE(params, CUpti_Profiler_Host_GetNumOfPasses_Params);
   params->numOfPasses = setting("FAKE_passes", 1);
   return CUPTI_SUCCESS;
 }
 
 CUptiResult cuptiRangeProfilerDecodeData(CUpti_RangeProfiler_DecodeData_Params* params) {
+  REQUIRE_SIZE(params, CUpti_RangeProfiler_DecodeData_Params);
   params->numOfRangeDropped = setting("FAKE_dropped");
   return CUPTI_SUCCESS;
 }
 
 CUptiResult cuptiRangeProfilerGetCounterDataInfo(CUpti_RangeProfiler_GetCounterDataInfo_Params* params) {
+  REQUIRE_SIZE(params, CUpti_RangeProfiler_GetCounterDataInfo_Params);
   params->numTotalRanges = setting("FAKE_ranges", 1);
   return CUPTI_SUCCESS;
 }
 
 CUptiResult cuptiProfilerHostEvaluateToGpuValues(CUpti_Profiler_Host_EvaluateToGpuValues_Params* params) {
+  REQUIRE_SIZE(params, CUpti_Profiler_Host_EvaluateToGpuValues_Params);
   constexpr std::array<double, 13> kCounts = {1024, 8192, 131072, 1024, 4096, 131072, 0,
                                               1024, 0,    4096,   4096, 2048, 2048};
   constexpr std::array<double, 3> kReadings = {70, 80, 50};
