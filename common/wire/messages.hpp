@@ -211,6 +211,7 @@ struct Launch : Call<Op::launch, Number> {
   uint64_t dynamic_shared_bytes;
   uint64_t cooperative;
   Stream stream;
+  uint32_t printf_buffer = 0;  ///< In bytes, if the program has set cudaLimitPrintfFifoSize.
 };
 
 /// The program has seen the error of its last invalid launch.

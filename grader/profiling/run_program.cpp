@@ -103,14 +103,21 @@ void add_notes(Profile& profile, const runtime::CallResult& result, const Profil
                         "results are incomplete.",
                         counted(options.sampled_blocks, "block")));
   }
-  if (server.lost_output() > 0) {
+  const runtime::LostOutput& lost = server.lost_output();
+  if (lost.lines > 0) {
+    profile.notes.push_back(warplab::format(
+        "A launch printed {} lines, and an H100 would have lost some: its buffer holds {} calls of printf. Print less, "
+        "or raise cudaLimitPrintfFifoSize, at 256 bytes a call.",
+        grouped(lost.lines), grouped(lost.room)));
+  }
+  if (lost.unawaited_bytes > 0) {
     profile.notes.push_back(
         warplab::format("The program ended without waiting for kernels that call printf. Their {} are shown here, but "
                         "a card would most "
                         "likely have printed nothing: it drops the output of a kernel that is still running. Call "
                         "cudaDeviceSynchronize "
                         "before main returns.",
-                        counted(server.lost_output(), "byte")));
+                        counted(lost.unawaited_bytes, "byte")));
   }
   if (result.timed_itself) {
     profile.notes.push_back(

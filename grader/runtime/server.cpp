@@ -26,6 +26,16 @@ bool needs_device(Op op) {
 
 }  // namespace
 
+void LostOutput::add_launch(std::string_view printed, uint32_t buffer_bytes) {
+  // As measured on an H100. Each line is taken for one call.
+  constexpr uint64_t kUsualBuffer = 8'650'752, kBytesACall = 256;
+  const uint64_t calls = std::count(printed.begin(), printed.end(), '\n');
+  const uint64_t held = (buffer_bytes != 0 ? buffer_bytes : kUsualBuffer) / kBytesACall;
+  if (calls <= held || calls <= lines) return;
+  lines = calls;
+  room = held;
+}
+
 Server::Server(Context context, device::Image image, std::vector<toolchain::KernelResources> resources)
     : context_(std::move(context)), image_(std::move(image)), resources_(std::move(resources)) {
   load();
@@ -162,7 +172,7 @@ Server::Response Server::answer(const wire::Request& request, const std::string&
     case Op::reset: return reset();
     case Op::ask_guards: return guards();
     case Op::touched: return touched(request.get<wire::Touched>(), payload);
-    case Op::lost_output: lost_output_ += request.get<wire::LostOutput>().bytes; return {};
+    case Op::lost_output: lost_output_.unawaited_bytes += request.get<wire::LostOutput>().bytes; return {};
     case Op::refuse: refuse(payload); return {};
     default: ledger().stop_forged(); return {};
   }
@@ -193,6 +203,7 @@ Server::Response Server::answer_about_kernel(const wire::Request& request, const
                                     asked.cooperative != 0};
   streams_.submit(asked.stream);
   Answer<std::string> printed = launcher_.launch(*kernel, configuration, std::as_bytes(std::span(payload)));
+  lost_output_.add_launch(printed.value, asked.printf_buffer);
   // A kernel could print its inputs, so a graded program must never see what it prints.
   if (context_.graded) peer.print(std::exchange(printed.value, {}));
   return respond(Answer<int>{printed.error, context_.sticky}, std::move(printed.value));

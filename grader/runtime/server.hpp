@@ -17,6 +17,15 @@ struct LastWords {
   std::optional<wire::Copy> unfinished_copy;
 };
 
+/// What kernels printed here, but would not have on a card.
+struct LostOutput {
+  uint64_t unawaited_bytes = 0;  ///< Printed after the program last waited for the device.
+  /// Of the launch that most overfilled printf's buffer, if any did: its lines, and the calls that the buffer holds.
+  uint64_t lines = 0, room = 0;
+
+  void add_launch(std::string_view printed, uint32_t buffer_bytes);
+};
+
 /// Answers one program's runtime calls. Nothing that the program sends is trusted.
 class Server {
  public:
@@ -39,8 +48,7 @@ class Server {
   Memory& memory() { return memory_; }
   Launcher& launcher() { return launcher_; }
   const LastWords& last_words() const { return last_words_; }
-  /// The bytes that kernels printed after the program last waited for the device.
-  uint64_t lost_output() const { return lost_output_; }
+  const LostOutput& lost_output() const { return lost_output_; }
 
  private:
   struct Response {
@@ -75,7 +83,8 @@ class Server {
   Launcher launcher_{context_, memory_, streams_};
   LastWords last_words_;
   bool timed_itself_ = false;
-  uint64_t ticks_ = 0, lost_output_ = 0;
+  uint64_t ticks_ = 0;
+  LostOutput lost_output_;
 };
 
 }  // namespace warplab::runtime

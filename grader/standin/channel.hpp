@@ -70,6 +70,8 @@ cudaError_t sticky();
 /// Kernels run at once, but what they print waits for a synchronising call, as on a card.
 void hold_output(Exchange& launch);
 cudaError_t synchronize();
+/// See wire::Launch.
+uint32_t chosen_printf_buffer();
 
 /// False once the program has put in a handler of its own for SIGSEGV.
 bool handles_faults();

@@ -1,4 +1,5 @@
 // Choosing, describing and configuring the one device.
+#include <algorithm>
 #include <atomic>
 
 #include "grader/standin/streams.hpp"
@@ -8,6 +9,7 @@ namespace {
 
 // By cudaLimit: stack, printf buffer, heap, synchronisation depth, pending launches, L2 fetch, persisting L2.
 std::atomic<size_t> limits[] = {1024, 1 << 20, 8 << 20, 2, 2048, 64, 0};
+std::atomic<bool> printf_buffer_set{false};
 std::atomic<unsigned> device_flags{0};
 std::atomic<int> cache_preference{0};
 
@@ -23,6 +25,10 @@ cudaError_t give(T* to, T value) {
 bool known_limit(int limit) { return limit >= 0 && static_cast<size_t>(limit) < sizeof(limits) / sizeof(*limits); }
 
 }  // namespace
+
+uint32_t chosen_printf_buffer() {
+  return printf_buffer_set ? std::clamp<size_t>(limits[cudaLimitPrintfFifoSize], 1, UINT32_MAX) : 0;
+}
 
 extern "C" {
 
@@ -85,6 +91,7 @@ cudaError_t cudaGetDeviceFlags(unsigned* flags) { return give(flags, device_flag
 cudaError_t cudaDeviceSetLimit(int limit, size_t value) {
   if (!known_limit(limit)) return remember(cudaErrorUnsupportedLimit);
   limits[limit] = value;
+  if (limit == cudaLimitPrintfFifoSize) printf_buffer_set = true;
   return cudaSuccess;
 }
 cudaError_t cudaDeviceGetLimit(size_t* value, int limit) {

@@ -61,7 +61,7 @@ cudaError_t launch(const void* function, const Configuration& configuration, voi
 
   const auto& [grid, block, shared, stream] = configuration;
   const wire::Launch request{{},     kernel->number, {grid.x, grid.y, grid.z}, {block.x, block.y, block.z},
-                             shared, cooperative,    on_wire(stream)};
+                             shared, cooperative,    on_wire(stream),          chosen_printf_buffer()};
   {
     Exchange exchange(request, packed, size);
     hold_output(exchange);

@@ -90,6 +90,11 @@ int main(int, char** words) {
     cudaMemcpyAsync(pinned, other, 128, cudaMemcpyDeviceToHost, second);
   }
   if (scenario == "lost-printf") greet<<<1, 1>>>();
+  if (scenario == "full-printf-buffer") {
+    cudaDeviceSetLimit(cudaLimitPrintfFifoSize, 1 << 20);
+    greet<<<20, 250>>>();
+    cudaDeviceSynchronize();
+  }
 
   if (scenario == "fine") {
     int sum = 0, pageable[32];

@@ -38,6 +38,7 @@ class Waits(FolderTest):
 
     def test_output_that_a_card_would_lose_is_noted(self) -> None:
         self.assertIn("would most likely have printed nothing", " ".join(self.profile("lost-printf")["notes"]))
+        self.assertRegex(" ".join(self.profile("full-printf-buffer")["notes"]), "5,000 lines.* holds 4,096 calls")
 
     def test_right_code_gets_no_warning(self) -> None:
         for scenario in ("fine", "own-handler"):
