@@ -51,7 +51,16 @@ void review_grids(KernelReview& kernel, const cards::Card& card) {
   }
 }
 
+bool makes_a_bad_access(const record::FoldedLaunch& launch) {
+  const std::vector<device::Finding>& findings = launch.record->report.findings;
+  return std::any_of(findings.begin(), findings.end(),
+                     [](const device::Finding& finding) { return device::is_memory_error(finding.kind); });
+}
+
 void diagnose(KernelReview& kernel, const cards::Card& card) {
+  // Lanes that run off a buffer are counted but touch nothing, which looks like waste. The overrun is the thing to
+  // mend.
+  if (std::any_of(kernel.launches.begin(), kernel.launches.end(), makes_a_bad_access)) return;
   kernel.diagnoses = review(kernel.traffic);
   for (Diagnosis& found : kernel.diagnoses) found.time_us = time_of_waste(kernel.traffic, found);
   for (Diagnosis& found : review_instructions(*kernel.kernel, kernel.traffic))

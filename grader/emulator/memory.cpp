@@ -1,7 +1,6 @@
 #include "grader/emulator/memory.hpp"
 
 #include <algorithm>
-#include <new>
 
 #include "common/error.hpp"
 #include "common/format.hpp"
@@ -68,12 +67,8 @@ Region* Memory::allocate(const device::Allocation& allocation, bool zeroed) {
     const Address address = next_address(allocation.size + kAlignment + kDriverBlock);
     if (address == 0) return nullptr;
     const bool poisoned = !zeroed && allocation.pattern.empty() && fresh_ != std::byte{0};
-    try {
-      const bool fits = spare_.size() >= allocation.size && spare_.size() / 2 < allocation.size;
-      region.storage = poisoned && fits ? std::move(spare_) : analysis::ZeroPages(allocation.size);
-    } catch (const std::bad_alloc&) {
-      return nullptr;
-    }
+    const bool fits = spare_.size() >= allocation.size && spare_.size() / 2 < allocation.size;
+    region.storage = poisoned && fits ? std::move(spare_) : analysis::ZeroPages(allocation.size);
     if (!allocation.pattern.empty()) region.storage.repeat(allocation.pattern);
     region.packed = zeroed ? 0 : packed_size(allocation.size);
     region.begin = address + (region.packed ? packed_ % kDriverBlock : 0) + round_up(allocation.lead, kAlignment) -

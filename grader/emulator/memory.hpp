@@ -40,7 +40,8 @@ class Memory {
   /// Frees everything. From then on, `on_release` hears of each region that is about to be freed.
   void reset(uint64_t limit, std::byte fresh, OnRelease on_release);
 
-  /// Null if out of memory. Unless `zeroed`, it holds `fresh()`.
+  /// Null if the card is full. If this machine is, that is not for the program to see: it throws std::bad_alloc.
+  /// Unless `zeroed`, it holds `fresh()`.
   Region* allocate(const device::Allocation& allocation, bool zeroed = false);
   /// `malloc` in device code, from a heap of CUDA's default size. 0 if that is full.
   Address allocate_for_kernel(uint64_t size);

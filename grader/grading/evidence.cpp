@@ -53,7 +53,10 @@ std::optional<Failure> failure_of(const CaseRun& run) {
                                                                   : "are wrong";
   const char* cause = call.launches.empty()     ? " No kernel was launched."
                       : skipped_an_access(call) ? " A bad access was not carried out, so mend memory-safe first."
-                                                : "";
+                      : first_hazard(call, device::Hazard::race) ? " A race may be the cause, so mend race-free first."
+                      : mismatch.kind == Wrongness::never_cleared
+                          ? " Memory that was never cleared went into the result."
+                          : "";
   return Failure{warplab::format("{} {}.{}", subject, fault, cause)};
 }
 
@@ -106,6 +109,8 @@ void Evidence::add(const Call& call, const CaseRun& run) {
                         printable(run.call.message)));
   }
   if (call.on_gpu && refused_for_size(run.call)) gpu_too_small = true;
+  if (!run.call.launches.empty() && run.call.launches.back()->report.outcome == device::Outcome::timeout)
+    gpu_too_slow = true;
   cases_run.insert(call.index);
   if (!call.on_gpu) add_hazards(call, run);
   if (!call.on_gpu && !hidden && call.order.is_usual()) {
@@ -199,6 +204,9 @@ void Evidence::add_failure(const Call& call, const CaseRun& run, Failure failure
   failed_case = {call.name, hidden, call.on_gpu, only_wrong && !hidden ? run.mismatch : std::nullopt};
   shown_size_ = {hidden, call.task.bytes()};
   if (only_wrong) failure.where = writer_of(run.mismatch->buffer, run.call.launches);
+  const record::Hazard* unwritten = first_hazard(run.call, device::Hazard::uninitialised_global);
+  if (only_wrong && unwritten && run.mismatch->kind == Wrongness::never_cleared)
+    failure.where = unwritten->finding.where;
   if (hidden) {
     failure.message =
         warplab::format("{} {}", only_wrong ? run.mismatch->buffer + " is wrong." : "It failed.", kUndisclosed);

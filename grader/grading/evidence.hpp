@@ -52,6 +52,7 @@ struct Evidence {
   std::optional<FailedCase> failed_case;
   std::optional<Failure> stop;  ///< Why the later cases could not run.
   bool gpu_too_small = false;   ///< The real card refused a launch that the modelled one takes.
+  bool gpu_too_slow = false;    ///< It did not finish one in time, though the emulator did within its work.
   std::set<size_t> cases_run, cases_wrong;
   std::vector<CountedCase> counted;
   std::optional<BenchCase> bench;

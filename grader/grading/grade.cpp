@@ -73,6 +73,8 @@ void run_on_gpu(const Trial& trial, const toolchain::Source& source, const Build
   Evidence with_gpu = evidence;
   trial.run(rebuilt ? rebuilt->program : emulated.program, backend.gpu(), with_gpu);
   if (with_gpu.gpu_too_small) return do_without("makes a launch that is too large for the " + choice.gpu->name);
+  if (with_gpu.gpu_too_slow)
+    return do_without("a launch ran out of time on the " + choice.gpu->name + ", which may be busy");
   evidence = std::move(with_gpu);
   result.gpu = choice.gpu->name;
   if (!choice.hardware_counters) return;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstring>
 
+#include "common/format.hpp"
 #include "grader/grading/mismatch.hpp"
 
 namespace warplab::grading {
@@ -29,7 +30,27 @@ std::optional<Mismatch> inspect(device::Device& device, device::Address first_by
   return is_right(buffer, actual) ? std::nullopt : std::optional(Mismatch{.buffer = buffer.name});
 }
 
+/// Values that nothing else explains, after a kernel has read global memory that held poison.
+void blame_unwritten_memory(const runtime::CallResult& call, Mismatch& mismatch) {
+  using enum Wrongness;
+  const record::Hazard* read = first_hazard(call, device::Hazard::uninitialised_global);
+  if (read == nullptr || !(mismatch.kind == other || mismatch.kind == uninitialised || mismatch.kind == not_a_number))
+    return;
+  mismatch.kind = never_cleared;
+  mismatch.explanation = warplab::format(
+      "The scratch memory in {} was never cleared: line {} uses it before anything has written it. Fresh memory holds "
+      "poison here, and on a "
+      "card whatever was left in it. Clear it with cudaMemset first, or write every element that is read.",
+      read->finding.buffer, read->finding.where.line);
+}
+
 }  // namespace
+
+const record::Hazard* first_hazard(const runtime::CallResult& call, device::Hazard kind) {
+  const auto found = std::find_if(call.hazards.begin(), call.hazards.end(),
+                                  [&](const record::Hazard& hazard) { return hazard.finding.kind == kind; });
+  return found == call.hazards.end() ? nullptr : &*found;
+}
 
 bool CaseRun::right() const {
   return call.ending == runtime::Ending::returned && call.violations.empty() && call.invalid_launches.empty() &&
@@ -66,6 +87,7 @@ CaseRun run_case(host::Session& session, const course::Case& task, const RunOpti
       run.mismatch = inspect(session.device(), first_bytes[i], task.buffers[i], task, options.explain);
     }
   }
+  if (run.mismatch && options.explain) blame_unwritten_memory(run.call, *run.mismatch);
   session.release_buffers();
   return run;
 }

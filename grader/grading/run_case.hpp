@@ -27,6 +27,9 @@ struct CaseRun {
   bool right() const;
 };
 
+/// Null if the call had none of that kind.
+const record::Hazard* first_hazard(const runtime::CallResult& call, device::Hazard kind);
+
 /// Makes one call of the lab's function, with fresh buffers.
 CaseRun run_case(host::Session& session, const course::Case& task, const RunOptions& options = {});
 

@@ -120,6 +120,7 @@ std::string profile_text(const profiling::Profile& profile, const std::vector<Me
     const bool alarming = label == "Not run" || label == "Sampled";
     out += fact_text(label, text, terminal, label.empty() ? Tone::faint : alarming ? Tone::warning : Tone::plain);
   }
+  out += warnings_text(profile, sources, terminal);
   if (kernels.size() > 1 && metrics.empty()) {
     for (const Table& table :
          {kernels_table(kernels), kernel_times_table(kernels), findings_table(kernels, sources, kMostFindings)}) {
@@ -136,7 +137,6 @@ std::string profile_text(const profiling::Profile& profile, const std::vector<Me
     if (!kernel.sweeps.empty()) out += '\n';
     for (const Series& series : kernel.sweeps) out += series_picture(series, terminal);
   }
-  out += warnings_text(profile, sources, terminal);
   if (!profile.unsupported.empty()) out += '\n' + fact_text("Stopped", profile.unsupported, terminal, Tone::bad);
   return out;
 }

@@ -61,7 +61,7 @@ class FallbackTest(FolderTest):
 
     def test_auto_explains_and_uses_the_emulators_counts(self) -> None:
         reasons = {"locked": "counters are locked", "absent": "no card", "crashing": "failed to start"}
-        for gpu, reason in (reasons | {"future": "cannot compile for"}).items():
+        for gpu, reason in (reasons | {"future": "cannot compile for", "busy": "ran out of time"}).items():
             with self.subTest(gpu):
                 result, text = self.check(gpu)
                 self.assertEqual((result["backend"], result["score"]), ("emulator", 100))
@@ -72,7 +72,7 @@ class FallbackTest(FolderTest):
         self.assertEqual((result["backend"], result["score"]), ("emulator", 100))
 
     def test_asking_for_a_gpu_that_cannot_count_gives_no_grade(self) -> None:
-        for gpu in ("locked", "absent", "crashing", "dying", "future"):
+        for gpu in ("locked", "absent", "crashing", "dying", "future", "busy"):
             with self.subTest(gpu):
                 done = self.warplab(gpu, "check", LAB, reference_solution(LAB), "--backend", "gpu")
                 self.assertEqual(done.returncode, 2, done.stdout)

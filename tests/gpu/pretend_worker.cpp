@@ -24,6 +24,7 @@ class PretendGpu final : public Device, public Stopwatch {
 
   LaunchReport launch(const Launch& launch) override {
     if (kind_ == "faulting") return {.outcome = Outcome::fault, .message = "The card objected.", .cuda_error = 700};
+    if (kind_ == "busy") return {.outcome = Outcome::timeout, .message = "The kernel was stopped."};
     if (kind_ == "dying") std::_Exit(1);
     if (kind_ == "idle") return {};
     LaunchReport report{.counters = inner_->launch(launch).counters};

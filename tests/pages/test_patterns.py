@@ -26,6 +26,14 @@ class PatternsTest(FolderTest):
         self.assertIn("a 4-way conflict", " ".join(shown.split()))
         self.assertEqual([line for line in shown.splitlines() if len(line) > 80], [])
 
+    def test_an_overrun_comes_first_and_brings_no_advice_that_it_caused(self) -> None:
+        report = self.folder / "profile.json"
+        done = warplab("profile", Path(__file__).with_name("overrun.cu"), "--backend", "emulator", "--json", report)
+        result = json.loads(report.read_text())
+        self.assertEqual([hazard["kind"] for hazard in result["hazards"]], ["out-of-bounds"])
+        self.assertEqual(result["kernels"][0]["diagnoses"], [])
+        self.assertLess(done.stdout.index("out of bounds"), done.stdout.index("registers"))
+
 
 if __name__ == "__main__":
     unittest.main()
