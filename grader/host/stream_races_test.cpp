@@ -20,6 +20,8 @@ const Program& pairs() {
 /// All of a test's pairs are calls in one process, so each also shows that the calls before it are forgotten.
 class Streams : public testing::Test {
  protected:
+  Streams() { session.device().set(data, std::byte{0}, 32); }
+
   /// "race", "warning" or "none".
   std::string between(Work first, Stream first_in, Between what, Work second, Stream second_in) {
     const Argument arguments[] = {Argument::of(data), Argument::of(first),  Argument::of(first_in),

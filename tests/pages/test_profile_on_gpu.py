@@ -12,6 +12,7 @@ PROGRAM = """__global__ void shift(int* data) { data[64 + threadIdx.x] = data[th
 int main() {
   int* data;
   cudaMalloc(&data, 512);
+  cudaMemset(data, 0, 512);
   shift<<<1, 64>>>(data);
   return cudaDeviceSynchronize() != cudaSuccess;
 }
