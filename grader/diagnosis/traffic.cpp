@@ -57,6 +57,7 @@ Traffic traffic_of(const std::vector<record::FoldedLaunch>& launches) {
     for (const device::Footprint& footprint : report.footprints) {
       const auto add = [&launch](Touched& sum, uint64_t sectors) {
         sum.sectors += sectors * launch.times;
+        sum.most = std::max(sum.most, sectors);
         sum.launches += sectors > 0 ? launch.times : 0;
       };
       add(traffic.buffers[footprint.buffer].read, footprint.read_sectors);

@@ -20,8 +20,7 @@ struct Access {
 struct Touched {
   uint64_t sectors = 0;
   uint64_t launches = 0;  ///< Those that touched any.
-
-  uint64_t sectors_a_launch() const { return launches == 0 ? 0 : (sectors + launches / 2) / launches; }
+  uint64_t most = 0;      ///< Of one launch.
 };
 
 struct BufferTraffic {

@@ -99,8 +99,7 @@ Diagnosis atomics(const Traffic& traffic, const Access& access) {
       access, Pattern::many_atomics,
       warplab::format("This line makes {} on {} of {}. Updates of one address take turns, however many SMs send them.",
                       counted(site.requests, "atomic request"),
-                      counted(traffic.buffers.at(site.worst.buffer).written.sectors_a_launch(), "sector"),
-                      buffer_name(site)));
+                      counted(traffic.buffers.at(site.worst.buffer).written.most, "sector"), buffer_name(site)));
   found.site.reset();
   return found;
 }

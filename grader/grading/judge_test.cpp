@@ -16,6 +16,10 @@ using testing::Not;
 /// The transpose lab, with runs made by hand. Its job here is 1,000 sectors, or 250 lines, each way.
 class Judge : public testing::Test {
  protected:
+  void SetUp() override { bench_at(0.9); }
+
+  void bench_at(double share_of_copy) { evidence.add(BenchCase{.share_of_copy = share_of_copy}); }
+
   static record::LaunchRecord ideal_launch() {
     record::LaunchRecord launch;
     device::Counters& counters = launch.report.counters.emplace();
@@ -168,6 +172,29 @@ TEST_F(Judge, ALimitOnInstructionsGoesByTheEmulatorOnAGpuToo) {
   (launch.hardware = counters).value()[Counter::warp_instructions] = 1001;
   add(launch, true);
   EXPECT_EQ(check("few").status, Status::pass);
+}
+
+TEST_F(Judge, SpeedDecidesOnlyWhileTheStepThatNeedsItPasses) {
+  bench_at(0.1);
+  add(launch);
+  EXPECT_EQ(score(), 75);
+  EXPECT_EQ(check("bank-conflicts").withheld, "no points until speed passes");
+  EXPECT_TRUE(speed_decides(lab, judge(lab, evidence)));
+  counters[Counter::shared_load_wavefronts] = 600;
+  add(launch);
+  EXPECT_EQ(score(), 75);
+  EXPECT_FALSE(speed_decides(lab, judge(lab, evidence)));
+}
+
+TEST_F(Judge, AnExcusedCheckWithholdsNothing) {
+  lab.checks.back().excused_by = {"coalesced-loads"};
+  lab.checks.at(lab.checks.size() - 2).needs = {"speed"};
+  bench_at(0.1);
+  add(launch);
+  EXPECT_EQ(score(), 75);
+  counters[Counter::global_load_requests] = 500;
+  add(launch);
+  EXPECT_EQ(score(), 85);
 }
 
 TEST_F(Judge, WhatWeLackIsNoGrade) {

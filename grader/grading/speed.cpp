@@ -65,8 +65,10 @@ std::optional<uint64_t> work_of_fair_shares(const BenchCase& sample) {
   uint64_t before = 0;
   for (const auto& launch : sample.launches) {
     const double read = distinct_bytes(*launch, &device::Footprint::read_sectors);
-    const bool atomics = launch->counters().value_or(device::Counters{})[Counter::global_atomic_requests] > 0;
-    if (launch->sampled && atomics && read * scale_of(*launch, 1) > 4.0 * sample.job_load_bytes) {
+    // One atomic for each warp is how results are added up. A queue takes more.
+    const uint64_t atomics = launch->counters().value_or(device::Counters{})[Counter::global_atomic_requests];
+    const bool again_and_again = atomics > std::max<uint64_t>(launch->report.blocks_run, 1) * launch->warps_in_block();
+    if (launch->sampled && again_and_again && read * scale_of(*launch, 1) > 4.0 * sample.job_load_bytes) {
       const double whole = static_cast<double>(launch->report.work) * sample.job_load_bytes / read;
       return before + static_cast<uint64_t>(2 * whole * kSampledBlocks / launch->grid.volume());
     }
@@ -156,9 +158,11 @@ BenchCase SpeedTrial::sample(backend::Worker& emulator) const {
   call.work_limit = std::min(*fair_work, kWorkOfSample);
   call.order.take_turns = true;
   BenchCase in_turns = estimate(*this, emulator, task, {.call = call, .inspect = false});
-  // Had a block ended while the others still had work, there would be no queue.
-  in_turns.shares_a_queue =
-      in_turns.failure.empty() && in_turns.extrapolated && in_turns.launches.back()->report.blocks_run == 0;
+  if (!in_turns.failure.empty() || !in_turns.extrapolated) return sample;
+  // At a queue, every block has taken work with an atomic, and none has run out while the others have more.
+  const device::LaunchReport& stopped = in_turns.launches.back()->report;
+  const uint64_t atomics = stopped.counters.value_or(device::Counters{})[Counter::global_atomic_requests];
+  in_turns.shares_a_queue = stopped.blocks_run == 0 && atomics >= kSampledBlocks;
   return in_turns.shares_a_queue ? in_turns : sample;
 }
 

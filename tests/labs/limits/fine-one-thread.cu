@@ -1,5 +1,5 @@
 // score: 30
-// fails: fills, few-atomics, coalesced-loads
+// fails: fills, few-atomics, coalesced-loads, speed
 //
 // The most naive right answer still fits.
 

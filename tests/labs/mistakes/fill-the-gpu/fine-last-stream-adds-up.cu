@@ -1,5 +1,5 @@
 // score: 50
-// fails: fills, coalesced-loads
+// fails: fills, coalesced-loads, speed
 //
 // Two launches on unordered streams are ordered by a fence and a ticket: whichever ends last adds up both halves.
 

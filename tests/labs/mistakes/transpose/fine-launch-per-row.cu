@@ -1,5 +1,5 @@
 // score: 45
-// fails: coalesced-stores
+// fails: coalesced-stores, speed
 //
 // Over 50,000 launches in all. The time spent on so many round trips must not count as the host's, however busy the
 // machine is.
