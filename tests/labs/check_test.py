@@ -39,7 +39,7 @@ class Interface(FolderTest):
             (["transpose", "absent.cu"], "absent.cu"),
             (["transpose", "--device", "h1000"], "h100"),
             (["transpose", "--seed", "-1"], "--seed"),
-            (["transpose", "--points", "speed=5"], "no check 'speed'"),
+            (["transpose", "--points", "style=5"], "no check 'style'"),
             (["transpose", "--json", "-", "--html", "-"], "standard output"),
             (["transpose", "--json", "work.cu"], "would overwrite"),
         ]:

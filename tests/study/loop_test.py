@@ -202,7 +202,7 @@ class Watch(Student):
         shutil.copy(PLAIN, self.file)
         self.start(rows=16)
         short = self.until_prompt()
-        self.assertRegex(short, "✗ aligned +0/40 .* Score 30/100 .* ✓ build .* ✗ wide Mend first: 9.0 sectors")
+        self.assertRegex(short, "✗ aligned +0/40 .* Score 30/100 .* ✓ build .* ✗ wide ✓ speed Mend first: 9.0 sectors")
         self.assertNotIn("✗ wide 0/30", short)
         self.press("r")
         self.assertIn("✗ wide 0/30", self.until_prompt())
