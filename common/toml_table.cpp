@@ -59,6 +59,12 @@ Toml Toml::read(const fs::path& file) {
 
 void Toml::refuse(const std::string& message) const { refuse_at(document_->file, node_of(node_).source(), message); }
 
+std::string Toml::place() const {
+  return warplab::format("{}:{}", document_->file, node_of(node_).source().begin.line);
+}
+
+bool Toml::is_text() const { return node_of(node_).is_string(); }
+
 std::vector<std::string> Toml::keys() const {
   const toml::table* table = node_of(node_).as_table();
   if (table == nullptr) refuse(name_ + " must be a table.");

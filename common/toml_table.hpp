@@ -21,6 +21,9 @@ class Toml {
   /// Throws an Error that reads "FILE:LINE: message".
   [[noreturn]] void refuse(const std::string& message) const;
 
+  /// "FILE:LINE", for a complaint that can only be made later.
+  std::string place() const;
+
   // Of a table.
   /// Refuses the first key that is not among these, suggesting the nearest.
   void allow_only(const std::vector<std::string>& keys) const;
@@ -28,6 +31,7 @@ class Toml {
   std::optional<Toml> find(const std::string& key) const;
   Toml operator[](const std::string& key) const;
 
+  bool is_text() const;
   std::string text() const;
   /// A date, with or without a time, as ISO 8601 writes it. One that is in quotes comes back as it is.
   std::string date_text() const;

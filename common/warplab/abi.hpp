@@ -6,7 +6,9 @@
 /// different compilers. Authors use lab.hpp instead.
 namespace warplab::abi {
 
-enum class Element : uint32_t { signed_integer, unsigned_integer, floating, bytes };
+/// `floating` is IEEE 754, of 2, 4 or 8 bytes.
+enum class Element : uint32_t { signed_integer, unsigned_integer, floating, bytes, bfloat16 };
+enum class Place : uint32_t { device, host, returned };
 enum class Start : uint32_t { random, poison, zero };
 
 struct BufferSpec {
@@ -16,6 +18,18 @@ struct BufferSpec {
   int64_t rows, cols;
   int64_t halo;  ///< Further elements on either side.
   Start start;
+  Place place;
+  uint32_t components;  ///< 4 for a float4, whose `element` and `element_size` are those of a float.
+};
+
+/// A file in the lab's data/ folder. The bytes last as long as the call of make_case, and end with a further zero.
+struct Data {
+  enum class Kind : uint32_t { bytes, text, image };
+
+  Kind kind;
+  uint32_t channels;  ///< Of an image.
+  const unsigned char* bytes;
+  int64_t rows, cols;
 };
 
 /// A function that fails returns null or false, and the grader knows why.
@@ -34,6 +48,27 @@ struct Grader {
   void (*fail)(void* self, const char* message);
   /// If true, the buffers that are added from now on are not filled, and what they then hold is ignored.
   bool (*only_timed)(void* self);
+  /// From this element on, the buffer is not compared.
+  void (*ignore)(void* self, int32_t buffer, int64_t first);
+  void (*picture)(void* self, int32_t buffer, double black, double white);
+  /// Fills in what follows `channels`.
+  bool (*read)(void* self, const char* name, Data* data);
+  /// The arguments follow. `element_size` is 0 if the function returns nothing.
+  void (*call)(void* self, const BufferSpec* returned);
+};
+
+enum class Moment : uint32_t { before, after, expected };
+
+/// The grader's side of a checker.
+struct Judge {
+  void* self;
+  bool (*parameter)(void* self, const char* name, int64_t* value);
+  /// Finds the buffer by the spec's name, checks its type, and fills in its shape.
+  const void* (*buffer)(void* self, BufferSpec* spec, Moment moment);
+  /// The submission is wrong.
+  void (*reject)(void* self, const char* message);
+  /// The lab is wrong.
+  void (*fail)(void* self, const char* message);
 };
 
 /// SplitMix64: the same numbers on every machine, unlike the distributions of <random>.
@@ -46,5 +81,8 @@ inline uint64_t next_random(uint64_t& state) {
 
 using MakeCase = void (*)(const Grader* grader);
 inline constexpr char kMakeCaseSymbol[] = "warplab_make_case_1";
+/// Returns whether the lab has a checker. With no judge, that is all it does.
+using CheckCase = bool (*)(const Judge* judge);
+inline constexpr char kCheckCaseSymbol[] = "warplab_check_case_1";
 
 }  // namespace warplab::abi

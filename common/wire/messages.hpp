@@ -86,8 +86,16 @@ struct Call {
   using Answer = AnswerBody;
 };
 
-/// The lab's function has returned, or has yet to be called. The reply's payload is the next call's arguments.
-struct Ready : Call<Op::ready> {};
+/// A call's buffers in host memory lie in one block, and so does the place for the value that it returns.
+struct NextCall {
+  uint64_t host_bytes;
+  uint64_t result_offset;   ///< In the block.
+  uint32_t host_arguments;  ///< A bit for each argument that is an offset into the block.
+};
+
+/// The lab's function has returned, or has yet to be called. The payload is the last call's block, as it is now.
+/// The reply's payload is the next call's arguments, and then its block.
+struct Ready : Call<Op::ready, NextCall> {};
 
 struct DeviceFacts {
   uint64_t total_bytes, free_bytes;

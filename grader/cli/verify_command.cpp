@@ -12,6 +12,7 @@
 #include "grader/cli/cores.hpp"
 #include "grader/cli/options.hpp"
 #include "grader/grading/grade.hpp"
+#include "grader/grading/questions.hpp"
 #include "grader/grading/verify.hpp"
 #include "grader/report/progress.hpp"
 
@@ -23,12 +24,14 @@ using report::Tone;
 
 /// Each job holds a lab's buffers, and nvcc.
 constexpr unsigned kMostJobs = 8;
+constexpr uint64_t kSeedsOfSolution = 3;
 
 /// What became of one specimen.
 struct Outcome {
   std::optional<int> score;
-  std::vector<std::string> failed;                               ///< The checks.
-  std::vector<std::pair<std::string, grading::Measure>> limits;  ///< With their checks.
+  std::vector<std::string> failed;  ///< The checks.
+  grading::Spread spread;
+  uint64_t seeds = 0;
   uint64_t gpu_runs = 0;
   std::vector<std::string> problems, remarks;
 };
@@ -48,6 +51,9 @@ void try_once(const course::Lab& lab, const Specimen& specimen, backend::Backend
     return;
   }
   const std::vector<std::string> departures = grading::departures(specimen, result);
+  const bool first_to_fail = outcome.problems.empty() && outcome.score && !departures.empty();
+  if (first_to_fail && !backend.choice().gpu)
+    add_once(outcome.problems, warplab::format("Its grade depends on the seed. With --seed {}:", result.seed));
   for (const std::string& departure : departures) add_once(outcome.problems, place + departure);
   for (const grading::CheckResult& check : result.checks) {
     if (check.status != grading::Status::fail) continue;
@@ -59,10 +65,17 @@ void try_once(const course::Lab& lab, const Specimen& specimen, backend::Backend
                                               d.counter, grouped(d.gpu), grouped(d.emulator)));
   }
   outcome.gpu_runs += result.gpu.empty() ? 0 : 1;
-  if (outcome.score) return;
-  outcome.score = result.score;
-  for (const grading::CheckResult& check : result.checks) {
-    for (const grading::Measure& measure : check.measures) outcome.limits.emplace_back(check.id, measure);
+  if (!outcome.score) outcome.score = result.score;
+  outcome.spread.add(result);
+}
+
+/// By default the solution alone is worth the time of several.
+void try_seeds(const course::Lab& lab, const Specimen& specimen, backend::Backend& emulator,
+               grading::GradeOptions options, std::optional<uint64_t> seeds, Outcome& outcome) {
+  const uint64_t wanted = seeds.value_or(specimen.role == Specimen::Role::solution ? kSeedsOfSolution : 1);
+  for (; outcome.seeds < wanted && outcome.problems.empty(); ++outcome.seeds) {
+    try_once(lab, specimen, emulator, options, outcome);
+    options.seed = options.seed.value_or(0) + 1;
   }
 }
 
@@ -80,7 +93,7 @@ std::vector<Outcome> try_all(const course::Lab& lab, const std::vector<Specimen>
   const auto work = [&] {
     backend::Backend emulator(backend::BackendRequest::emulator);
     for (size_t i = next++; i < specimens.size(); i = next++) {
-      try_once(lab, specimens[i], emulator, options, outcomes[i]);
+      try_seeds(lab, specimens[i], emulator, options, arguments.number("--seeds"), outcomes[i]);
       progress.set_count(++done, total);
     }
   };
@@ -102,7 +115,8 @@ std::vector<Outcome> try_all(const course::Lab& lab, const std::vector<Specimen>
 std::string describe(const Specimen& specimen, const Outcome& outcome, const report::Terminal& terminal) {
   const std::string mark = outcome.problems.empty() ? terminal.paint(Tone::good, "✓") : terminal.paint(Tone::bad, "✗");
   std::string text = warplab::format(
-      "  {} {:>3}  {}{}\n", mark, outcome.score ? std::to_string(*outcome.score) : "-", specimen.name,
+      "  {} {:>3}  {}{}{}\n", mark, outcome.score ? std::to_string(*outcome.score) : "-", specimen.name,
+      outcome.seeds > 1 ? terminal.paint(Tone::faint, warplab::format("  ({} seeds)", outcome.seeds)) : "",
       outcome.gpu_runs == 0 ? "" : terminal.paint(Tone::faint, "  (and " + counted(outcome.gpu_runs, "GPU run") + ")"));
   for (const std::string& problem : outcome.problems) text += terminal.wrap(printable(problem), 9);
   for (const std::string& remark : outcome.remarks) text += terminal.wrap(remark, 9);
@@ -110,11 +124,27 @@ std::string describe(const Specimen& specimen, const Outcome& outcome, const rep
 }
 
 std::string describe_margins(const Outcome& solution, const report::Terminal& terminal) {
-  std::string text = solution.limits.empty() ? "" : "\n  The solution's margin on each limit:\n";
+  const grading::Spread& spread = solution.spread;
+  std::string text = spread.margins().empty() ? "" : "\n  The solution's margin on each limit:\n";
   std::string last;
-  for (const auto& limit : solution.limits) {
-    if (limit.first != last) text += "    " + (last = limit.first) + "\n";
-    text += terminal.wrap(warplab::format("    {:>+7.1f}%  ", 100 * limit.second.margin), limit.second.text, 14);
+  for (const grading::Spread::Margin& margin : spread.margins()) {
+    if (margin.check != last) text += "    " + (last = margin.check) + "\n";
+    text += terminal.wrap(warplab::format("    {:>+7.1f}%  ", 100 * margin.worst.margin), margin.worst.text, 14);
+  }
+  if (spread.tolerance().share == 0) return text;
+  return text + terminal.wrap("  ",
+                              warplab::format("The solution's largest error is {:.1f}% of the tolerance on `{}`.",
+                                              100 * spread.tolerance().share, spread.tolerance().buffer),
+                              2);
+}
+
+std::string describe_answers(const course::Lab& lab, backend::Backend& machine, const Arguments& arguments) {
+  std::string text;
+  for (const course::Check& check : lab.checks) {
+    if (!check.question) continue;
+    const grading::Truth truth = grading::true_answer(lab, *check.question, course::CaseMaker(lab), machine.emulator(),
+                                                      cards::chosen_card(arguments.text("--device")));
+    text += warplab::format("  The answer to {} is {}.\n", check.id, truth.text);
   }
   return text;
 }
@@ -125,7 +155,7 @@ std::vector<std::string> advice(const course::Lab& lab, const std::vector<Outcom
   for (const Outcome& outcome : outcomes) failed.insert(outcome.failed.begin(), outcome.failed.end());
   std::vector<std::string> lines;
   for (const course::Check& check : lab.checks) {
-    if (check.limits.empty()) continue;
+    if (std::count(course::kCommonChecks.begin(), course::kCommonChecks.end(), check.id) > 0) continue;
     if (!failed.contains(check.id))
       lines.push_back("No attempt fails " + check.id + ", so nothing shows that it can fail.");
     if (check.hints.empty()) lines.push_back(check.id + " has no hints.");
@@ -150,7 +180,9 @@ std::vector<Specimen> chosen_specimens(const course::Lab& lab, const Arguments& 
 bool verify_lab(const course::Lab& lab, const std::vector<Specimen>& specimens, backend::Backend& machine,
                 const Arguments& arguments) {
   // First, so that a fault in cases.cpp is reported once rather than for every file.
+  grading::make_on_many_seeds(lab);
   const bool too_loose = grading::accepts_all_zeros(lab);
+  const std::string answers = describe_answers(lab, machine, arguments);
   const std::vector<Outcome> outcomes = try_all(lab, specimens, machine, arguments);
 
   const report::Terminal terminal = report::Terminal::of(1);
@@ -164,7 +196,14 @@ bool verify_lab(const course::Lab& lab, const std::vector<Specimen>& specimens, 
         terminal.wrap("  " + terminal.paint(Tone::bad, "✗") + " ",
                       "Outputs of all zeros would be taken for right. Tighten the tolerance, or use larger inputs.", 4);
   }
-  text += margins;
+  text += margins + answers;
+  for (size_t i = 0; i < specimens.size(); ++i) {
+    if (outcomes[i].score != lab.max_score()) continue;
+    for (const std::string& line : outcomes[i].spread.too_thin()) {
+      text += terminal.wrap("  " + terminal.paint(Tone::warning, "Warning:") + " ",
+                            warplab::format("For {}: {}", specimens[i].name, line), 4);
+    }
+  }
   if (!arguments.has("FILE")) {
     for (const std::string& line : advice(lab, outcomes)) text += terminal.wrap("  Note: ", line, 8);
   }
@@ -175,6 +214,7 @@ bool verify_lab(const course::Lab& lab, const std::vector<Specimen>& specimens, 
 
 int verify(const Arguments& arguments) {
   if (*arguments.number("--repeat") == 0) throw Error("--repeat takes a number from 1 up.");
+  if (arguments.number("--seeds") == 0U) throw Error("--seeds takes a number from 1 up.");
   const course::Catalog catalog = catalog_for(arguments);
   const std::vector<course::Lab> labs =
       arguments.has("LAB") ? std::vector{catalog.find(arguments.text("LAB"))} : catalog.labs();
@@ -213,6 +253,8 @@ Command verify_command() {
                   device_option(),
                   {.name = "--repeat", .help = "Runs of each file on the GPU", .takes = Takes::number, .fallback = "1"},
                   {"--seed", "Seeds the inputs", Takes::number},
+                  {"--seeds", "Seeds to try for each file; by default 3 for the solution and 1 for the rest",
+                   Takes::number},
                   {"--jobs", "Files to emulate at a time; by default one for each core, up to 8", Takes::number},
                   labs_option()},
       .run = verify,

@@ -13,6 +13,11 @@
 
 namespace warplab::course {
 
+/// The values that a picture shows as black and as white.
+struct Shades {
+  double black = 0, white = 255;
+};
+
 struct Tolerance {
   double relative = 0, absolute = 0;
 };
@@ -31,6 +36,13 @@ struct Buffer {
   /// If not empty, the buffer starts as these bytes over and over, and `before` and `after` give only its size.
   std::vector<std::byte> pattern;
 
+  abi::Place place = abi::Place::device;
+  /// A vector's components are elements in their own right, so `cols` and `halo` are this many times the author's.
+  uint32_t components = 1;
+  uint64_t compared = UINT64_MAX;  ///< Later elements may hold anything.
+  std::optional<Shades> picture;
+
+  bool is_floating() const { return element == abi::Element::floating || element == abi::Element::bfloat16; }
   bool is_input() const { return start == abi::Start::random; }
   std::span<const std::byte> expected() const { return after.empty() ? before : after; }
   uint64_t elements() const { return before.size() / element_size; }
@@ -41,15 +53,20 @@ struct Argument {
   uint64_t bits = 0;
 };
 
+class CaseLibrary;
+
 /// One call of a lab's function, ready to make.
 struct Case {
   CaseSpec spec;
   std::vector<Buffer> buffers;
   std::vector<Argument> arguments;
   uint64_t job_load_bytes = 0, job_write_bytes = 0;
+  std::shared_ptr<const CaseLibrary> checker;  ///< If the lab has one.
 
   /// Of all its buffers.
   uint64_t bytes() const;
+  /// Why the lab's checker takes these contents of the buffers for wrong, if it does. Throws Error if it is at fault.
+  std::optional<std::string> rejection(const std::vector<std::span<const std::byte>>& contents) const;
 };
 
 /// A lab's cases.cpp, compiled and loaded. It is the instructor's code, and runs in this process.
@@ -58,14 +75,12 @@ class CaseMaker {
   /// Throws Error, with the compiler's messages, if it does not compile.
   explicit CaseMaker(const Lab& lab);
 
-  /// The same spec and seed always give the same case. Throws Error if cases.cpp misuses the API.
-  /// With `only_timed`, results will not be checked, so cases.cpp may leave its buffers as patterns.
+  /// The same spec and seed always give the same case. Throws Error, with the line, if cases.cpp misuses the API or
+  /// crashes. With `only_timed`, results will not be checked, so cases.cpp may leave its buffers as patterns.
   Case make(const CaseSpec& spec, uint64_t seed, bool only_timed = false) const;
 
  private:
-  std::string source_;
-  std::shared_ptr<void> library_;
-  abi::MakeCase make_case_ = nullptr;
+  std::shared_ptr<const CaseLibrary> library_;
 };
 
 }  // namespace warplab::course

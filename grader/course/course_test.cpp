@@ -9,6 +9,7 @@
 #include "grader/course/case.hpp"
 #include "grader/course/catalog.hpp"
 #include "grader/course/expectation.hpp"
+#include "grader/course/expression.hpp"
 #include "grader/course/scaffold.hpp"
 
 namespace warplab::course {
@@ -85,6 +86,17 @@ TEST_F(Course, MistakesAreRefusedByLine) {
       {"points = 70", "points = 70\nneeds = [\"tidy\"]", "not another check of this lab"},
       {"points = 70", "points = 70\nexcused_by = [\"neat\"]", "`excused_by` names 'neat'"},
       {"{ counter", "{ counter = \"speed\", min = 0.2 }, { counter", "the size that `bench` gives"},
+      {"per = \"n\"", "per = \"2 n\"", "lab.toml:11: '2 n' is not an expression"},
+      {"per = \"n\"", "per = \"2 * launchs\"", "Did you mean 'launches'?"},
+      {"per = \"n\"", "per = \"n - 64\"", "`per` must be above 0, but is 0 with n = 64"},
+      {"max = 2", "max = 2, when = \"n < 64\"", "lab.toml:11: `when` is true of no case"},
+      {"max = 2", "max = 2, when = \"launches > 1\"", "there is no parameter 'launches'"},
+      {"max = 2", "max = 2, zero_at = 1", "lab.toml:11: `zero_at` is where"},
+      {"[[check]]", "[rules]\nneeded_instructions = [\"wmmma.mma\"]\n[[check]]",
+       "lab.toml:9: there is no PTX instruction"},
+      {"[[check]]", "[rules]\nbarred_headers = [\"<cub>\"]\n[[check]]", "lab.toml:9: name a header"},
+      {"[[check]]", "[rules]\ninstruction_budget = \"100 * n\"\n[[check]]", "but is 100 with n = 1"},
+      {"points = 70", "points = 70\nquestion = {}", "lab.toml:11: a question is a check of its own"},
       {"[[check]]", "[check]", "write [[...]]"},
       {"[cases]", "cards = [\"h1000\"]\n[cases]", "lab.toml:3: "},
       {"run_demo", "run demo", "plain C++ name"},
@@ -114,7 +126,10 @@ TEST_F(Course, TheHashFollowsWhatDecidesAGrade) {
   EXPECT_NE(second, first);
   EXPECT_EQ(lab.max_score(), 35);
   write_file(lab.cases_source(), "// other cases");
-  EXPECT_NE(content_hash(lab), second);
+  const std::string third = content_hash(lab);
+  EXPECT_NE(third, second);
+  write_file(lab.data() / "sets/a.txt", "1");
+  EXPECT_NE(content_hash(lab), third);
   for (const char* bad : {"tidy", "tidy=", "tidy=-1", "tidy=1.5", "neat=1"}) {
     EXPECT_THROW(override_points(lab, bad), Error) << bad;
   }
@@ -178,12 +193,71 @@ TEST_F(Course, CasesAreSeededAndMisuseIsReported) {
     std::memcpy(&poison, task.buffers[1].before.data() + 4 * i, 4);
     ASSERT_TRUE(std::isfinite(input) && std::isnan(poison)) << i;
   }
-  EXPECT_THAT(refusal([&] { make(0, 1); }), HasSubstr("has no elements"));
+  EXPECT_THAT(refusal([&] { make(-1, 1); }),
+              HasSubstr("cases.cpp:6: making n = -1: the buffer 'in' has a negative size"));
   EXPECT_THAT(refusal([&] { make(1, 1); }), HasSubstr("no parameter 'm'"));
-  EXPECT_THAT(refusal([&] { make(2, 1); }), HasSubstr("making n = 2: index 4 is outside"));
+  EXPECT_THAT(refusal([&] { make(2, 1); }), HasSubstr("cases.cpp:8: making n = 2: index 4 is outside"));
   EXPECT_THAT(refusal([&] { make(3, 1); }), HasSubstr("c.job("));
   EXPECT_THAT(refusal([&] { make(70000, 1); }), HasSubstr("does not fit"));
   EXPECT_THAT(refusal([&] { make(int64_t{1} << 62, 1); }), HasSubstr("over 2 GiB"));
+}
+
+TEST_F(Course, CasesReadFilesAndHaveCheckersAndMayCrash) {
+  const Lab lab = load(kManifest);
+  write_file(lab.data() / "digits.txt",
+             "\xef\xbb\xbf"
+             "7\r\n");
+  write_file(lab.data() / "grey.pgm", "P5 2 1 255 AB");
+  write_file(lab.cases_source(), R"(#include <vector_types.h>
+    #include <warplab/lab.hpp>
+    int f(const float4*, int*);
+    void warplab::make_case(Case& c) {
+      const int64_t n = c.parameter("n");
+      const auto in = c.host_input<float4>("in", n);
+      const auto out = c.output<int>("out", 1);
+      out[0] = 1000 / (n - 1) + c.text(n == 2 ? "../lab.toml" : "digits.txt")[0] + c.image<uchar3>("grey.pgm")[1].y;
+      if (n != 3) c.returned<int>("count");
+      if (n == 4) *reinterpret_cast<volatile int*>(n) = 0;
+      c.job(0, 4);
+      c.call<decltype(f)>(in, out);
+    }
+    void warplab::check_case(Outcome& o) {
+      const auto out = o.after<int>("out");
+      if (out[0] < 0) o.reject("%d is negative.", out[0]);
+      out[out[0]];
+    })");
+  const CaseMaker maker(lab);
+  const auto make = [&](int64_t n) { return maker.make({{{"n", n}}}, 1); };
+  const Case empty = make(0);
+  EXPECT_EQ(empty.buffers[0].elements(), 0U);
+  int expected = 0;
+  std::memcpy(&expected, empty.buffers[1].after.data(), sizeof expected);
+  EXPECT_EQ(expected, -1000 + '7' + 'B');
+  EXPECT_EQ(make(5).buffers[0].elements(), 20U);
+  EXPECT_THAT(refusal([&] { make(2); }), HasSubstr("cases.cpp:8: making n = 2: the lab's data/ folder has no file"));
+  EXPECT_THAT(refusal([&] { make(3); }), HasSubstr("c.returned"));
+  EXPECT_THAT(refusal([&] { make(4); }), HasSubstr("cases.cpp:10: making n = 4: it crashed"));
+
+  const auto judge = [&](int value) { return empty.rejection({{}, std::as_bytes(std::span(&value, 1)), {}}); };
+  EXPECT_EQ(judge(0), std::nullopt);
+  EXPECT_EQ(judge(-2), "-2 is negative.");
+  EXPECT_THAT(refusal([&] { judge(9); }), HasSubstr("cases.cpp:17: checking n = 0: index 9 is outside"));
+}
+
+TEST(Expression, IsArithmeticAsInC) {
+  const Lookup lookup = [](const std::string& name) { return name == "n" ? 100 : 3; };
+  const std::vector<std::pair<std::string, double>> values = {
+      {"2 + 3 * n", 302},          {"n - 1 - 2", 97},
+      {"n / 8 / 2", 6.25},         {"-(n + 1)", -101},
+      {"ceil(n / 32)", 4},         {"min(n, max(1, minutes))", 3},
+      {"1e3 + n % 7", 1002},       {"n / 0", 0},
+      {"log2(8) + sqrt(n)", 13},   {"n >= 100 && k != 3", 0},
+      {"n < 1 || inflow == 3", 1}, {"n-1", 99}};
+  for (const auto& [text, value] : values) EXPECT_EQ(evaluate(text, lookup), value) << text;
+  for (const char* text : {"", "2n", "n ^ 2", "(n", "n = 1", "1,024", "pow(n, 2)"})
+    EXPECT_EQ(evaluate(text, lookup), std::nullopt) << text;
+  EXPECT_EQ(evaluate(std::string(100'000, '('), lookup), std::nullopt);
+  EXPECT_EQ(join(names_in("m * ceil(n / m)"), " "), "m n");
 }
 
 }  // namespace

@@ -8,6 +8,7 @@
 #include "common/format.hpp"
 #include "common/hash.hpp"
 #include "common/text.hpp"
+#include "grader/course/expression.hpp"
 
 namespace warplab::course {
 
@@ -19,6 +20,32 @@ std::string CaseSpec::name() const {
     parts.push_back(warplab::format("{} = {}", parameter.name, parameter.value));
   }
   return join(parts, ", ");
+}
+
+double value_for(const std::string& expression, const std::vector<Parameter>& parameters) {
+  const auto value_of = [&](const std::string& name) {
+    const auto found =
+        std::find_if(parameters.begin(), parameters.end(), [&](const Parameter& p) { return p.name == name; });
+    return found == parameters.end() ? 0.0 : static_cast<double>(found->value);
+  };
+  return evaluate(expression, value_of).value_or(0);
+}
+
+bool Limit::applies_to(const std::vector<Parameter>& parameters) const {
+  return when.empty() || value_for(when, parameters) != 0;
+}
+
+std::vector<fs::path> Lab::further_files() const {
+  std::vector<fs::path> files;
+  for (const fs::path& part : {data(), questions()}) {
+    std::error_code none;
+    for (const fs::directory_entry& entry : fs::recursive_directory_iterator(part, none)) {
+      if (entry.is_regular_file() && !contains(entry.path().native().substr(part.native().size()), "/."))
+        files.push_back(entry.path());
+    }
+  }
+  std::sort(files.begin(), files.end());
+  return files;
 }
 
 bool Check::limits_speed() const {
@@ -53,6 +80,9 @@ std::string content_hash(const Lab& lab) {
   for (const fs::path& file : files) {
     const std::string bytes = read_file(file);
     parts.push_back(decode_text(bytes).value_or(bytes));
+  }
+  for (const fs::path& file : lab.further_files()) {
+    parts.insert(parts.end(), {file.lexically_relative(lab.folder).string(), sha256(read_file(file))});
   }
   for (const Check& check : lab.checks) parts.push_back(std::to_string(check.points));
   return sha256_of_parts({parts.begin(), parts.end()});

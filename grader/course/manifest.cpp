@@ -8,6 +8,7 @@
 #include "common/toml_table.hpp"
 #include "grader/cards/card.hpp"
 #include "grader/course/common_checks.hpp"
+#include "grader/course/demands.hpp"
 #include "grader/course/lab.hpp"
 #include "grader/course/quantity.hpp"
 
@@ -58,16 +59,6 @@ Names read_parameters(const Toml& list) {
   return names;
 }
 
-CaseSpec read_case(const Toml& row, const Names& parameters, CaseSpec spec) {
-  const std::vector<Toml> values = row.items();
-  if (values.size() != parameters.size()) {
-    row.refuse(warplab::format("a case is [{}], but this one has {}.", join(parameters, ", "),
-                               counted(values.size(), "value")));
-  }
-  for (size_t i = 0; i < values.size(); ++i) spec.parameters.push_back({parameters[i], values[i].integer()});
-  return spec;
-}
-
 void read_cases(const Toml& table, const Names& parameters, Lab& lab) {
   const auto add = [&](const std::string& key, const CaseSpec& kind) {
     for (const Toml& row : optional_items(table, key)) lab.cases.push_back(read_case(row, parameters, kind));
@@ -80,36 +71,27 @@ void read_cases(const Toml& table, const Names& parameters, Lab& lab) {
   if (const std::optional<Toml> row = table.find("bench")) lab.bench = read_case(*row, parameters, {});
 }
 
-std::string read_quantity(const Toml& value, Names known) {
-  std::string name = value.text();
-  for (const Quantity& quantity : quantities()) known.push_back(quantity.name);
-  if (among(known, name)) return name;
-  const std::string guess = did_you_mean(name, known);
-  value.refuse(warplab::format("there is no quantity '{}'.{}", name,
-                               guess.empty() ? " Choose from " + listed(known, "or") + "." : guess));
+Names and_code_rules(Names keys) {
+  keys.insert(keys.end(), kCodeRuleKeys.begin(), kCodeRuleKeys.end());
+  return keys;
 }
 
-Limit read_limit(const Toml& table, const Names& parameters) {
-  table.allow_only({"counter", "per", "min", "max"});
-  Limit limit{.counter = read_quantity(table["counter"], {})};
-  if (const std::optional<Toml> per = table.find("per")) limit.per = read_quantity(*per, parameters);
-  if (limit.per == "speed" && !among(parameters, limit.per))
-    table["per"].refuse("`speed` can only be a limit's `counter`.");
-  if (const std::optional<Toml> min = table.find("min")) limit.min = min->real();
-  if (const std::optional<Toml> max = table.find("max")) limit.max = max->real();
-  if (limit.on_speed() && !limit.per.empty())
-    table["per"].refuse("`speed` is a share of a copy's speed already, and takes no `per`.");
-  if (!limit.min && !limit.max) table.refuse("a limit needs `max`, `min` or both.");
-  if (limit.min.value_or(0) < 0 || limit.max.value_or(0) < 0) table.refuse("a limit cannot be negative.");
-  if (limit.min && limit.max && *limit.min > *limit.max) table.refuse("`min` is above `max`, so nothing could pass.");
-  return limit;
-}
-
-void read_own_check(const Toml& table, const Names& parameters, const Lab& lab, Check& check) {
+void read_own_check(const Toml& table, const Lab& lab, Check& check) {
   check.points = static_cast<int>(table["points"].integer(0, kMostPoints));
-  for (const Toml& limit : table["limits"].items()) check.limits.push_back(read_limit(limit, parameters));
-  if (check.limits.empty()) table["limits"].refuse("a check needs at least one limit, or it could never fail.");
-  if (std::none_of(lab.cases.begin(), lab.cases.end(), [](const CaseSpec& spec) { return spec.counted; })) {
+  for (const Toml& limit : optional_items(table, "limits")) check.limits.push_back(read_limit(limit, lab));
+  check.rules = read_code_rules(table);
+  const bool demands = !check.limits.empty() || check.rules.on_headers() || check.rules.on_instructions();
+  if (const std::optional<Toml> question = table.find("question")) {
+    if (demands) question->refuse("a question is a check of its own, with no limits or rules.");
+    if (!table.find("summary")) question->refuse("a question needs a `summary`, which asks it.");
+    check.question = read_question(*question, lab);
+  } else if (!demands) {
+    table.find("limits").value_or(table).refuse(
+        "a check needs at least one limit, a rule or a question, or it could never fail.");
+  }
+  const bool counts =
+      std::any_of(lab.cases.begin(), lab.cases.end(), [](const CaseSpec& spec) { return spec.counted; });
+  if (!check.limits.empty() && !counts) {
     table["limits"].refuse("limits apply to the cases under `counted` in [cases], and there are none.");
   }
   if (check.limits_speed() && !lab.bench) {
@@ -131,11 +113,11 @@ void refuse_unknown_checks(const Toml& root, const Lab& lab) {
   }
 }
 
-void read_checks(const Toml& root, const Names& parameters, Lab& lab) {
+void read_checks(const Toml& root, Lab& lab) {
   lab.checks = common_checks();
   Names seen;
   for (const Toml& table : optional_items(root, "check")) {
-    table.allow_only({"id", "points", "summary", "limits", "needs", "excused_by", "hints"});
+    table.allow_only(and_code_rules({"id", "points", "summary", "limits", "needs", "excused_by", "hints", "question"}));
     const std::string id = table["id"].text();
     if (!is_lab_name(id)) table["id"].refuse("a check's id is made of lower-case letters, digits and dashes.");
     if (among(seen, id)) table["id"].refuse(warplab::format("there is already a check '{}'.", id));
@@ -145,12 +127,12 @@ void read_checks(const Toml& root, const Names& parameters, Lab& lab) {
     const bool common = position < static_cast<ptrdiff_t>(kCommonChecks.size());
     Check check = common ? lab.checks[position] : Check{.id = id};
     if (common) {
-      for (const char* key : {"limits", "needs", "excused_by"}) {
+      for (const std::string& key : and_code_rules({"limits", "needs", "excused_by", "question"})) {
         if (table.find(key)) table[key].refuse(warplab::format("'{}' is built in, and takes no `{}`.", id, key));
       }
       if (table.find("points")) check.points = static_cast<int>(table["points"].integer(0, kMostPoints));
     } else {
-      read_own_check(table, parameters, lab, check);
+      read_own_check(table, lab, check);
     }
     check.summary = optional_text(table, "summary", check.summary);
     if (!optional_items(table, "hints").empty()) check.hints.clear();
@@ -161,6 +143,16 @@ void read_checks(const Toml& root, const Names& parameters, Lab& lab) {
     } else {
       lab.checks.push_back(std::move(check));
     }
+  }
+}
+
+void read_rules(const Toml& table, Lab& lab) {
+  table.allow_only(and_code_rules({"copy_to_host", "copy_on_device", "instruction_budget"}));
+  for (CaseSpec& spec : lab.cases) apply_allowances(table, spec);
+  if (lab.bench) apply_allowances(table, *lab.bench);
+  for (Check& check : lab.checks) {
+    if (check.id == kCorrect) check.rules = read_code_rules(table);
+    if (check.question) apply_allowances(table, check.question->spec);
   }
 }
 
@@ -189,7 +181,7 @@ Lab load_lab(const fs::path& folder) {
         warplab::format("this lab is in format {}, and this warplab reads format {}. Upgrade warplab.",
                         root["format"].integer(), kFormat));
   }
-  root.allow_only({"format", "title", "summary", "order", "function", "cards", "cases", "check"});
+  root.allow_only({"format", "title", "summary", "order", "function", "cards", "cases", "rules", "check"});
   if (!is_lab_name(lab.name)) {
     root.refuse("a lab's folder is named with lower-case letters, digits and dashes. Rename it, and its .cu and .hpp.");
   }
@@ -205,7 +197,8 @@ Lab load_lab(const fs::path& folder) {
   cases.allow_only({"parameters", "correctness", "counted", "hidden", "bench"});
   const Names parameters = read_parameters(cases["parameters"]);
   read_cases(cases, parameters, lab);
-  read_checks(root, parameters, lab);
+  read_checks(root, lab);
+  if (const std::optional<Toml> rules = root.find("rules")) read_rules(*rules, lab);
   refuse_unknown_checks(root, lab);
 
   for (const fs::path& file : {lab.header(), lab.cases_source()}) {

@@ -20,6 +20,16 @@ int64_t read_signed(Elements::Bytes bytes) {
   return static_cast<int64_t>(read<uint64_t>(bytes) << unused) >> unused;
 }
 
+/// Of a half, whose fraction has 10 bits, or a bfloat16, whose fraction has 7.
+float read_short_float(Elements::Bytes bytes, int fraction_bits) {
+  const int bits = read<uint16_t>(bytes), one = 1 << fraction_bits, top = 0x7fff >> fraction_bits;
+  const int exponent = bits >> fraction_bits & top, fraction = bits & (one - 1);
+  const float sign = bits >> 15 != 0 ? -1 : 1;
+  if (exponent == top) return fraction == 0 ? sign * INFINITY : NAN;
+  return sign * std::ldexp(static_cast<float>(exponent == 0 ? fraction : one + fraction),
+                           std::max(exponent, 1) - top / 2 - fraction_bits);
+}
+
 }  // namespace
 
 bool Elements::same(Bytes a, Bytes b) { return std::memcmp(a.data(), b.data(), a.size()) == 0; }
@@ -29,21 +39,35 @@ bool Elements::protected_element(size_t index) const {
 }
 
 bool Elements::right(size_t index) const {
-  if (same(actual(index), expected(index))) return true;
-  if (buffer_.element != abi::Element::floating || protected_element(index)) return false;
+  if (index >= buffer_.compared || same(actual(index), expected(index))) return true;
+  if (buffer_.element == abi::Element::bytes) return false;
+  // An integer's poison is a number, and can be the expected one by chance.
+  if (buffer_.is_floating() ? protected_element(index) : buffer_.after.empty()) return false;
   const long double got = value(actual(index)), due = value(expected(index));
   // Cards differ in the bits of a NaN, so where the lab expects one, any that the kernel wrote will do.
   if (std::isnan(due)) return std::isnan(got) && !untouched(index);
   // Written so that a NaN or an infinity fails. With no tolerance, it still takes -0 for +0.
-  return std::isfinite(due) &&
-         std::fabs(got - due) <= buffer_.tolerance.absolute + buffer_.tolerance.relative * std::fabs(due);
+  return std::isfinite(due) && std::fabs(got - due) <= allowed_error(due);
+}
+
+long double Elements::allowed_error(long double due) const {
+  return buffer_.tolerance.absolute + buffer_.tolerance.relative * std::fabs(due);
+}
+
+double Elements::tolerance_used(size_t index) const {
+  if (index >= buffer_.compared || same(actual(index), expected(index))) return 0;
+  const long double due = value(expected(index)), error = std::fabs(value(actual(index)) - due);
+  return error > 0 ? static_cast<double>(error / allowed_error(due)) : 0;
 }
 
 long double Elements::value(Bytes element) const {
   switch (buffer_.element) {
     case abi::Element::signed_integer: return read_signed(element);
     case abi::Element::unsigned_integer: return read<uint64_t>(element);
-    case abi::Element::floating: return element.size() == 4 ? read<float>(element) : read<double>(element);
+    case abi::Element::bfloat16: return read_short_float(element, 7);
+    case abi::Element::floating:
+      if (element.size() == 2) return read_short_float(element, 10);
+      return element.size() == 4 ? read<float>(element) : read<double>(element);
     default: return 0;
   }
 }
@@ -52,9 +76,10 @@ std::string Elements::text(Bytes element) const {
   switch (buffer_.element) {
     case abi::Element::signed_integer: return std::to_string(read_signed(element));
     case abi::Element::unsigned_integer: return std::to_string(read<uint64_t>(element));
+    case abi::Element::bfloat16:
     case abi::Element::floating:
       if (std::isnan(value(element))) return "NaN";
-      return element.size() == 4 ? warplab::format("{}", read<float>(element))
+      return element.size() <= 4 ? warplab::format("{}", static_cast<float>(value(element)))
                                  : warplab::format("{}", read<double>(element));
     default: break;
   }
@@ -67,10 +92,12 @@ std::string Elements::text(Bytes element) const {
 }
 
 std::string Elements::place(size_t index) const {
-  const int64_t position = static_cast<int64_t>(index) - buffer_.halo;
+  const int64_t components = buffer_.components, cols = buffer_.cols / components;
+  const int64_t position = static_cast<int64_t>(index) / components - buffer_.halo / components;
   std::string text = warplab::format("{}[{}]", buffer_.name, position);
-  if (!is_matrix() || position < 0 || position >= buffer_.rows * buffer_.cols) return text;
-  return warplab::format("{} (row {}, column {})", text, position / buffer_.cols, position % buffer_.cols);
+  if (components > 1) text += {'.', "xyzw"[index % components]};
+  if (!is_matrix() || position < 0 || position >= buffer_.rows * cols) return text;
+  return warplab::format("{} (row {}, column {})", text, position / cols, position % cols);
 }
 
 }  // namespace warplab::grading

@@ -25,6 +25,8 @@ class Elements {
   Bytes expected(size_t index) const { return at(buffer_.expected(), index); }
 
   bool right(size_t index) const;
+  /// The error of a right element, as a share of what the tolerance allows.
+  double tolerance_used(size_t index) const;
   /// It still holds what it held before the call.
   bool untouched(size_t index) const { return same(actual(index), before(index)); }
   /// The task leaves it alone.
@@ -40,6 +42,7 @@ class Elements {
   static bool same(Bytes a, Bytes b);
 
  private:
+  long double allowed_error(long double due) const;
   Bytes at(Bytes all, size_t index) const { return all.subspan(index * buffer_.element_size, buffer_.element_size); }
 
   const course::Buffer& buffer_;

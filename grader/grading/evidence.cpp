@@ -42,6 +42,7 @@ std::optional<Failure> failure_of(const CaseRun& run) {
     return Failure{call.invalid_launches.front().message, call.invalid_launches.front().kernel.where};
   }
   if (call.ending != runtime::Ending::returned) return Failure{call.message, call.where};
+  if (run.rejection) return Failure{*run.rejection + (call.launches.empty() ? " No kernel was launched." : "")};
   if (!run.mismatch) return std::nullopt;
   const Mismatch& mismatch = *run.mismatch;
   const std::string subject = mismatch.elements == 1
@@ -81,14 +82,6 @@ std::string why_unmeasured(const runtime::CallResult& call, bool same_launches) 
   return call.output.empty() ? "" : "a GPU would count printf's own stores";
 }
 
-std::vector<std::string> inputs_of(const course::Case& task) {
-  std::vector<std::string> names;
-  for (const course::Buffer& buffer : task.buffers) {
-    if (buffer.is_input()) names.push_back(buffer.name);
-  }
-  return names;
-}
-
 }  // namespace
 
 bool Evidence::would_show(const course::Case& task) const {
@@ -113,6 +106,7 @@ void Evidence::add(const Call& call, const CaseRun& run) {
     gpu_too_slow = true;
   cases_run.insert(call.index);
   if (!call.on_gpu) add_hazards(call, run);
+  add_details(call, run);
   if (!call.on_gpu && !hidden && call.order.is_usual()) {
     for (const auto& launch : run.call.launches) ++launches[launch->kernel.mangled];
     timed_itself = timed_itself || run.call.timed_itself;
@@ -143,6 +137,16 @@ void Evidence::add(BenchCase call) {
   bench.reset();
   failed_case = {call.name};
   wrong = {warplab::format("With {}: {}", call.name, call.failure), call.where};
+}
+
+void Evidence::add_details(const Call& call, const CaseRun& run) {
+  if (!call.on_gpu) add_lines_run(lines_run, run.call.launches);
+  if (run.tolerance_use.share > tolerance_use.share) tolerance_use = run.tolerance_use;
+  const std::pair size(!run.right(), call.task.bytes());
+  if (run.pictures.empty() || size <= pictured_size_) return;
+  pictures = run.pictures;
+  pictured_case = call.name;
+  pictured_size_ = size;
 }
 
 void Evidence::add_hazards(const Call& call, const CaseRun& run) {

@@ -6,6 +6,8 @@
 #include <string>
 #include <vector>
 
+#include "grader/grading/code_rules.hpp"
+#include "grader/grading/questions.hpp"
 #include "grader/grading/result.hpp"
 #include "grader/grading/run_case.hpp"
 
@@ -61,14 +63,22 @@ struct Evidence {
   std::vector<Unmeasured> unmeasured;
   std::map<std::string, uint64_t> launches;  ///< By mangled name.
   std::string output;
+  LinesRun lines_run;
+  std::map<std::string, BrokenRule> broken_rules;  ///< By check, as are the answers.
+  std::map<std::string, Marked> answers;
+  std::vector<Picture> pictures;
+  std::string pictured_case;
+  ToleranceUse tolerance_use;
 
  private:
+  void add_details(const Call& call, const CaseRun& run);
   void add_hazards(const Call& call, const CaseRun& run);
   void add_hazard(const Call& call, const device::Finding& finding, const std::string& kernel);
   void add_counts(const Call& call, const CaseRun& run);
   void add_failure(const Call& call, const CaseRun& run, Failure failure);
 
-  std::pair<bool, uint64_t> shown_size_;  ///< Of `failed_case`: whether it is hidden, and its bytes.
+  std::pair<bool, uint64_t> shown_size_;     ///< Of `failed_case`: whether it is hidden, and its bytes.
+  std::pair<bool, uint64_t> pictured_size_;  ///< Of `pictured_case`: whether it failed, and its bytes.
   std::set<std::string> right_before_;
   size_t gpu_counted_ = 0;
 };

@@ -54,6 +54,13 @@ std::vector<Diagnosis> explain_measure(const CountedCase& counted, const Measure
     return {diagnosis::explain_occupancy(least_occupancy(counted), counted.card)};
   }
   const device::CounterInfo* counts = device::find_counter(counter);
+  if (measure.limit.min && measure.ratio < *measure.limit.min) {
+    const device::CounterInfo* traffic = traffic_in(counted, measure.limit.per);
+    if (traffic == nullptr)
+      return counter == "lane_instructions" ? explain_instructions(counted) : std::vector<Diagnosis>{};
+    const double allowed = value_of(counted, traffic->name) * measure.ratio / *measure.limit.min;
+    return diagnosis::explain(diagnosis::traffic_of(launches), {traffic->name, allowed});
+  }
   if (!measure.limit.max || !counts) return {};
   if (!counts->space || counts->space == device::Space::local) return explain_instructions(counted);
 

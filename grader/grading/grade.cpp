@@ -118,6 +118,15 @@ void estimate_speed(const SpeedTrial& trial, backend::Worker& emulator, const Gr
   evidence.add(trial.whole(emulator, sample));
 }
 
+void mark_answers(const Trial& trial, const toolchain::Source& source, backend::Worker& emulator, Evidence& evidence) {
+  for (const course::Check& check : trial.lab.checks) {
+    if (!check.question) continue;
+    if (trial.on_progress) trial.on_progress("Working out " + check.id);
+    const Truth truth = true_answer(trial.lab, *check.question, trial.cases.maker(), emulator, trial.card);
+    evidence.answers[check.id] = mark_answer(check.id, *check.question, source.main, truth);
+  }
+}
+
 void take_evidence(Evidence evidence, Result& result) {
   for (record::KernelInfo& kernel : evidence.kernels) {
     const uint64_t launches = evidence.launches[kernel.mangled];
@@ -132,6 +141,9 @@ void take_evidence(Evidence evidence, Result& result) {
   result.counted = std::move(evidence.counted);
   result.bench = std::move(evidence.bench);
   result.differences = std::move(evidence.differences);
+  result.pictures = std::move(evidence.pictures);
+  result.pictured_case = std::move(evidence.pictured_case);
+  result.tolerance_use = std::move(evidence.tolerance_use);
 }
 
 }  // namespace
@@ -161,6 +173,8 @@ Result grade(const course::Lab& lab, const toolchain::Source& source, backend::B
     Evidence evidence;
     Clock::time_point phase = Clock::now();
     trial.run(built.program, backend.emulator(), evidence);
+    evidence.broken_rules = broken_rules(lab, built.program.compiled, evidence);
+    mark_answers(trial, source, backend.emulator(), evidence);
     result.timings.push_back(since(phase, "emulator"));
     if (backend.choice().gpu) {
       phase = Clock::now();

@@ -92,13 +92,43 @@ std::string shared_message(const Measure& measure, const Site& line, const Site&
   return message + warplab::format(", but {} requests are too many even with no conflicts", grouped(total.requests));
 }
 
-/// For a counter of instructions or of local memory.
-device::SourceLine busiest_line(const CounterInfo& subject, const CountedCase& call) {
+/// For a counter of instructions or of local memory: the line with the most, or with the most idle lanes.
+Headline busiest_line(const Measure& measure, const CounterInfo& subject, const CountedCase& call) {
+  const bool too_few_lanes = subject.name == "lane_instructions" && measure.limit.min;
+  const auto weight = [&](const diagnosis::LineTotal& line) {
+    const uint64_t count = subject.of(line.counters);
+    return too_few_lanes ? device::kWarpSize * line.counters[device::Counter::warp_instructions] - count : count;
+  };
   const std::vector<diagnosis::LineTotal> lines = diagnosis::traffic_of(record::fold(call.launches)).lines;
-  const auto busiest = std::max_element(lines.begin(), lines.end(), [&](const auto& a, const auto& b) {
-    return subject.of(a.counters) < subject.of(b.counters);
-  });
-  return busiest == lines.end() || subject.of(busiest->counters) == 0 ? device::SourceLine{} : busiest->where;
+  const auto busiest =
+      std::max_element(lines.begin(), lines.end(), [&](const auto& a, const auto& b) { return weight(a) < weight(b); });
+  if (busiest == lines.end() || weight(*busiest) == 0) return {measure.text};
+  const uint64_t count = subject.of(busiest->counters);
+  if (measure.met || (measure.limit.min && !too_few_lanes)) return {measure.text, busiest->where};
+  return {too_few_lanes
+              ? warplab::format("{}. The most lanes idle on this line, where {:.1f} of 32 are active", measure.text,
+                                per(count, busiest->counters[device::Counter::warp_instructions]))
+              : warplab::format("{}. This line has the most, {}", measure.text, grouped(count)),
+          busiest->where};
+}
+
+/// For a limit in its author's own terms: the measure's text and, if it is missed, what the line to blame does.
+Headline with_culprit(const Measure& measure, const CounterInfo& subject, const CountedCase& call) {
+  const std::vector<Site> lines = lines_of(subject, call);
+  if (lines.empty()) return {measure.text};
+  Site total;
+  for (const Site& line : lines) total.add(line);
+  const Site& line = culprit(lines, total, subject.unit);
+  if (measure.met) return {measure.text, line.where};
+  const bool shared = subject.space == Space::shared;
+  const auto ideal = shared ? static_cast<uint32_t>(std::max(1.0, per(line.ideal, line.requests) + 0.5)) : line.width;
+  const double lanes = per(line.active_lanes, line.requests),
+               each = per(shared ? line.wavefronts : line.sectors, line.requests);
+  std::string message = warplab::format("{}. This line makes {}", measure.text, counted(line.requests, "request"));
+  if (lanes < 0.9 * device::kWarpSize) message += warplab::format(", from only {:.1f} of 32 lanes", lanes);
+  if (each > 1.25 * ideal)
+    message += ", at " + against_ideal(each, shared ? "wavefronts" : "sectors", ideal, line.width);
+  return {message, line.where};
 }
 
 /// The kernel that takes the most of the model's time.
@@ -120,19 +150,23 @@ Headline headline(const Measure& measure, const CountedCase& call) {
   if (quantity.source != Source::counter) return {measure.text, longest_kernel(call)};
 
   const CounterInfo& subject = *quantity.counter;
-  if (!subject.space || subject.space == Space::local) return {measure.text, busiest_line(subject, call)};
+  const bool too_little = !measure.met && measure.limit.min && measure.ratio < *measure.limit.min;
+  // As with flops for each byte: it is the bytes that are too many.
+  if (const CounterInfo* traffic = too_little ? traffic_in(call, measure.limit.per) : nullptr)
+    return with_culprit(measure, *traffic, call);
+  if (!subject.space || subject.space == Space::local) return busiest_line(measure, subject, call);
   const std::vector<Site> lines = lines_of(subject, call);
   if (lines.empty()) return {measure.met && subject.space == Space::shared ? "no shared memory used" : measure.text};
   Site total;
   for (const Site& line : lines) total.add(line);
   const Site& line = culprit(lines, total, subject.unit);
 
-  // Other limits are in their author's own terms, which the measure's text keeps.
   const course::Quantity* base = course::find_quantity(measure.limit.per);
   const bool against_job = base != nullptr && (base->source == Source::job_loads || base->source == Source::job_writes);
   const bool per_request =
       subject.unit == Unit::request || subject.unit == Unit::sector || subject.unit == Unit::wavefront;
-  if (!against_job || measure.limit.min || !per_request) return {measure.text, line.where};
+  if (too_little) return {measure.text, line.where};
+  if (!against_job || measure.limit.min || !per_request) return with_culprit(measure, subject, call);
   if (subject.space == Space::shared) return {shared_message(measure, line, total), line.where};
   const uint64_t job_bytes = base->source == Source::job_loads ? call.job_load_bytes : call.job_write_bytes;
   return {global_message(measure, subject, line, total, job_bytes), line.where};

@@ -37,6 +37,11 @@ void judge_hazards(CheckResult& check, const Evidence& evidence, const std::stri
 }
 
 void judge_results(CheckResult& check, const Evidence& evidence) {
+  const auto broken = evidence.broken_rules.find(check.id);
+  // To mend a wrong result is no use while the way of getting it is barred.
+  if (broken != evidence.broken_rules.end() && (broken->second.barred || !evidence.wrong)) {
+    return settle(check, Status::fail, {broken->second.message, broken->second.where});
+  }
   if (!evidence.wrong) {
     settle(check, Status::pass, {"right on " + counted(evidence.cases_run.size(), "case")});
     return;
@@ -49,7 +54,11 @@ void judge_results(CheckResult& check, const Evidence& evidence) {
 }
 
 void judge_limits(CheckResult& check, const course::Check& rule, const Evidence& evidence) {
-  if (evidence.counted.empty()) {
+  const auto has_a_case = [&](const course::Limit& limit) {
+    return std::any_of(evidence.counted.begin(), evidence.counted.end(),
+                       [&](const CountedCase& call) { return limit.applies_to(call.parameters); });
+  };
+  if (!std::all_of(rule.limits.begin(), rule.limits.end(), has_a_case)) {
     settle(check, Status::skipped, {"the run stopped before the counted case had finished"});
     return;
   }
@@ -82,6 +91,29 @@ void judge_limits(CheckResult& check, const course::Check& rule, const Evidence&
   check.diagnoses = by_speed && !decides.met ? bench->diagnoses : explain(check.measures, evidence.counted);
 }
 
+void judge_own_check(CheckResult& check, const course::Check& rule, const Evidence& evidence) {
+  if (const auto answer = evidence.answers.find(rule.id); answer != evidence.answers.end()) {
+    const Marked& marked = answer->second;
+    return settle(check, marked.right ? Status::pass : Status::fail, {marked.message, marked.where});
+  }
+  const auto broken = evidence.broken_rules.find(rule.id);
+  if (broken != evidence.broken_rules.end() && (broken->second.barred || !evidence.stop)) {
+    return settle(check, Status::fail, {broken->second.message, broken->second.where});
+  }
+  if (!rule.limits.empty()) return judge_limits(check, rule, evidence);
+  if (evidence.stop) return settle(check, Status::skipped, {"not judged, as the run stopped early"});
+  settle(check, Status::pass, {kept_rules(rule.rules)});
+}
+
+/// If nothing that it needs is lacking. A check that fails is worth what its worst limit leaves, rounded down.
+int points_earned(const CheckResult& check) {
+  if (check.status == Status::pass) return check.max_points;
+  if (check.status == Status::skipped || check.measures.empty()) return 0;
+  double credit = 1;
+  for (const Measure& measure : check.measures) credit = std::min(credit, measure.met ? 1 : measure.credit);
+  return std::max(0, std::min(check.max_points - 1, static_cast<int>(check.max_points * credit + 1e-9)));
+}
+
 bool excused(const course::Check& rule, const std::vector<CheckResult>& checks) {
   return std::any_of(checks.begin(), checks.end(), [&](const CheckResult& other) {
     return other.status == Status::fail && std::count(rule.excused_by.begin(), rule.excused_by.end(), other.id) > 0;
@@ -90,7 +122,7 @@ bool excused(const course::Check& rule, const std::vector<CheckResult>& checks) 
 
 void award(const course::Lab& lab, std::vector<CheckResult>& checks) {
   for (CheckResult& check : checks) {
-    if (check.status != Status::pass) continue;
+    if (check.status != Status::pass && points_earned(check) == 0) continue;
     const std::vector<std::string>& needs = lab.find_check(check.id)->needs;
     std::vector<std::string> lacking;
     for (size_t i = 0; i < checks.size(); ++i) {
@@ -99,7 +131,7 @@ void award(const course::Lab& lab, std::vector<CheckResult>& checks) {
         lacking.push_back(checks[i].id);
     }
     if (lacking.empty()) {
-      check.points = check.max_points;
+      check.points = points_earned(check);
     } else if (check.max_points > 0) {
       check.withheld =
           warplab::format("no points until {} {}", listed(lacking), lacking.size() == 1 ? "passes" : "pass");
@@ -124,7 +156,9 @@ bool speed_decides(const course::Lab& lab, const std::vector<CheckResult>& check
     Result result{.max_score = lab.max_score(), .checks = checks};
     for (size_t i = 0; i < checks.size(); ++i) {
       result.checks[i].points = 0;
-      if (lab.checks[i].limits_speed()) result.checks[i].status = status;
+      if (!lab.checks[i].limits_speed()) continue;
+      result.checks[i].status = status;
+      result.checks[i].measures.clear();
     }
     award(lab, result.checks);
     for (const CheckResult& check : result.checks) result.score += check.points;
@@ -146,7 +180,7 @@ std::vector<CheckResult> judge(const course::Lab& lab, const Evidence& evidence)
     } else if (rule.id == course::kCorrect) {
       judge_results(check, evidence);
     } else {
-      judge_limits(check, rule, evidence);
+      judge_own_check(check, rule, evidence);
     }
   }
   award(lab, checks);

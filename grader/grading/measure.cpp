@@ -7,6 +7,7 @@
 #include "common/decimal.hpp"
 #include "common/error.hpp"
 #include "common/format.hpp"
+#include "grader/course/expression.hpp"
 
 namespace warplab::grading {
 namespace {
@@ -56,8 +57,11 @@ std::string describe(const Measure& measure, const CountedCase& call) {
   if (limit.per.empty()) return count + "; " + bound;
 
   const course::Quantity* per = course::find_quantity(limit.per);
+  const bool plain = course::names_in(limit.per) == std::vector{limit.per};
+  const std::string expression =
+      plain ? limit.per : warplab::format("`{}`, which is {}", limit.per, amount(measure.base));
   const bool of_card = per != nullptr && (per->source == Source::warp_slots || per->source == Source::multiprocessors);
-  const std::string base = per == nullptr ? limit.per
+  const std::string base = per == nullptr ? expression
                                           : warplab::format("the {} {}{}", amount(measure.base), per->noun,
                                                             of_card ? " of " + call.card.id : "");
   const std::string as_count =
@@ -65,14 +69,66 @@ std::string describe(const Measure& measure, const CountedCase& call) {
   return warplab::format("{}, {} times {}; {} times{}", count, ratio_text(measure), base, bound, as_count);
 }
 
-double base_of(const CountedCase& call, const std::string& per) {
+void settle_ratio(Measure& measure) {
+  const course::Limit& limit = measure.limit;
+  measure.margin = room(measure.ratio, limit);
+  measure.met = measure.margin >= 0;
+  if (measure.met || !limit.zero_at) return;
+  const double missed = limit.max && measure.ratio > *limit.max ? *limit.max : limit.min.value_or(0);
+  const double credit = (measure.ratio - *limit.zero_at) / (missed - *limit.zero_at);
+  // Above 1, it is the other bound of a range that was missed.
+  measure.credit = credit > 0 && credit < 1 ? credit : 0;
+}
+
+/// What the lab adds for a student who misses the limit.
+std::string authors_words(const Measure& measure) {
+  if (measure.met) return "";
+  std::string words =
+      measure.limit.zero_at ? warplab::format("; partial credit ends at {}", *measure.limit.zero_at) : "";
+  if (!measure.limit.message.empty()) words += ". " + measure.limit.message;
+  if (words.ends_with('.')) words.pop_back();
+  return words;
+}
+
+double named_value(const CountedCase& call, const std::string& name) {
   for (const course::Parameter& parameter : call.parameters) {
-    if (parameter.name == per) return static_cast<double>(parameter.value);
+    if (parameter.name == name) return static_cast<double>(parameter.value);
   }
-  return per.empty() ? 1 : value_of(call, per);
+  return value_of(call, name);
 }
 
 }  // namespace
+
+double base_of(const CountedCase& call, const std::string& per) {
+  if (per.empty()) return 1;
+  const double base =
+      course::evaluate(per, [&](const std::string& name) { return named_value(call, name); }).value_or(0);
+  return std::isfinite(base) && base > 0 ? base : 0;
+}
+
+const device::CounterInfo* traffic_in(const CountedCase& call, const std::string& per) {
+  const device::CounterInfo* largest = nullptr;
+  double least_without = base_of(call, per);
+  for (const std::string& name : course::names_in(per)) {
+    const device::CounterInfo* counter = device::find_counter(name);
+    if (counter == nullptr || !counter->space || counter->space == device::Space::local) continue;
+    const double without = course::evaluate(per, [&](const std::string& other) {
+                             return other == name ? 0 : named_value(call, other);
+                           }).value_or(0);
+    if (without >= least_without) continue;
+    least_without = without;
+    largest = counter;
+  }
+  return largest;
+}
+
+std::vector<std::string> inputs_of(const course::Case& task) {
+  std::vector<std::string> names;
+  for (const course::Buffer& buffer : task.buffers) {
+    if (buffer.is_input()) names.push_back(buffer.name);
+  }
+  return names;
+}
 
 const record::LaunchRecord& most_registers(const CountedCase& call) {
   return **std::max_element(call.launches.begin(), call.launches.end(), [](const auto& a, const auto& b) {
@@ -125,26 +181,26 @@ double value_of(const CountedCase& call, const std::string& name) {
 }
 
 Measure measure(const course::Limit& limit, const std::vector<CountedCase>& calls) {
-  Measure worst;
+  Measure worst{.margin = std::numeric_limits<double>::infinity()};
   for (size_t i = 0; i < calls.size(); ++i) {
+    if (!limit.applies_to(calls[i].parameters)) continue;
     Measure here{limit, i, value_of(calls[i], limit.counter), base_of(calls[i], limit.per)};
     // Something per nothing is beyond any maximum, but JSON has no infinity.
     here.ratio = here.base != 0 ? here.value / here.base : here.value * 1e9;
-    here.margin = room(here.ratio, limit);
-    here.met = here.margin >= 0;
-    if (i == 0 || here.margin < worst.margin) worst = here;
+    settle_ratio(here);
+    if (here.margin < worst.margin) worst = here;
   }
-  worst.text = describe(worst, calls.at(worst.counted_case));
+  worst.text = describe(worst, calls.at(worst.counted_case)) + authors_words(worst);
   return worst;
 }
 
 Measure measure(const course::Limit& limit, const BenchCase& call) {
   Measure speed{.limit = limit, .value = call.share_of_copy, .ratio = call.share_of_copy};
-  speed.margin = room(speed.ratio, limit);
-  speed.met = speed.margin >= 0;
+  settle_ratio(speed);
   speed.text = warplab::format("{} of a copy's speed (an estimate), bound by {}; {}", ratio_text(speed),
                                device::name_of(call.totals.estimate.value_or(device::Estimate{}).bound).words,
-                               bound_text(limit));
+                               bound_text(limit)) +
+               authors_words(speed);
   return speed;
 }
 

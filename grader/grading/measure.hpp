@@ -4,10 +4,13 @@
 #include <string>
 #include <vector>
 
+#include "grader/course/case.hpp"
 #include "grader/course/quantity.hpp"
 #include "grader/grading/result.hpp"
 
 namespace warplab::grading {
+
+std::vector<std::string> inputs_of(const course::Case& task);
 
 /// Adds up the launches of a call into its `totals` and `fill`. `inputs` names the lab's inputs.
 void add_up(CountedCase& call, const std::vector<std::string>& inputs);
@@ -19,7 +22,13 @@ const record::LaunchRecord& least_occupancy(const CountedCase& call);
 /// The value of any quantity but speed.
 double value_of(const CountedCase& call, const std::string& name);
 
-/// A limit on the case where it fares worst. There must be at least one.
+/// The value of a limit's `per`. Where a submission's counts make it negative or infinite, it is 0.
+double base_of(const CountedCase& call, const std::string& per);
+
+/// The counter of global or shared accesses that does the most to make `per` large, if there is one.
+const device::CounterInfo* traffic_in(const CountedCase& call, const std::string& per);
+
+/// A limit on the case where it fares worst. It must apply to at least one.
 Measure measure(const course::Limit& limit, const std::vector<CountedCase>& calls);
 
 /// A limit on speed. The call must have a time.

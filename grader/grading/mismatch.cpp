@@ -46,7 +46,8 @@ std::string region(const Elements& elements, const Indices& indices) {
     right = std::max(right, index % cols);
   }
   return warplab::format("{}{}, {} of {}", some((bottom - top + 1) * (right - left + 1)), range("row", top, bottom),
-                         range("column", left, right), elements.buffer().name);
+                         range("column", left / elements.buffer().components, right / elements.buffer().components),
+                         elements.buffer().name);
 }
 
 bool is_poison(Elements::Bytes element) {
@@ -57,9 +58,7 @@ bool is_zero(Elements::Bytes element) {
   return std::all_of(element.begin(), element.end(), [](std::byte byte) { return byte == std::byte{0}; });
 }
 
-bool is_integer(const course::Buffer& buffer) {
-  return buffer.element != abi::Element::bytes && buffer.element != abi::Element::floating;
-}
+bool is_integer(const course::Buffer& buffer) { return buffer.element != abi::Element::bytes && !buffer.is_floating(); }
 
 /// An integer's bits.
 uint64_t bits_of(Elements::Bytes element) {
@@ -93,8 +92,12 @@ constexpr NarrowType kNarrowTypes[] = {{"__nv_bfloat16", 8, 7}, {"__half", 11, 1
 /// Being near the right value is not enough: the value found must itself fit the type.
 bool went_through(const NarrowType& type, const Elements& elements, size_t index) {
   const course::Buffer& buffer = elements.buffer();
-  const bool floating = buffer.element == abi::Element::floating;
-  const int own_digits = !floating ? 8 * static_cast<int>(buffer.element_size) : buffer.element_size == 4 ? 24 : 53;
+  const bool floating = buffer.is_floating();
+  const int float_digits = buffer.element == abi::Element::bfloat16 ? 8
+                           : buffer.element_size == 2               ? 11
+                           : buffer.element_size == 4               ? 24
+                                                                    : 53;
+  const int own_digits = floating ? float_digits : 8 * static_cast<int>(buffer.element_size);
   if (buffer.element == abi::Element::bytes || type.digits >= own_digits) return false;
   const long double got = elements.value(elements.actual(index)), due = elements.value(elements.expected(index));
   if (type.digits == 24 && got == static_cast<float>(due)) return true;  // Even where that is zero or infinite.
@@ -133,6 +136,8 @@ std::optional<int64_t> common_shift(const Elements& elements, const Indices& wri
 }
 
 bool misplaced(const Elements& elements, const Indices& written) {
+  // Any byte can be found somewhere.
+  if (elements.buffer().element_size == 1) return false;
   const size_t step = divided_up(written.size(), 8);
   for (size_t i = 0; i < written.size(); i += step) {
     if (!home_of(elements, written[i])) return false;
@@ -295,7 +300,8 @@ std::optional<Mismatch> compare(const course::Buffer& buffer, std::span<const st
   if (wrong.empty()) return std::nullopt;
 
   Diagnosis diagnosis = diagnose(elements, wrong, others);
-  Mismatch mismatch{buffer.name, elements.size(), wrong.size(), diagnosis.kind, std::move(diagnosis.explanation)};
+  Mismatch mismatch{buffer.name, std::min<uint64_t>(elements.size(), buffer.compared), wrong.size(), diagnosis.kind,
+                    std::move(diagnosis.explanation)};
   for (size_t i = 0; i < std::min(kExamples, wrong.size()); ++i) {
     const size_t index = wrong[i];
     const bool keeps_poison = elements.protected_element(index) && !buffer.is_input();

@@ -30,7 +30,8 @@ struct Measure {
   double ratio = 0;         ///< value / base, which Limit::min and max bound.
   double margin = 0;        ///< Room left, as a share of the bound. Negative if the limit is not met.
   bool met = false;
-  std::string text;  ///< "1,572,864 write sectors, 8.00 times the 196,608 that the job needs; the limit is 1.02 times"
+  std::string text;   ///< "1,572,864 write sectors, 8.00 times the 196,608 that the job needs; the limit is 1.02 times"
+  double credit = 0;  ///< If it is not met, the share of the points that partial credit leaves.
 };
 
 struct CheckResult {
@@ -108,6 +109,19 @@ struct FailedCase {
   std::optional<Mismatch> mismatch;  ///< Empty if it failed in another way, which the check's message gives.
 };
 
+/// A buffer that the lab shows as an image, scaled down if it is large.
+struct Picture {
+  std::string caption;  ///< "out, as found".
+  int rows = 0, cols = 0;
+  std::vector<uint8_t> rgb;
+};
+
+/// The largest error that a tolerance let through.
+struct ToleranceUse {
+  double share = 0;  ///< Of what the tolerance allows.
+  std::string buffer, case_name;
+};
+
 /// A call that the limits apply to, on one card.
 struct CountedCase : record::Run {
   std::string name;
@@ -177,6 +191,9 @@ struct Result {
   std::vector<CountedCase> counted;
   std::optional<BenchCase> bench;  ///< If the lab has a limit on speed, and the file is right.
   std::vector<Difference> differences;
+  std::vector<Picture> pictures;  ///< Of the largest case with any that failed, or else of the largest.
+  std::string pictured_case;
+  ToleranceUse tolerance_use;
 
   // What an appeal needs.
   uint64_t seed = 0;

@@ -1,33 +1,61 @@
 #include "grader/grading/run_case.hpp"
 
 #include <algorithm>
-#include <cstring>
 
 #include "common/format.hpp"
+#include "grader/grading/elements.hpp"
 #include "grader/grading/mismatch.hpp"
+#include "grader/grading/pictures.hpp"
+#include "grader/grading/placed_case.hpp"
 
 namespace warplab::grading {
 namespace {
 
-/// Nearly every buffer is right, and that is quickest to find out a piece at a time, in memory that stays in the cache.
-bool holds_exactly(device::Device& device, device::Address first_byte, std::span<const std::byte> expected) {
-  std::vector<std::byte> piece(std::min<size_t>(expected.size(), 1 << 20));
-  for (size_t done = 0; done < expected.size(); done += piece.size()) {
-    piece.resize(std::min(piece.size(), expected.size() - done));
-    device.download(piece, first_byte + done);
-    if (std::memcmp(piece.data(), expected.data() + done, piece.size()) != 0) return false;
+std::string wrong_return(const Elements& elements) {
+  std::string found, due;
+  for (size_t i = 0; i < elements.size(); ++i) {
+    found += (i == 0 ? "" : ", ") + elements.text(elements.actual(i));
+    due += (i == 0 ? "" : ", ") + elements.text(elements.expected(i));
   }
-  return true;
+  return warplab::format("The function returned {}, but `{}` is {}.", found, elements.buffer().name, due);
 }
 
-std::optional<Mismatch> inspect(device::Device& device, device::Address first_byte, const course::Buffer& buffer,
-                                const course::Case& task, bool explain) {
-  if (!device.take_written(first_byte) && buffer.after.empty()) return std::nullopt;
-  if (holds_exactly(device, first_byte, buffer.expected())) return std::nullopt;
-  course::Bytes actual(buffer.before.size());
-  device.download(actual.writable(), first_byte);
-  if (explain) return compare(buffer, actual, task.buffers);
-  return is_right(buffer, actual) ? std::nullopt : std::optional(Mismatch{.buffer = buffer.name});
+void inspect_buffer(const course::Case& task, size_t index, PlacedCase& placed, bool explain, CaseRun& run) {
+  if (placed.is_exact(index)) return;
+  const course::Buffer& buffer = task.buffers[index];
+  const std::span<const std::byte> actual = placed.contents(index);
+  const Elements elements(buffer, actual);
+  if (is_right(buffer, actual)) {
+    // An integer that is off by 1 is as near as it can be without being exact.
+    for (size_t i = 0; buffer.is_floating() && i < elements.size(); ++i) {
+      const double used = elements.tolerance_used(i);
+      if (used > run.tolerance_use.share) run.tolerance_use = {used, buffer.name, task.spec.name()};
+    }
+  } else if (buffer.place == abi::Place::returned) {
+    run.rejection = wrong_return(elements);
+  } else {
+    run.mismatch = explain ? compare(buffer, actual, task.buffers) : Mismatch{.buffer = buffer.name};
+  }
+}
+
+void inspect(const course::Case& task, PlacedCase& placed, const RunOptions& options, CaseRun& run) {
+  const auto wrong = [&] { return run.mismatch || run.rejection; };
+  for (const bool outputs : {true, false}) {
+    for (size_t i = 0; i < task.buffers.size() && !wrong(); ++i) {
+      if (task.buffers[i].after.empty() != outputs) inspect_buffer(task, i, placed, options.explain, run);
+    }
+  }
+  if (task.checker && !wrong()) {
+    std::vector<std::span<const std::byte>> contents;
+    contents.reserve(task.buffers.size());
+    for (size_t i = 0; i < task.buffers.size(); ++i) contents.push_back(placed.contents(i));
+    run.rejection = task.rejection(contents);
+  }
+  for (size_t i = 0; options.pictures && i < task.buffers.size(); ++i) {
+    if (!task.buffers[i].picture) continue;
+    for (Picture& picture : pictures_of(task.buffers[i], placed.contents(i)))
+      run.pictures.push_back(std::move(picture));
+  }
 }
 
 /// Values that nothing else explains, after a kernel has read global memory that held poison.
@@ -54,39 +82,16 @@ const record::Hazard* first_hazard(const runtime::CallResult& call, device::Haza
 
 bool CaseRun::right() const {
   return call.ending == runtime::Ending::returned && call.violations.empty() && call.invalid_launches.empty() &&
-         !mismatch;
+         !mismatch && !rejection;
 }
 
 CaseRun run_case(host::Session& session, const course::Case& task, const RunOptions& options) {
-  std::vector<device::Address> first_bytes;
-  for (const course::Buffer& buffer : task.buffers) {
-    const auto lead = static_cast<uint32_t>(buffer.halo * buffer.element_size);
-    first_bytes.push_back(
-        session.add_buffer({buffer.name, buffer.before.size(), lead, buffer.is_input(), 0, buffer.pattern}));
-    if (buffer.pattern.empty()) session.device().upload(first_bytes.back(), buffer.before);
-    session.device().take_written(first_bytes.back());
-  }
-  std::vector<host::Argument> arguments;
-  for (const course::Argument& argument : task.arguments) {
-    if (argument.buffer) {
-      const course::Buffer& buffer = task.buffers.at(*argument.buffer);
-      arguments.push_back({first_bytes[*argument.buffer] + buffer.halo * buffer.element_size});
-    } else {
-      arguments.push_back({argument.bits});
-    }
-  }
-
+  PlacedCase placed(session, task);
   if (options.before_call) options.before_call();
-  CaseRun run{session.call(arguments, options.call)};
+  CaseRun run{placed.call(options.call)};
   if (run.call.ending != runtime::Ending::returned) return run;
   if (options.after_call) options.after_call();
-
-  for (const bool outputs : {true, false}) {
-    for (size_t i = 0; options.inspect && i < task.buffers.size() && !run.mismatch; ++i) {
-      if (task.buffers[i].after.empty() == outputs) continue;
-      run.mismatch = inspect(session.device(), first_bytes[i], task.buffers[i], task, options.explain);
-    }
-  }
+  if (options.inspect) inspect(task, placed, options, run);
   if (run.mismatch && options.explain) blame_unwritten_memory(run.call, *run.mismatch);
   session.release_buffers();
   return run;

@@ -17,11 +17,15 @@ struct RunOptions {
   bool inspect = true;                ///< Whether to look at the results at all.
   std::function<void()> before_call;  ///< Once the buffers are filled.
   std::function<void()> after_call;   ///< If the function returned, before the buffers are read back and freed.
+  bool pictures = false;
 };
 
 struct CaseRun {
   runtime::CallResult call;
   std::optional<Mismatch> mismatch;  ///< Of the first wrong buffer, outputs before inputs, if the function returned.
+  std::optional<std::string> rejection;  ///< Or else what is wrong, from the lab's checker or of the returned value.
+  std::vector<Picture> pictures;
+  ToleranceUse tolerance_use;
 
   /// It returned, broke no rule, and left every buffer as it should be. Hazards are a separate matter.
   bool right() const;

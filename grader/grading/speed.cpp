@@ -41,6 +41,7 @@ std::optional<Failure> why_not_timed(const CaseRun& run) {
   if (!call.violations.empty()) return Failure{call.violations.front().message};
   if (call.ending != runtime::Ending::returned && !ran_out_of_work(call)) return Failure{call.message, call.where};
   if (run.mismatch) return Failure{warplab::format("`{}` is wrong at this size.", run.mismatch->buffer)};
+  if (run.rejection) return Failure{*run.rejection};
   if (call.launches.empty()) return Failure{"No kernel was launched."};
   return std::nullopt;
 }
@@ -146,6 +147,12 @@ BenchCase estimate(const SpeedTrial& trial, backend::Worker& emulator, const cou
 }  // namespace
 
 BenchCase SpeedTrial::sample(backend::Worker& emulator) const {
+  // Host code that reads what its kernels wrote would be misled by a sample.
+  if (lab.bench && lab.bench->copy_to_host > 0) {
+    BenchCase no_sample;
+    no_sample.extrapolated = true;
+    return whole(emulator, no_sample);
+  }
   const course::Case task = maker.make(lab.bench.value_or(course::CaseSpec{}), kBenchSeed, true);
   host::CallOptions call{.work_limit = kWorkOfSample,
                          .work_of_launch = kWorkOfSampledLaunch,

@@ -31,12 +31,13 @@ uint64_t work_of(const record::Launches& launches) {
 }
 
 uint64_t job_work_of(const course::Case& task) {
-  return kWorkPerJobByte * (task.job_load_bytes + task.job_write_bytes);
+  return task.spec.instruction_budget.value_or(kWorkPerJobByte * (task.job_load_bytes + task.job_write_bytes));
 }
 
 }  // namespace
 
 host::CallOptions budget_for(const course::Case& task, uint64_t spare_work) {
+  if (task.spec.instruction_budget) spare_work = 0;
   // Launches take time too. They draw on the job's share, so that a loop cannot have the most of both.
   return {.work_limit = std::min(kWorkPerCall, spare_work) + job_work_of(task),
           .work_of_launch = job_work_of(task) / runtime::Limits{}.launches,
@@ -61,7 +62,9 @@ void Trial::run(const host::Program& program, backend::Worker& worker, Evidence&
           task.spec.name() + (task.spec.counted && !lab.cards.empty() ? " on " + modelled->id : "");
       if (on_progress) on_progress(warplab::format("Running {}{}", name, on_gpu ? " on the GPU" : ""));
 
-      const CaseRun result = run_case(session, task, {budget_for(task, spare_work), evidence.would_show(task)});
+      const CaseRun result = run_case(
+          session, task,
+          {.call = budget_for(task, spare_work), .explain = evidence.would_show(task), .pictures = !task.spec.hidden});
       const uint64_t work = work_of(result.call.launches);
       spare_work -= std::min(spare_work, work - std::min(work, job_work_of(task)));
 

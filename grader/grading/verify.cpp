@@ -1,6 +1,7 @@
 #include "grader/grading/verify.hpp"
 
 #include <algorithm>
+#include <tuple>
 
 #include "common/error.hpp"
 #include "common/format.hpp"
@@ -23,11 +24,13 @@ toolchain::Source do_nothing(const course::Lab& lab) {
   code = replace_all(code, lab.function + " (", lab.function + "(");
   const size_t name = code.rfind(lab.function + "("), end = code.find(';', name);
   if (end == std::string::npos) {
-    throw Error(warplab::format("{} does not declare `void {}(...);`, the function that lab.toml names.",
+    throw Error(warplab::format("{} does not declare `{}(...);`, the function that lab.toml names.",
                                 printable_line(lab.header().string()), lab.function));
   }
-  const std::string text = warplab::format("#include \"{}\"\nvoid {} {{}}\n", lab.header().filename().string(),
-                                           code.substr(name, end - name));
+  const std::string text = warplab::format(
+      "#include \"{}\"\ntemplate <class R, class... A> R result_of_lab(R (*)(A...));\n"
+      "using LabResult = decltype(result_of_lab(&{}));\nLabResult {} {{ return LabResult(); }}\n",
+      lab.header().filename().string(), lab.function, code.substr(name, end - name));
   return {.main = {"do-nothing.cu", "do-nothing.cu", text}, .directory = lab.folder, .hash = sha256(text)};
 }
 
@@ -58,16 +61,19 @@ bool says(const Result& result, const std::string& words) {
          std::any_of(result.hazards.begin(), result.hazards.end(), in_hazard);
 }
 
-bool zeros_pass(const course::Buffer& buffer) {
-  if (buffer.after.empty()) return true;
-  std::vector<std::byte> zeroed(buffer.before.data(), buffer.before.data() + buffer.before.size());
-  const Elements elements(buffer, zeroed);
-  for (size_t i = 0; i < elements.size(); ++i) {
-    if (elements.protected_element(i)) continue;
-    std::fill_n(&zeroed[i * buffer.element_size], buffer.element_size, std::byte{0});
-    if (!elements.right(i)) return false;
+bool zeros_pass(const course::Case& task) {
+  std::vector<std::vector<std::byte>> zeroed;
+  for (const course::Buffer& buffer : task.buffers) {
+    std::vector<std::byte>& bytes =
+        zeroed.emplace_back(buffer.before.data(), buffer.before.data() + buffer.before.size());
+    const Elements elements(buffer, bytes);
+    for (size_t i = 0; !buffer.after.empty() && i < elements.size(); ++i) {
+      if (i < buffer.compared && elements.protected_element(i)) continue;
+      std::fill_n(&bytes[i * buffer.element_size], buffer.element_size, std::byte{0});
+      if (!elements.right(i)) return false;
+    }
   }
-  return true;
+  return !task.rejection({zeroed.begin(), zeroed.end()});
 }
 
 }  // namespace
@@ -124,10 +130,60 @@ std::vector<std::string> departures(const Specimen& specimen, const Result& resu
 bool accepts_all_zeros(const course::Lab& lab) {
   const course::CaseMaker maker(lab);
   uint64_t seed = 0;
-  return std::all_of(lab.cases.begin(), lab.cases.end(), [&](const course::CaseSpec& spec) {
-    const course::Case task = maker.make(spec, ++seed);
-    return std::all_of(task.buffers.begin(), task.buffers.end(), zeros_pass);
-  });
+  return std::all_of(lab.cases.begin(), lab.cases.end(),
+                     [&](const course::CaseSpec& spec) { return zeros_pass(maker.make(spec, ++seed)); });
+}
+
+void make_on_many_seeds(const course::Lab& lab) {
+  constexpr uint64_t kSeeds = 200, kBytesOfEachCase = 1 << 20;
+  const course::CaseMaker maker(lab);
+  for (const course::CaseSpec& spec : lab.cases) {
+    uint64_t bytes = 0;
+    for (uint64_t seed = 0; seed < kSeeds && bytes < kBytesOfEachCase; ++seed) bytes += maker.make(spec, seed).bytes();
+  }
+}
+
+void Spread::add(const Result& result) {
+  ++runs_;
+  if (result.tolerance_use.share > tolerance_.share) tolerance_ = result.tolerance_use;
+  for (const CheckResult& check : result.checks) {
+    for (const Measure& measure : check.measures) {
+      const course::Limit& limit = measure.limit;
+      const auto known = std::find_if(margins_.begin(), margins_.end(), [&](const Margin& margin) {
+        const course::Limit& other = margin.worst.limit;
+        return margin.check == check.id && std::tie(limit.counter, limit.per, limit.when, limit.min, limit.max) ==
+                                               std::tie(other.counter, other.per, other.when, other.min, other.max);
+      });
+      if (known == margins_.end()) {
+        margins_.push_back({check.id, measure, measure.margin});
+        continue;
+      }
+      known->best = std::max(known->best, measure.margin);
+      if (measure.margin < known->worst.margin) known->worst = measure;
+    }
+  }
+}
+
+std::vector<std::string> Spread::too_thin() const {
+  // A few seeds show only part of the range that a class's seeds will.
+  constexpr double kTimesTheSpread = 3, kMostOfTolerance = 0.5;
+  std::vector<std::string> lines;
+  for (const Margin& margin : margins_) {
+    const double spread = margin.best - margin.worst.margin;
+    if (spread == 0 || margin.worst.margin >= kTimesTheSpread * spread) continue;
+    lines.push_back(
+        warplab::format("{}: the margin on {} is too thin. It went from {:+.2f}% to {:+.2f}% over {}, so a right file "
+                        "may fail on another seed. Leave at least {:.2f}%.",
+                        margin.check, margin.worst.limit.counter, 100 * margin.worst.margin, 100 * margin.best,
+                        counted(runs_, "run"), 100 * kTimesTheSpread * spread));
+  }
+  if (tolerance_.share > kMostOfTolerance) {
+    lines.push_back(
+        warplab::format("The tolerance on `{}` is too thin. With {}, an error was {:.0f}% of it, so a right file may "
+                        "fail on another seed, or by adding in another order. Allow at least twice the error.",
+                        tolerance_.buffer, tolerance_.case_name, 100 * tolerance_.share));
+  }
+  return lines;
 }
 
 }  // namespace warplab::grading

@@ -33,4 +33,29 @@ std::vector<std::string> departures(const Specimen& specimen, const Result& resu
 /// Whether outputs of all zeros would pass for right on every case: a tolerance that is too loose, or inputs too tame.
 bool accepts_all_zeros(const course::Lab& lab);
 
+/// Throws Error if the lab cannot make a case on one of many seeds. Small cases, where chance matters most, get most.
+void make_on_many_seeds(const course::Lab& lab);
+
+/// How near one file comes to the limits and tolerances, over several seeds.
+class Spread {
+ public:
+  struct Margin {
+    std::string check;
+    Measure worst;
+    double best = 0;
+  };
+
+  void add(const Result& result);
+
+  const std::vector<Margin>& margins() const { return margins_; }
+  const ToleranceUse& tolerance() const { return tolerance_; }
+  /// A paragraph for each that another seed could well break.
+  std::vector<std::string> too_thin() const;
+
+ private:
+  std::vector<Margin> margins_;
+  ToleranceUse tolerance_;
+  uint64_t runs_ = 0;
+};
+
 }  // namespace warplab::grading

@@ -109,7 +109,7 @@ runtime::CallResult Session::call(std::span<const Argument> arguments, const Cal
   if (!over()) {
     std::vector<uint64_t> words;
     for (const Argument& argument : arguments) words.push_back(argument.bits);
-    state.server.begin_call(state.host, words);
+    state.server.begin_call(state.host, words, options.host_block, options.copies);
     state.run();
   }
 

@@ -36,6 +36,8 @@ struct CallOptions {
   /// The call is made only to estimate its time, so races are not looked for.
   bool only_timed = false;
   uint64_t sampled_blocks = 0;  ///< See device::Launch.
+  runtime::CopyAllowance copies;
+  runtime::HostBlock host_block;
 };
 
 inline constexpr size_t kMeasuredLaunches = 256;

@@ -8,6 +8,7 @@
 #include "grader/report/estimate_html.hpp"
 #include "grader/report/figures.hpp"
 #include "grader/report/html_parts.hpp"
+#include "grader/report/picture_html.hpp"
 #include "grader/report/speed.hpp"
 #include "grader/report/table.hpp"
 #include "grader/report/words.hpp"
@@ -38,6 +39,7 @@ class CheckPage {
                      {"facts", facts()},
                      {"checks", rows},
                      {"failures", failures},
+                     {"pictures", pictures_html(result_)},
                      {"remarks", remarks()},
                      {"speed", speed()},
                      {"record", record()}};

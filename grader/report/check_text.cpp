@@ -95,7 +95,9 @@ class CheckText {
     const std::vector<const grading::Hazard*> hazards = hazards_of(result_, check.id);
     if (!hazards.empty()) return hazard_list(hazards, check.message);
     if (check.id == course::kCorrect) return quote(check.where) + wrong_result(check);
-    return over_limit(check);
+    // With no figure to show, as for a question or a rule, the student needs to see what is asked.
+    const std::string asked = check.measures.empty() ? detail(check.summary, Tone::faint) : "";
+    return asked + over_limit(check) + detail(check.withheld, Tone::warning);
   }
 
   std::string hazard_list(const std::vector<const grading::Hazard*>& hazards, const std::string& said) const {
@@ -135,7 +137,7 @@ class CheckText {
   std::string over_limit(const CheckResult& check) {
     std::string out;
     for (const grading::Measure& measure : check.measures) {
-      if (measure.met || measure.text == check.message) continue;
+      if (measure.met || contains(check.message, measure.text)) continue;
       const bool elsewhere = !measure.limit.on_speed() && measure.counted_case != check.measures.front().counted_case;
       out += detail(measure.text + (elsewhere ? " (with " + case_label(result_, measure.counted_case) + ")" : ""));
     }

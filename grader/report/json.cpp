@@ -113,7 +113,9 @@ Json to_json(const grading::Result& result, const grading::CheckResult& check, c
                       {"met", measure.met},
                       {"counted_case", measure.counted_case},
                       {"message", measure.text},
-                      {"at_bench_size", limit.on_speed()}});
+                      {"at_bench_size", limit.on_speed()},
+                      {"when", or_null(limit.when)},
+                      {"zero_at", limit.zero_at ? Json(*limit.zero_at) : Json()}});
   }
   return {{"id", check.id},           {"status", grading::name_of(check.status)},
           {"points", check.points},   {"max_points", check.max_points},

@@ -4,7 +4,8 @@ report_lib = static_library('report',
   'html_parts.cpp', 'json.cpp', 'json_parts.cpp', 'junit.cpp', 'metrics.cpp', 'page.cpp', 'profile_csv.cpp',
   'profile_html.cpp', 'profile_summary.cpp', 'profile_text.cpp', 'progress.cpp', 'request_figure.cpp', 'sources.cpp',
   'svg.cpp', 'table.cpp', 'template.cpp', 'terminal.cpp', 'text_parts.cpp', 'text_pictures.cpp', 'words.cpp',
-  dependencies: [comparison_dep, profiling_dep, json_dep],
+  'picture_html.cpp',
+  dependencies: [comparison_dep, profiling_dep, json_dep, cpp.find_library('nettle', static: true)],
 )
 report_dep = declare_dependency(link_with: report_lib, dependencies: [comparison_dep, profiling_dep])
 

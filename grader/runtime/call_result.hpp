@@ -2,6 +2,7 @@
 
 #include <chrono>
 #include <cstdint>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -21,6 +22,18 @@ struct Limits {
   uint64_t output = uint64_t{1} << 20;    ///< Bytes printed by the host and by kernels.
 };
 
+/// The bytes that host code may copy out of device memory in one call of a lab's function.
+struct CopyAllowance {
+  uint64_t to_host = 0, on_device = 0;
+};
+
+/// A call's buffers in host memory, as one block. The call's changes are written back to it.
+struct HostBlock {
+  std::span<std::byte> bytes;
+  uint64_t result_offset = 0;  ///< Where the returned value goes.
+  uint32_t arguments = 0;      ///< A bit for each argument that is an offset into the block.
+};
+
 /// How a call ended. After anything but `returned`, the session is over.
 enum class Ending : uint8_t {
   returned,
@@ -35,7 +48,7 @@ enum class Ending : uint8_t {
 /// A runtime call that failed or that the labs forbid. Either fails `correct`. Repeats are folded.
 struct Violation {
   enum class Kind : uint8_t {
-    device_read,    ///< A copy from device memory, to the host or to the device.
+    device_read,    ///< A copy from device memory, beyond the CopyAllowance.
     mapped_memory,  ///< Managed memory, or host memory mapped for kernels.
     freed_buffer,   ///< cudaFree or cudaDeviceReset of the lab's own buffers, which are kept.
     out_of_bounds,  ///< An upload or a memset that is not inside one allocation. It is not carried out.

@@ -74,10 +74,22 @@ bool Server::send(Peer& peer, Response response) {
   return peer.write(std::as_bytes(std::span(whole.data(), sizeof(wire::Reply) + response.reply.payload)));
 }
 
-void Server::begin_call(Peer& peer, std::span<const uint64_t> arguments) {
+void Server::begin_call(Peer& peer, std::span<const uint64_t> arguments, const HostBlock& block, CopyAllowance copies) {
+  host_block_ = block.bytes;
+  transfers_.allow(copies);
   streams_.start_afresh();
   // If the program has gone, serve() will find that out.
-  send(peer, {{}, bytes_of(arguments)});
+  const wire::NextCall next{block.bytes.size(), block.result_offset, block.arguments};
+  send(peer,
+       respond(Answer<wire::NextCall>{cudaSuccess, next}, bytes_of(arguments) + bytes_of<std::byte>(block.bytes)));
+}
+
+Server::Pause Server::finish_call(Peer& peer, uint32_t payload) {
+  if (payload != host_block_.size()) {
+    ledger().stop_forged();
+    return Pause::stopped;
+  }
+  return peer.read(std::exchange(host_block_, {})) ? Pause::ready : Pause::hung_up;
 }
 
 CallResult Server::take_result() {
@@ -93,13 +105,13 @@ Server::Pause Server::serve(Peer& peer) {
   while (!ledger().stopped()) {
     wire::Request request;
     if (!peer.read(std::as_writable_bytes(std::span(&request, 1)))) return Pause::hung_up;
+    if (request.tag == Op::ready && context_.graded) return finish_call(peer, request.payload);
     if (request.tag < Op::ready || request.tag > Op::fault || request.payload > wire::kMaxRequestPayload) {
       ledger().stop_forged();
       break;
     }
     payload.resize(request.payload);
     if (!peer.read(std::as_writable_bytes(std::span(payload)))) return Pause::hung_up;
-    if (request.tag == Op::ready && context_.graded) return Pause::ready;
     if (request.tag == Op::order) {
       streams_.apply(request.get<wire::Order>());
       continue;
@@ -128,9 +140,9 @@ bool Server::copy(Peer& peer, const wire::Copy& copy) {
     last_words_.unfinished_copy = copy;
     return false;
   }
-  // In the labs, any other copy from the device was turned down.
   const bool done = route.error == cudaSuccess && copy.rows.width != 0 && copy.rows.height != 0;
-  if (context_.graded ? route.value == wire::Route::upload : done) streams_.add(copy);
+  if (done && !transfers_.forbade_last() && !(context_.graded && route.value == wire::Route::within_host))
+    streams_.add(copy);
   return true;
 }
 

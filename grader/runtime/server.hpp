@@ -39,7 +39,9 @@ class Server {
   Server(Context context, device::Image image, std::vector<toolchain::KernelResources> resources);
 
   Pause serve(Peer& peer);
-  void begin_call(Peer& peer, std::span<const uint64_t> arguments);
+  /// The block must last until serve() has returned.
+  void begin_call(Peer& peer, std::span<const uint64_t> arguments, const HostBlock& block = {},
+                  CopyAllowance copies = {});
 
   /// What the program has done since this was last asked.
   CallResult take_result();
@@ -61,6 +63,7 @@ class Server {
   static Response respond(cudaError_t error) { return {{error}}; }
 
   void load();
+  Pause finish_call(Peer& peer, uint32_t payload);
   bool send(Peer& peer, Response response);
   bool copy(Peer& peer, const wire::Copy& copy);
   Response answer(const wire::Request& request, const std::string& payload, Peer& peer);
@@ -82,6 +85,7 @@ class Server {
   StreamWatch streams_{context_, memory_, image_.ptx};
   Launcher launcher_{context_, memory_, streams_};
   LastWords last_words_;
+  std::span<std::byte> host_block_;
   bool timed_itself_ = false;
   uint64_t ticks_ = 0;
   LostOutput lost_output_;

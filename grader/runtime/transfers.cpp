@@ -72,6 +72,30 @@ bool Transfers::spend(wire::Rows rows) {
   return context_.ledger.spend_transfer(extent(rows, std::max(rows.width, kRowCost)));
 }
 
+bool Transfers::permit(const wire::Copy& copy, bool to_device) {
+  const uint64_t bytes = copy.rows.width * copy.rows.height, most = to_device ? allowed_.on_device : allowed_.to_host;
+  uint64_t& copied = to_device ? copied_.on_device : copied_.to_host;
+  if (bytes <= most - copied) {
+    copied += bytes;
+    return true;
+  }
+  const char* way = to_device ? "within the device" : "to the host";
+  std::string rule =
+      "In the labs, kernels must do the work: the host may only upload constants, allocate scratch space and use "
+      "cudaMemset.";
+  if (most > 0) {
+    rule = warplab::format("This lab lets a call copy {} {}, and {} had been copied already.", counted(most, "byte"),
+                           way, grouped(copied));
+  } else if (allowed_.to_host > 0 || allowed_.on_device > 0) {
+    rule = warplab::format("This lab allows no copies {}.", way);
+  }
+  context_.ledger.add(
+      Violation::Kind::device_read,
+      warplab::format("Host code copied {} from '{}' to the {} with cudaMemcpy, which was not carried out. {}",
+                      counted(bytes, "byte"), memory_.find(copy.from)->name, to_device ? "device" : "host", rule));
+  return false;
+}
+
 Answer<wire::Route> Transfers::plan(const wire::Copy& copy) {
   if (copy.kind > cudaMemcpyDefault) {
     turn_down("cudaMemcpy", "its direction is no cudaMemcpyKind");
@@ -105,16 +129,8 @@ Answer<wire::Route> Transfers::plan(const wire::Copy& copy) {
   if (!from) return {cudaErrorInvalidValue};
   if (!*to && !*from) return {cudaSuccess, wire::Route::within_host};
 
-  if (*from && context_.graded) {
-    context_.ledger.add(
-        Violation::Kind::device_read,
-        warplab::format("Host code copied {} from '{}' to the {} with cudaMemcpy, which was not carried "
-                        "out. In the labs, kernels must do the work: the host may only upload "
-                        "constants, allocate scratch space and use cudaMemset.",
-                        counted(copy.rows.width * copy.rows.height, "byte"), memory_.find(copy.from)->name,
-                        *to ? "device" : "host"));
-    return {};
-  }
+  forbade_last_ = *from && context_.graded && !permit(copy, *to);
+  if (forbade_last_) return {};
   const wire::Rows rows = (*to && *from && copy.to_pitch != copy.from_pitch)
                               ? copy.rows
                               : joined(copy.rows, *to ? copy.to_pitch : copy.from_pitch);

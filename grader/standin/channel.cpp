@@ -160,14 +160,30 @@ bool map_arena() {
   return mapped;
 }
 
-void await_call(uint64_t (&arguments)[kMaxArguments]) {
+void* await_call(uint64_t (&arguments)[kMaxArguments]) {
   static_assert(kMaxArguments == wire::kMaxArguments);
   static bool first = true;
   if (first) std::setvbuf(stdout, nullptr, _IOLBF, 0);  // What was printed before a crash is worth seeing.
   first = false;
   std::fflush(nullptr);
-  Exchange exchange(wire::Ready{});
-  exchange.receive(arguments, exchange.payload());
+  static char* block = nullptr;
+  static size_t block_bytes = 0;
+  Exchange exchange(wire::Ready{}, block, block_bytes);
+  if (block != nullptr) munmap(block, block_bytes);
+  const auto next = exchange.answer<wire::NextCall>();
+  exchange.receive(arguments, exchange.payload() - next.host_bytes);
+  block_bytes = next.host_bytes;
+  block = nullptr;
+  if (block_bytes == 0) return nullptr;
+
+  void* const fresh = mmap(nullptr, block_bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  if (fresh == MAP_FAILED) give_up("The host is out of memory.\n");
+  block = static_cast<char*>(fresh);
+  exchange.receive(block, block_bytes);
+  for (int i = 0; i < kMaxArguments; ++i) {
+    if ((next.host_arguments >> i & 1) != 0) arguments[i] += address_of(block);
+  }
+  return block + next.result_offset;
 }
 
 }  // namespace warplab::standin

@@ -7,30 +7,37 @@ namespace warplab::standin {
 
 inline constexpr int kMaxArguments = 32;
 
-/// Tells the supervisor that the last call has returned, and waits for the next one's arguments.
-void await_call(uint64_t (&arguments)[kMaxArguments]);
+/// Tells the supervisor that the last call has returned, and waits for the next one's arguments. Returns the place for
+/// that call's result.
+void* await_call(uint64_t (&arguments)[kMaxArguments]);
+
+template <class T>
+inline constexpr bool kIsVoid = false;
+template <>
+inline constexpr bool kIsVoid<void> = true;
 
 template <class T>
 T unpack(uint64_t bits) {
-  static_assert(sizeof(T) <= sizeof(bits), "A lab's function takes only pointers and numbers.");
   T value;
-  __builtin_memcpy(static_cast<void*>(&value), &bits, sizeof(T));
+  // A struct that is too large for the word comes by its address.
+  __builtin_memcpy(static_cast<void*>(&value), sizeof(T) <= sizeof(bits) ? &bits : reinterpret_cast<void*>(bits),
+                   sizeof(T));
   return value;
 }
 
 template <class... Parameters>
 struct Caller {
   template <class Function, class... Unpacked>
-  static void call(Function function, const uint64_t* /*rest*/, Unpacked... unpacked) {
-    function(unpacked...);
+  static auto call(Function function, const uint64_t* /*rest*/, Unpacked... unpacked) {
+    return function(unpacked...);
   }
 };
 
 template <class First, class... Rest>
 struct Caller<First, Rest...> {
   template <class Function, class... Unpacked>
-  static void call(Function function, const uint64_t* rest, Unpacked... unpacked) {
-    Caller<Rest...>::call(function, rest + 1, unpacked..., unpack<First>(*rest));
+  static auto call(Function function, const uint64_t* rest, Unpacked... unpacked) {
+    return Caller<Rest...>::call(function, rest + 1, unpacked..., unpack<First>(*rest));
   }
 };
 
@@ -40,8 +47,13 @@ template <class Result, class... Parameters>
   static_assert(sizeof...(Parameters) <= kMaxArguments, "A lab's function takes at most 32 arguments.");
   for (;;) {
     uint64_t arguments[kMaxArguments] = {};
-    await_call(arguments);
-    Caller<Parameters...>::call(function, arguments);
+    [[maybe_unused]] void* const place = await_call(arguments);
+    if constexpr (kIsVoid<Result>) {
+      Caller<Parameters...>::call(function, arguments);
+    } else {
+      const Result result = Caller<Parameters...>::call(function, arguments);
+      if (place != nullptr) __builtin_memcpy(place, &result, sizeof(Result));
+    }
   }
 }
 

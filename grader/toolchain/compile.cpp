@@ -7,6 +7,7 @@
 #include "common/text.hpp"
 #include "grader/toolchain/advice.hpp"
 #include "grader/toolchain/cache.hpp"
+#include "grader/toolchain/includes.hpp"
 #include "grader/toolchain/nvcc_output.hpp"
 #include "grader/toolchain/tool.hpp"
 #include "grader/toolchain/workspace.hpp"
@@ -16,6 +17,7 @@ namespace {
 
 std::string cache_key(const Source& source, const CompileOptions& options) {
   std::vector<std::string> parts{"nvcc", std::to_string(options.architecture), join(options.flags, "\n")};
+  if (options.list_includes) parts.emplace_back("includes");
   if (options.confined) {
     // What was built under a weaker guard may hold what a stronger one hides.
     parts.push_back(sandbox::name(sandbox::file_guard(toolkit().directories)));
@@ -85,6 +87,7 @@ Compiled load(const fs::path& entry, const Source& source, const CompileOptions&
     if (fields.size() < 2 || (fields[1] != "T" && fields[1] != "W") || contains(fields[0], "__device_stub")) continue;
     compiled.functions.push_back(printable_line(demangle(fields[0])));
   }
+  if (options.list_includes) compiled.includes = includes_in(read_file(entry / "markers"), compiled.files);
   return compiled;
 }
 

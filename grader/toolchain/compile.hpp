@@ -30,6 +30,15 @@ struct CompileOptions {
   /// For nvcc, one word each: "-DN=4", "-I../common". Relative include paths start from our working directory.
   std::vector<std::string> flags;
   CompileLimits limits;
+  /// Whether to fill Compiled::includes.
+  bool list_includes = false;
+};
+
+/// A header of the system's or the toolkit's that the preprocessor read.
+struct Include {
+  std::string header;  ///< As `#include <...>` names it: "thrust/scan.h".
+  std::string file;    ///< The user's own file whose #include led to it, perhaps through other headers.
+  int line = 0;
 };
 
 /// What `ptxas -v` reports.
@@ -59,10 +68,12 @@ struct Compiled {
   /// The host functions that the object defines, demangled, for explaining a changed signature.
   std::vector<std::string> functions;
   bool from_cache = false;
+  std::vector<Include> includes;
 };
 
-/// Compiles C++20 or C++17, with extended lambdas and relaxed constexpr. A source that has a `problem` comes straight back with it. Throws an Error if the fault is not the
-/// source's: no compiler, a host compiler that nvcc refuses, an architecture that it lacks, a full disk.
+/// Compiles C++20 or C++17, with extended lambdas and relaxed constexpr. A source that has a `problem` comes straight
+/// back with it. Throws an Error if the fault is not the source's: no compiler, a host compiler that nvcc refuses, an
+/// architecture that it lacks, a full disk.
 Compiled compile(const Source& source, const CompileOptions& options = {});
 
 }  // namespace warplab::toolchain

@@ -1,5 +1,5 @@
 toolchain_lib = static_library('toolchain',
-  'advice.cpp', 'cache.cpp', 'compile.cpp', 'host_code.cpp', 'host_lines.cpp', 'link.cpp', 'nvcc_output.cpp',
+  'advice.cpp', 'cache.cpp', 'compile.cpp', 'host_code.cpp', 'host_lines.cpp', 'includes.cpp', 'link.cpp', 'nvcc_output.cpp',
   'source.cpp', 'tool.cpp', 'toolkit.cpp', 'workspace.cpp',
   dependencies: sandbox_dep,
 )

@@ -6,6 +6,7 @@
 #include "common/format.hpp"
 #include "common/layout.hpp"
 #include "common/text.hpp"
+#include "grader/toolchain/includes.hpp"
 #include "grader/toolchain/tool.hpp"
 
 namespace warplab::toolchain {
@@ -150,7 +151,15 @@ std::vector<fs::path> Workspace::collect(const sandbox::Outcome& outcome) const 
   const sandbox::Outcome symbols = run_tool({"/bin/sh", "-c", list_symbols}, folder_.path(), limits());
   if (symbols.shell_status() > 128) throw_cut_short("compiler", symbols);
   write_file(out / "symbols", symbols.output);
-  return {out / "code.o", out / "code.cubin", out / "code.ptx", out / "messages", out / "symbols", out / "headers"};
+  std::vector<fs::path> files = {out / "code.o",   out / "code.cubin", out / "code.ptx",
+                                 out / "messages", out / "symbols",    out / "headers"};
+  if (options_.list_includes) {
+    // The file is preprocessed twice: for the device, and for the host.
+    write_file(
+        files.emplace_back(out / "markers"),
+        with_plain_names(line_markers(read_file(out / (stem + ".cpp1.ii")) + read_file(out / (stem + ".cpp4.ii")))));
+  }
+  return files;
 }
 
 }  // namespace warplab::toolchain

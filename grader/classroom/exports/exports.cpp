@@ -43,6 +43,9 @@ void add_lab(Bundle& bundle, const std::string& prefix, const course::Lab& lab, 
       bundle.add(folder + file.filename().string(), read_file(file));
     }
   }
+  for (const fs::path& file : lab.further_files()) {
+    bundle.add(folder + file.lexically_relative(lab.folder).string(), read_file(file));
+  }
 }
 
 /// A page and what it links to in its folder, but for the handouts of labs that are not being handed out.

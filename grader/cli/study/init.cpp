@@ -76,6 +76,7 @@ int init(const Arguments& arguments) {
     const fs::path place = fs::path("labs") / lab.name, file = place / lab.source().filename();
     folder.add(file, read_file(lab.stub()));
     if (const auto puzzle = read_file_if_present(lab.folder / "puzzle.cu")) folder.add(place / "puzzle.cu", *puzzle);
+    if (fs::is_directory(lab.questions())) folder.add_tree(place / "questions", lab.questions());
     contents += warplab::format("1. [{}](handouts/{}.md), in `{}`\n", lab.title, lab.name, file.string());
   }
   folder.add_tree("handouts", layout::data() / "handouts");
