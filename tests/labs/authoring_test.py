@@ -69,7 +69,7 @@ class Guide(unittest.TestCase):
             line
             for file in course.rglob("*.*")
             if file.is_file() and ".warplab" not in file.parts
-            for line in file.read_text().splitlines()
+            for line in file.read_text(errors="replace").splitlines()
         }
         blocks = re.findall(r"```(?:cpp|toml)\n(.*?)```", (CHECKOUT / "docs/authoring.md").read_text(), re.DOTALL)
         shown = {line for block in blocks for line in block.splitlines() if not line.startswith("hints")}

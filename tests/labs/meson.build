@@ -3,10 +3,10 @@ verify = {'env': test_env, 'depends': warplab_all, 'workdir': meson.project_sour
 test('labs', warplab_exe, args: ['lab', 'verify'], suite: 'labs', priority: 1, kwargs: verify)
 test('example course', warplab_exe,
   args: ['lab', 'verify', '--labs', 'examples/course', '--jobs', '1'],
-  suite: 'labs',
+  suite: 'slow',
   kwargs: verify,
 )
 
-foreach script, suite : {'check': 'labs', 'authoring': 'labs', 'mistakes': 'slow', 'limits': 'slow'}
+foreach script, suite : {'check': 'labs', 'authoring': 'labs', 'features': 'slow', 'mistakes': 'slow', 'limits': 'slow'}
   test(script, python, args: files(script + '_test.py'), suite: suite, kwargs: verify)
 endforeach

@@ -1,0 +1,22 @@
+// Adds only the even elements.
+
+#include "vector-sum.hpp"
+
+__global__ void add(const float* a, const float* b, float* sum, int n) {
+  const int i = 2 * (blockIdx.x * blockDim.x + threadIdx.x);
+  if (i < n) sum[i] = a[i] + b[i];
+}
+
+void vector_sum(const float* a, const float* b, float* sum, int n) {
+  const size_t bytes = n * sizeof(float);
+  float *device_a, *device_b, *device_sum;
+  cudaMalloc(&device_a, bytes);
+  cudaMalloc(&device_b, bytes);
+  cudaMalloc(&device_sum, bytes);
+  cudaMemcpy(device_a, a, bytes, cudaMemcpyHostToDevice);
+  cudaMemcpy(device_b, b, bytes, cudaMemcpyHostToDevice);
+  add<<<(n + 511) / 512, 256>>>(device_a, device_b, device_sum, n);
+  cudaFree(device_a);
+  cudaFree(device_b);
+  cudaFree(device_sum);
+}
