@@ -19,6 +19,7 @@ correctness = [[1, 1], [33, 31]]
 counted = [[64, 96]]
 # A prime.
 hidden = [[1, 7919]]
+bench = [2048, 2048]
 
 """
 
