@@ -41,6 +41,20 @@ device::Finding* FindingLog::add(device::Hazard kind, Thread thread, ptx::Locati
   return &finding;
 }
 
+std::vector<device::Finding> FindingLog::all() const {
+  std::vector<bool> outranked(findings_.size());
+  for (const auto& [key, index] : known_) {
+    const auto& [kind, line, other] = key;
+    outranked[index] =
+        device::is_warning(kind) && other != Line{} && known_.contains({device::Hazard::race, line, other});
+  }
+  std::vector<device::Finding> kept;
+  for (size_t i = 0; i < findings_.size(); ++i) {
+    if (!outranked[i]) kept.push_back(findings_[i]);
+  }
+  return kept;
+}
+
 std::string FindingLog::thread_name(Thread thread) const {
   return warplab::format("thread {} of block {}", name_of(thread.index, scene_.launch.block), block_name(thread.block));
 }

@@ -24,7 +24,9 @@ class FindingLog {
   /// The finding to describe, or null if it is a repeat of no longer reach, and has been counted.
   device::Finding* add(device::Hazard kind, Thread thread, ptx::Location where, ptx::Location other = {},
                        device::Reach reach = {});
-  const std::vector<device::Finding>& all() const { return findings_; }
+  bool empty() const { return findings_.empty(); }
+  /// Without warnings about a pair of lines that also races.
+  std::vector<device::Finding> all() const;
 
   /// "thread (3, 1) of block 7"
   std::string thread_name(Thread thread) const;

@@ -22,10 +22,12 @@ analysis_sources = files(
 )
 analysis_tests = files(
   'audience_test.cpp',
+  'contention/contention_test.cpp',
   'counts/counts_test.cpp',
   'fill/fill_test.cpp',
   'footprints/footprints_test.cpp',
-  'races/conflicts_test.cpp', 'races/races_test.cpp',
+  'races/conflicts_test.cpp', 'races/ordering_test.cpp', 'races/races_test.cpp',
+  'unwritten/unwritten_test.cpp',
 )
 
 analysis_libs = {}
@@ -38,5 +40,5 @@ endforeach
 
 if with_tests
   test('analysis', executable('analysis_test', analysis_tests,
-    link_with: analysis_libs['portable'], dependencies: [common_dep, gtest_dep]), suite: 'unit', timeout: 300)
+    link_with: analysis_libs['portable'], dependencies: [device_dep, gtest_dep]), suite: 'unit', timeout: 300)
 endif

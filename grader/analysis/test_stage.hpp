@@ -14,7 +14,8 @@ namespace warplab::analysis {
 template <class T>
 class Stage {
  public:
-  explicit Stage(uint32_t blocks = 1, uint32_t warps = 1) : launch{.grid = {blocks}, .block = {warps * kWarpSize}} {
+  explicit Stage(uint32_t blocks = 1, uint32_t warps = 1, device::Order order = {})
+      : launch{.grid = {blocks}, .block = {warps * kWarpSize}, .order = order} {
     scene.blocks = blocks;
     scene.sites = sites_;
     scene.writes_anywhere = true;

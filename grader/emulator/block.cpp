@@ -40,6 +40,7 @@ uint64_t Block::clock() const { return clock_origin_ - runner_.work_left; }
 
 Block::Status Block::run() {
   constexpr int kBusyRoundsBeforeYield = 256;
+  const uint64_t tired_polls = runner_.tired_polls;
   for (int busy_rounds = 0; !runner_.stopped();) {
     const uint64_t progress = runner_.progress;
     bool spinning = false, gave_way = false;
@@ -60,8 +61,10 @@ Block::Status Block::run() {
     }
     if (live_warps_ == 0) return Status::done;
     if (gave_way) return Status::gave_way;
-    // A block may also wait for another while it keeps storing, so it gives way in the end regardless.
-    if (spinning && (runner_.progress == progress || ++busy_rounds == kBusyRoundsBeforeYield)) return Status::waiting;
+    // A block may also wait for another while it keeps storing and passing barriers, so it gives way in the end
+    // regardless.
+    busy_rounds += runner_.tired_polls != tired_polls;
+    if ((spinning && runner_.progress == progress) || busy_rounds == kBusyRoundsBeforeYield) return Status::waiting;
     if (std::none_of(warps_.begin(), warps_.end(), [](const Warp& warp) { return warp.can_run(); })) stop_deadlocked();
   }
   return Status::waiting;

@@ -59,6 +59,7 @@ TEST_F(Execution, AnAsynchronousCopyArrivesOnlyWhenWaitedFor) {
 TEST_F(Execution, ABulkCopyIsOrderedByItsBarrier) {
   EXPECT_THAT(hazards("copy_in_bulk", 1, 64, 1), IsEmpty());
   EXPECT_THAT(output(2), ElementsAre(199, 198));
+  EXPECT_EQ(run("copy_in_bulk", 1, 64, 1).bulk_copies[device::Counter::global_load_sectors], 25);
   EXPECT_THAT(hazards("copy_in_bulk", 1, 64, 0), testing::Contains(device::Hazard::race));
 }
 

@@ -84,6 +84,15 @@ void Findings::left_before_barrier(const Block& block, ptx::Location where, uint
       counted(threads, "thread"), block_name(block.linear_index()));
 }
 
+void Findings::divergent_barrier(const Warp& warp, int lane, ptx::Location where) {
+  if (Finding* finding = add_for(Hazard::inactive_lane, warp, lane, where)) {
+    finding->message = sentence(warplab::format(
+        "{} waits at this barrier while other lanes of its warp wait at another. CUDA leaves that undefined: move "
+        "__syncthreads() out of the branches, so that all threads reach the same one.",
+        thread_name(warp, lane)));
+  }
+}
+
 void Findings::absent_lane(const Warp& warp, int lane, ptx::Location where, int source) {
   if (Finding* finding = add_for(Hazard::inactive_lane, warp, lane, where)) {
     finding->message =

@@ -21,6 +21,7 @@ class Findings : public analysis::FindingLog {
   /// An address near no buffer, or in the wrong space.
   void wild_access(const Warp& warp, int lane, const AccessSite& site, Address address);
   void left_before_barrier(const Block& block, ptx::Location where, uint32_t threads);
+  void divergent_barrier(const Warp& warp, int lane, ptx::Location where);
   void absent_lane(const Warp& warp, int lane, ptx::Location where, int source);
   void lane_outside_mask(const Warp& warp, int lane, ptx::Location where, Mask members);
 

@@ -28,7 +28,7 @@ bool independent(const Runner& first, const Runners& others) {
   uint64_t work = first.work();
   for (const auto& runner : others) {
     work += runner->work();
-    if (runner->stopped() || !runner->findings.all().empty() || work >= first.job().launch.work_limit) return false;
+    if (runner->stopped() || !runner->findings.empty() || work >= first.job().launch.work_limit) return false;
     if (disturbs(first, *runner) || disturbs(*runner, first)) return false;
     for (const auto& other : others) {
       if (disturbs(*runner, *other)) return false;
@@ -41,8 +41,7 @@ bool independent(const Runner& first, const Runners& others) {
 /// found, memory is put back and no runners are returned: the first then does it all, in order.
 Runners try_in_parallel(const Runner& first, std::vector<analysis::Observers>& observers) {
   const Job& job = first.job();
-  if (observers.size() < 3 || job.blocks < 3 || job.blocks > kMostBlocksToShare || !first.findings.all().empty())
-    return {};
+  if (observers.size() < 3 || job.blocks < 3 || job.blocks > kMostBlocksToShare || !first.findings.empty()) return {};
   const std::vector<const analysis::Buffer*> writable = job.writable_buffers();
   const uint64_t bytes = Snapshot::size_of(writable);
   if (first.work() * job.blocks < std::max(kLeastWorkToShare, bytes / kBytesCopiedPerWork)) return {};
@@ -57,7 +56,7 @@ Runners try_in_parallel(const Runner& first, std::vector<analysis::Observers>& o
     runners[i]->speculative = true;
     for (uint64_t begin = next.fetch_add(chunk); begin < job.blocks; begin = next.fetch_add(chunk)) {
       runners[i]->run(begin, std::min(begin + chunk, job.blocks));
-      if (runners[i]->stopped() || !runners[i]->findings.all().empty()) next = job.blocks;
+      if (runners[i]->stopped() || !runners[i]->findings.empty()) next = job.blocks;
     }
   });
   if (independent(first, runners)) return runners;

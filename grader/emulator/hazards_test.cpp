@@ -46,6 +46,25 @@ TEST_F(Hazards, FreshMemoryIsPoisonEvenWhereItIsReused) {
   EXPECT_THAT(output(4), ElementsAre(0, -1, 0, -1));
 }
 
+TEST_F(Hazards, GlobalMemoryIsUnwrittenUntilTheHostOrAKernelWritesIt) {
+  const device::Address fresh = data = emulator->allocate({"fresh", 1024}).value_or(0);
+  emulator->set(fresh, std::byte{0}, 128);
+  EXPECT_THAT(hazards("read_at", 1, 32), IsEmpty());
+  EXPECT_THAT(hazards("read_at", 1, 32, 1), ElementsAre(uninitialised_global));
+  const device::Address written = std::exchange(out, fresh + 128);
+  EXPECT_THAT(hazards("read_at", 1, 32), IsEmpty());
+  out = written;
+  EXPECT_THAT(hazards("read_at", 1, 64), IsEmpty());
+  EXPECT_EQ(run("read_at", 1, 64, 1).findings.at(0).offset, 256);
+
+  out = fresh;
+  launch.sampled_blocks = 1;
+  run("neighbouring_bytes", 2, 1);
+  launch.sampled_blocks = 0;
+  out = written;
+  EXPECT_THAT(hazards("read_at", 1, 256), IsEmpty()) << "the blocks that did not run might have written it";
+}
+
 TEST_F(Hazards, EverySpaceIsChecked) {
   for (const auto& [kernel, size] : {std::pair{"shared_at", 8}, {"local_at", 16}, {"constant_at", 4}}) {
     const uint32_t threads = size == 8 ? 8 : 1;

@@ -33,18 +33,21 @@ emulator_exe = emulator_exes['portable']
 emulator_avx2_exe = emulator_exes.get('avx2', [])
 
 if with_tests
-  test_kernels = custom_target(input: 'test_kernels.cu', output: 'test_kernels.ptx',
-    command: [nvcc, nvcc_args, '-ptx', '-arch=sm_90', '-lineinfo', '@INPUT@', '-o', '@OUTPUT@'])
-  test_cubin = custom_target(input: test_kernels, output: 'test_kernels.cubin',
-    command: [nvcc, '-cubin', '-arch=sm_90', '-lineinfo', '@INPUT@', '-o', '@OUTPUT@'])
-  emulator_test = executable('emulator_test', 'execution_test.cpp', 'hazards_test.cpp',
+  test_cubins = []
+  foreach stem : ['test_kernels', 'sync_kernels']
+    kernels_ptx = custom_target(input: stem + '.cu', output: stem + '.ptx',
+      command: [nvcc, nvcc_args, '-ptx', '-arch=sm_90', '-lineinfo', '@INPUT@', '-o', '@OUTPUT@'])
+    test_cubins += custom_target(input: kernels_ptx, output: stem + '.cubin',
+      command: [nvcc, '-cubin', '-arch=sm_90', '-lineinfo', '@INPUT@', '-o', '@OUTPUT@'])
+  endforeach
+  emulator_test = executable('emulator_test',
+    'execution_test.cpp', 'hazards_test.cpp', 'memory_model_test.cpp', 'orders_test.cpp',
     dependencies: [emulator_dep, gtest_dep], override_options: ['optimization=0'],
     cpp_args: [
-      '-DTEST_KERNELS_PTX="@0@"'.format(test_kernels.full_path()),
-      '-DTEST_KERNELS_CUBIN="@0@"'.format(test_cubin.full_path()),
-      '-DTEST_KERNELS_CU="@0@"'.format(meson.current_source_dir() / 'test_kernels.cu'),
+      '-DBUILT_KERNELS="@0@"'.format(meson.current_build_dir()),
+      '-DKERNEL_SOURCES="@0@"'.format(meson.current_source_dir()),
     ])
-  test('emulator', emulator_test, depends: test_cubin, suite: 'unit', timeout: 300)
+  test('emulator', emulator_test, depends: test_cubins, suite: 'unit', timeout: 300)
 endif
 
 if with_fuzzers

@@ -42,6 +42,7 @@ class Runner {
   uint64_t thread_instructions = 0;
   uint64_t stack_bytes = 0;  ///< Of all its warps.
   uint64_t progress = 0;     ///< Grows whenever something happens that a waiting thread could be waiting for.
+  uint64_t tired_polls = 0;  ///< How often lanes have polled for so long that they were set aside.
   analysis::Observers& observers;
   Schedule schedule;
   Findings findings;

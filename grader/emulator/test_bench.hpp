@@ -12,16 +12,16 @@
 
 namespace warplab::emulator {
 
-/// An emulator with test_kernels.cu loaded. Each kernel takes `data`, which holds 0, 1, 2 and so on, `out`, which holds
-/// zeros, and a number.
+/// An emulator with a file of test kernels loaded. Each kernel takes `data`, which holds 0, 1, 2 and so on, `out`,
+/// which holds zeros, and a number.
 class TestBench : public testing::Test {
  protected:
-  TestBench() { reset(); }
+  explicit TestBench(std::string stem = "test_kernels") : stem_(std::move(stem)) { reset(); }
 
   void reset(size_t words = 256, uint32_t threads = 1) {
-    const std::string file = read_file(TEST_KERNELS_CUBIN);
+    const std::string file = read_file(BUILT_KERNELS "/" + stem_ + ".cubin");
     const auto cubin = std::as_bytes(std::span(file));
-    emulator->load({.ptx = read_file(TEST_KERNELS_PTX),
+    emulator->load({.ptx = read_file(BUILT_KERNELS "/" + stem_ + ".ptx"),
                     .cubin = {cubin.begin(), cubin.end()},
                     .poison = true,
                     .threads = threads});
@@ -60,15 +60,23 @@ class TestBench : public testing::Test {
     return values;
   }
 
-  static int line(const std::string& name) {
-    const std::string source = read_file(TEST_KERNELS_CU);
+  int line(const std::string& name) const {
+    const std::string source = read_file(KERNEL_SOURCES "/" + stem_ + ".cu");
     const std::string before = source.substr(0, source.find("// at:" + name + "\n"));
     return 1 + static_cast<int>(std::count(before.begin(), before.end(), '\n'));
   }
 
   std::unique_ptr<device::Device> emulator = make_emulator();
-  device::Launch launch;
+  device::Launch launch{.work_limit = 50'000'000};
   device::Address data = 0, out = 0;
+
+ private:
+  std::string stem_;
+};
+
+class SyncBench : public TestBench {
+ protected:
+  SyncBench() : TestBench("sync_kernels") {}
 };
 
 }  // namespace warplab::emulator

@@ -216,6 +216,7 @@ const Op* Warp::polled(const Op& op, bool same_place_as_before) {
   idle_polls_ += same_place_as_before;
   if (idle_polls_ < kIdlePollsBeforeYield && ++polls_ < kPollsBeforeYield) return &op + 1;
   idle_polls_ = polls_ = 0;
+  ++runner_->tired_polls;
   set_aside({&op + 1, frame_, active_, Wait::memory});
   return next_strand();
 }
@@ -261,6 +262,7 @@ const Op* Warp::gather(const Op& op) {
 
 void Warp::leave_barrier() {
   wake(Wait::barrier);
+  aligned_barrier = 0;
   status_ = Status::ready;
 }
 

@@ -111,6 +111,7 @@ class Warp {
   std::vector<PendingCopy> pending_copies;
   std::array<uint32_t, kWarpSize> committed_groups{};
   uint32_t barrier_votes = 0, barrier_voters = 0;  ///< Of the last barrier, for __syncthreads_count and its kin.
+  uint32_t aligned_barrier = 0;  ///< The line of PTX at which some lanes wait, if the rest must come to the same.
 
  private:
   enum class Wait : uint8_t { none, join, barrier, lanes, memory };

@@ -28,6 +28,9 @@ std::vector<Hazard> hazards_of(const Launches& launches) {
   std::vector<Hazard> hazards;
   for (const FoldedLaunch& launch : fold(launches)) {
     for (device::Finding finding : launch.record->report.findings) {
+      // Only the user's files have relative names. CUB's merge sort reads past its tile on purpose, and ignores the
+      // value.
+      if (finding.kind == device::Hazard::uninitialised_shared && finding.where.file.starts_with('/')) continue;
       finding.count *= launch.times;
       add_hazard(hazards, {std::move(finding), launch.record->kernel.name});
     }

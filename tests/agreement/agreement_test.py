@@ -7,9 +7,47 @@ from pathlib import Path
 
 import running
 from agreement import compare
-from running import COUNTERS
 
 RUNNER = Path(os.environ.get("AGREEMENT_RUNNER", running.DEFAULT_RUNNER))
+
+# The exceptions that docs/counters.md publishes: for each kernel, the counts that differ from the card's.
+HELD_OUT_MISSES = {
+    "kernel16": {"shared_load_wavefronts"},
+    "kernel74": {
+        "global_load_requests",
+        "global_load_sectors",
+        "global_lines",
+        "shared_load_wavefronts",
+        "shared_store_wavefronts",
+    },
+    "kernel93": {"shared_load_wavefronts"},
+    "kernel108": {"global_load_requests", "global_load_sectors", "global_lines", "shared_store_wavefronts"},
+    "kernel178": {
+        "global_load_requests",
+        "global_load_sectors",
+        "global_store_requests",
+        "global_atomic_requests",
+        "global_atomic_sectors",
+        "global_lines",
+        "shared_store_wavefronts",
+    },
+    "kernel256": {"global_store_requests", "global_atomic_requests", "global_atomic_sectors", "global_lines"},
+    "kernel281": {"global_lines", "shared_store_wavefronts"},
+    "kernel307": {"shared_load_wavefronts"},
+    "kernel333": {"shared_load_wavefronts"},
+    "kernel351": {"shared_load_wavefronts"},
+    "kernel436": {"shared_load_wavefronts"},
+    "kernel449": {"global_store_requests", "global_lines"},
+    "kernel451": {
+        "global_load_requests",
+        "global_load_sectors",
+        "global_load_bytes",
+        "global_atomic_requests",
+        "global_atomic_sectors",
+        "global_lines",
+    },
+    "kernel453": {"shared_load_wavefronts"},
+}
 
 
 def needs_the_recorded_compiler() -> None:
@@ -23,12 +61,10 @@ def needs_the_recorded_compiler() -> None:
 class AgreementTest(unittest.TestCase):
     maxDiff = None
 
-    def assert_agrees(self, launches: dict[str, dict[str, str]], **known: int) -> None:
-        """`known` is how many launches may differ in a column: the exceptions that docs/counters.md publishes."""
-        for column in ("output", *COUNTERS):
-            wrong = {name: found[column] for name, found in launches.items() if column in found}
-            with self.subTest(column):
-                self.assertLessEqual(len(wrong), known.get(column, 0), wrong)
+    def assert_agrees(self, launches: dict[str, dict[str, str]], known: dict[str, set[str]] | None = None) -> None:
+        """Exactly the `known` counts differ from the card's, so a miss that has been mended must leave the list."""
+        differing = {name: found for name, found in launches.items() if found}
+        self.assertEqual({name: set(found) for name, found in differing.items()}, known or {}, differing)
 
 
 class Quick(AgreementTest):
@@ -51,9 +87,7 @@ class Quick(AgreementTest):
 class HeldOut(AgreementTest):
     def test_500_generated_kernels(self) -> None:
         needs_the_recorded_compiler()
-        # 99% of the kernels for each global counter, and 97% for each shared one. Lines fall two kernels short.
-        allowed = {counter: 5 if counter.startswith("global") else 15 for counter in COUNTERS}
-        self.assert_agrees(compare("held-out", RUNNER), **allowed | {"global_lines": 7})
+        self.assert_agrees(compare("held-out", RUNNER), HELD_OUT_MISSES)
 
 
 if __name__ == "__main__":

@@ -4,3 +4,4 @@ test('profile_libraries', python,
 )
 test('waits', python, args: files('waits_test.py'), env: test_env, depends: warplab_all, timeout: 900)
 test('newer-cards', python, args: files('newer_cards_test.py'), env: test_env, depends: warplab_all, timeout: 900)
+test('device hazards', python, args: files('device_hazards_test.py'), env: test_env, depends: warplab_all, timeout: 900)

@@ -17,8 +17,8 @@ void Counts::add(const Access& request) {
   const bool spans = static_cast<uint64_t>(shape.high - shape.low) > request.buffer.size;
   if (instruction.buffer != &request.buffer || spans != instruction.spans) {
     const uint32_t width = site.rewrite.width ? site.rewrite.width : site.width;
-    const auto place =
-        instruction.tallies.try_emplace({request.buffer.name, spans}, request.buffer.space, site.kind, width);
+    const auto place = instruction.tallies.try_emplace({request.buffer.name, spans}, request.buffer.space, site.kind,
+                                                       width, site.bulk);
     instruction.buffer = &request.buffer;
     instruction.spans = spans;
     instruction.tally = &place.first->second;

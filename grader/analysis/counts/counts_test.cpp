@@ -90,6 +90,23 @@ TEST(Rules, WideSharedLoadsTakeTheWavefrontsThatAnH100Counts) {
   }
 }
 
+// An H100's l1tex__m_xbar2l1tex_read_sectors_mem_global_op_tma_ld, for one copy.
+TEST(Rules, ABulkCopyMovesTheSectorsThatAnH100Counts) {
+  const auto sectors = [](uint64_t begin, uint64_t size) {
+    int total = 0;
+    for (uint64_t done = 0; done < size; done += 512) {
+      WarpAccess access = strided(16, (begin + done) / 16, 1);
+      access.active >>= kWarpSize - std::min<uint64_t>(size - done, 512) / 16;
+      total += bulk_cost(access).sectors;
+    }
+    return total;
+  };
+  EXPECT_EQ(sectors(0, 4096), 128);
+  EXPECT_EQ(sectors(16, 4096), 160);
+  EXPECT_EQ(sectors(112, 48), 2);
+  EXPECT_EQ(sectors(48, 1008), 39);
+}
+
 TEST(Rules, AnAtomicIsHeldBackByAnotherLineInItsBankOfTags) {
   // As an H100 counts them. Lines 0 and 5 share a bank; lines 0 and 4 do not.
   const auto sectors = [](Address line) {

@@ -111,6 +111,15 @@ Cost global_cost(const WarpAccess& access) {
   return cost;
 }
 
+Cost bulk_cost(const WarpAccess& access) {
+  constexpr int kLanesAPiece = kLineBytes / 16;
+  Cost cost = global_cost(access);
+  for (int lane = kLanesAPiece; lane < kWarpSize; lane += kLanesAPiece) {
+    cost.sectors += has_lane(access.active, lane) && access.addresses[lane] % kSectorBytes != 0;
+  }
+  return cost;
+}
+
 Cost shared_cost(const WarpAccess& access) {
   const int addresses = distinct_addresses(access);
   Cost cost{static_cast<uint16_t>(addresses * access.width), static_cast<uint8_t>(std::popcount(access.active))};

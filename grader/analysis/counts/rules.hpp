@@ -20,6 +20,10 @@ struct Cost {
 /// least as often as its most-used address, and how many more times depends on where the lines lie.
 Cost global_cost(const WarpAccess& access);
 
+/// The same for part of a bulk copy, as 16 bytes a lane. The copy engine moves 128 bytes at a time from the start of
+/// the copy, so a sector that two such pieces share is moved twice.
+Cost bulk_cost(const WarpAccess& access);
+
 /// Passes through the 32 banks: for each group of lanes served together, the distinct words in the fullest bank.
 ///
 /// A group is the warp for up to 4 bytes a lane, a half-warp for 8 and a quarter for 16. Two neighbouring groups load

@@ -6,8 +6,8 @@
 
 namespace warplab::analysis {
 
-Tally::Tally(device::Space space, AccessKind kind, uint32_t width)
-    : site_{.space = space, .kind = kind, .width = width} {}
+Tally::Tally(device::Space space, AccessKind kind, uint32_t width, bool bulk)
+    : bulk_(bulk), site_{.space = space, .kind = kind, .width = width} {}
 
 bool Tally::add(const Shape& shape, Address base, Mask counted, uint32_t times) {
   settle();
@@ -26,7 +26,7 @@ bool Tally::add(const Shape& shape, Address base, Mask counted, uint32_t times) 
   for (int lane = 0; lane < kWarpSize; ++lane) {
     access.addresses[lane] = (base + shape.offsets[lane]) & ~Address{site_.width - 1};
   }
-  const Cost cost = global ? global_cost(access) : shared_cost(access);
+  const Cost cost = bulk_ ? bulk_cost(access) : global ? global_cost(access) : shared_cost(access);
   costs_[last_phase_] = cost;
   known_[last_phase_] = true;
   if (site_.kind == AccessKind::atomic && cost.lines > 1) shape_ = 0;

@@ -13,7 +13,7 @@ namespace warplab::analysis {
 /// The counts of one memory instruction in one space.
 class Tally {
  public:
-  Tally(device::Space space, AccessKind kind, uint32_t width);
+  Tally(device::Space space, AccessKind kind, uint32_t width, bool bulk = false);
 
   /// Counts `times` requests whose first active lane is at `base`. True if they are the worst so far: the caller then
   /// describes one in `worst()`.
@@ -43,6 +43,7 @@ class Tally {
   uint32_t phase_mask_ = 0, last_phase_ = 0;
   uint64_t repeats_ = 0;
   std::bitset<device::kLineBytes> known_;
+  bool bulk_;
   int worst_rank_ = -1;
   device::Site site_;
   std::array<Cost, device::kLineBytes> costs_;

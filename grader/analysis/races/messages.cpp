@@ -13,12 +13,12 @@ const char* cause(device::Reach reach, bool fences) {
   }
   if (reach == device::Reach::warps)
     return "They are in different warps, with no __syncthreads() between the two accesses.";
-  return fences
-             ? "This is a race between blocks. Blocks run in any order, and a fence makes none wait for another. Use "
-               "two launches; or have the first thread call __threadfence() and then raise a flag with an atomic, "
-               "and the second wait for that flag."
-             : "This is a race between blocks. Blocks run in any order, and __syncthreads() does not reach across "
-               "them.";
+  if (!fences)
+    return "This is a race between blocks. Blocks run in any order, and __syncthreads() does not reach across them.";
+  return "This is a race between blocks. Blocks run in any order, and a fence makes none wait for another. Use two "
+         "launches, or a flag: one thread calls __threadfence() and raises it with an atomic, and the other waits for "
+         "it "
+         "and calls __threadfence(). __threadfence_block() does not reach another block.";
 }
 
 std::string remedy(const Conflict& conflict, const AccessSite& site, const AccessSite& other, bool fences) {

@@ -28,7 +28,10 @@ void BlockOrder::reset(uint32_t block, size_t warp_count) {
 }
 
 void BlockOrder::forget() {
-  for (WarpOrder& warp : warps) warp.knowledge = {};
+  for (WarpOrder& warp : warps) {
+    warp.knowledge = {};
+    warp.released_before_flag.reset();
+  }
   if (flags.size() != 0) flags = {};
 }
 
@@ -54,7 +57,10 @@ void Ordering::sync_block() {
   if (clocks_.size() == 0) return;
   Knowledge all;
   for (const WarpOrder& warp : block_->warps) all = join(all, warp.knowledge);
-  for (WarpOrder& warp : block_->warps) warp.knowledge = all;
+  for (WarpOrder& warp : block_->warps) {
+    warp.knowledge = all;
+    warp.released_before_flag.reset();
+  }
 }
 
 void Ordering::sync_warps(uint32_t arrived, uint32_t waiting) {
@@ -68,6 +74,7 @@ void Ordering::sync_warps(uint32_t arrived, uint32_t waiting) {
   all.known = join(all.known, {met, met});
   for (const int index : Lanes(waiting)) {
     block_->warps[index].knowledge = all;
+    block_->warps[index].released_before_flag.reset();
     block_->warps[index].synchronised = true;
   }
 }
@@ -103,7 +110,11 @@ void Ordering::fence(const Fence& fence) {
   Knowledge& knowledge = warp_->knowledge;
   if (fence.acquires) {
     const Clock read = clocks_.join(knowledge.read_in_block, fence.whole_device ? knowledge.read_in_device : 0);
-    knowledge.known.certain = clocks_.join(knowledge.known.certain, read);
+    // A fence straight after the flag is meant as the acquire. If its scope does not reach, that is no missing acquire
+    // but a wrong one.
+    const std::optional<Clock> in_reach = std::exchange(warp_->released_before_flag, std::nullopt);
+    if (in_reach && !fence.whole_device) knowledge.known.released = *in_reach;
+    knowledge.known = join(knowledge.known, {read, read});
   }
   if (!fence.releases) return;
   const Before fenced = before(fence.lanes);
@@ -157,9 +168,12 @@ void Ordering::read_flag(Flags& flags, Address address, const AccessSite& site, 
   warp_->synchronised = true;
   Knowledge& knowledge = warp_->knowledge;
   if (site.acquires) {
+    move_on();
     knowledge.known = join(knowledge.known, join(in_block, in_device));
     return;
   }
+  warp_->released_before_flag =
+      clocks_.join(warp_->released_before_flag.value_or(knowledge.known.released), in_block.released);
   knowledge.known.released =
       clocks_.join(knowledge.known.released, clocks_.join(in_block.released, in_device.released));
   knowledge.read_in_block = clocks_.join(knowledge.read_in_block, in_block.certain);

@@ -3,6 +3,7 @@
 #include <array>
 #include <cstdint>
 #include <map>
+#include <optional>
 #include <unordered_map>
 #include <vector>
 
@@ -70,6 +71,8 @@ struct WarpOrder {
   Time exchange = 0;                                   ///< The last shuffle or vote, and its lanes.
   Mask exchange_lanes = 0;
   Knowledge knowledge;
+  /// If all that it has done since is to read a flag: what `known.released` would be without other blocks' releases.
+  std::optional<Clock> released_before_flag;
 };
 
 /// What a block has synchronised with.
@@ -111,6 +114,8 @@ class Ordering {
     warp_->exchange_lanes = lanes;
   }
   void fence(const Fence& fence);
+  /// Any access to global memory, before it is checked.
+  void move_on() { warp_->released_before_flag.reset(); }
   /// An atomic or volatile access, once it has been checked. Returns how many flags it used.
   int synchronise(const Access& access);
 

@@ -30,7 +30,9 @@ class Races final : public Observer {
       return;
     }
     GlobalBuffer& buffer = buffers_[access.buffer];
-    if (buffer.only_read_in != launch_ || access.site.kind != AccessKind::load) check_global(access, buffer);
+    if (buffer.only_read_in == launch_ && access.site.kind == AccessKind::load) return;
+    ordering_.move_on();
+    check_global(access, buffer);
   }
 
   /// Whether, in this sector, the blocks that `other` saw may have touched a byte that those seen here wrote.

@@ -53,6 +53,25 @@ uint64_t updated(Update update, Type type, bool shared, uint64_t old, uint64_t v
   return for_integer(type, [&]<class T>(T) -> uint64_t { return update_integer<T>(update, old, value); });
 }
 
+/// Calls `update(lane, place)` for each lane, which returns whether it changed memory. A lane whose access is not
+/// allowed gets undefined bytes of its own to work on.
+template <class UpdateLane>
+const Op* update_each_lane(Warp& warp, const Op& op, size_t address_slot, Mask lanes, UpdateLane update) {
+  const Target target = resolve(warp, op, address_slot, lanes);
+  bool changed = false;
+  for (const int lane : Lanes(lanes)) {
+    if (has_lane(target.shape.active, lane)) {
+      changed |= update(lane, target.base + target.shape.offsets[lane]);
+    } else {
+      std::array<std::byte, kWidestAccess> undefined;
+      undefined.fill(warp.runner().job().memory.fresh());
+      update(lane, undefined.data());
+    }
+  }
+  warp.runner().work_left -= std::popcount(lanes);
+  return after_strong_access(warp, op, target, changed);
+}
+
 /// Slots: a result for each element, then a value for each, then for a swap its new value, then the address.
 template <class U>
 const Op* run_atomic(Warp& warp, const Op& op, Mask lanes) {
@@ -60,54 +79,40 @@ const Op* run_atomic(Warp& warp, const Op& op, Mask lanes) {
   const auto update = static_cast<Update>(site.operation);
   const bool swaps = update == Update::compare_and_swap;
   const size_t length = site.width / sizeof(U), address_slot = 2 * length + swaps;
-  const Target target = resolve(warp, op, address_slot, lanes);
   const bool shared = site.space == ptx::Space::shared ||
                       (site.wide_address &&
                        in_window(warp.lanes_of<Address>(op.slots[address_slot])[first_lane(lanes)], kSharedWindow));
-  bool changed = false;
-  for (const int lane : Lanes(lanes)) {
-    for (size_t i = 0; i < length; ++i) {
-      const auto operand = [&](size_t slot) { return static_cast<U>(warp.lanes_of<Held<U>>(op.slots[slot])[lane]); };
+  return update_each_lane(warp, op, address_slot, lanes, [&](int lane, std::byte* place) {
+    const auto operand = [&](size_t slot) { return static_cast<U>(warp.lanes_of<Held<U>>(op.slots[slot])[lane]); };
+    bool changed = false;
+    for (size_t i = 0; i < length; ++i, place += sizeof(U)) {
       U old;
-      std::memset(&old, static_cast<int>(warp.runner().job().memory.fresh()), sizeof old);
-      if (has_lane(target.shape.active, lane)) {
-        std::byte* place = target.base + target.shape.offsets[lane] + i * sizeof(U);
-        std::memcpy(&old, place, sizeof old);
-        const U value = operand(length + i);
-        const auto next =
-            static_cast<U>(swaps ? (old == value ? operand(2) : old) : updated(update, site.type, shared, old, value));
-        std::memcpy(place, &next, sizeof next);
-        changed |= next != old;
-      }
+      std::memcpy(&old, place, sizeof old);
+      const U value = operand(length + i);
+      const auto next =
+          static_cast<U>(swaps ? (old == value ? operand(2) : old) : updated(update, site.type, shared, old, value));
+      std::memcpy(place, &next, sizeof next);
+      changed |= next != old;
       warp.lanes_of<Held<U>>(op.slots[i])[lane] = old;
     }
-  }
-  warp.runner().work_left -= std::popcount(lanes);
-  return after_strong_access(warp, op, target, changed);
+    return changed;
+  });
 }
 
 /// Slots: the halves of the result, of the new value and of the value to compare with, then the address.
 const Op* swap_128_bits(Warp& warp, const Op& op, Mask lanes) {
   using Halves = std::array<uint64_t, 2>;
-  const Target target = resolve(warp, op, 6, lanes);
-  const bool compares = static_cast<Update>(target.site.operation) == Update::compare_and_swap;
-  bool changed = false;
-  for (const int lane : Lanes(lanes)) {
+  const bool compares = static_cast<Update>(site_of(warp, op).operation) == Update::compare_and_swap;
+  return update_each_lane(warp, op, 6, lanes, [&](int lane, std::byte* place) {
     const auto half = [&](size_t slot) -> uint64_t& { return warp.lanes_of<uint64_t>(op.slots[slot])[lane]; };
     Halves old;
-    std::memset(&old, static_cast<int>(warp.runner().job().memory.fresh()), sizeof old);
-    if (has_lane(target.shape.active, lane)) {
-      std::byte* place = target.base + target.shape.offsets[lane];
-      std::memcpy(&old, place, sizeof old);
-      const Halves next = !compares || old == Halves{half(4), half(5)} ? Halves{half(2), half(3)} : old;
-      std::memcpy(place, &next, sizeof next);
-      changed |= next != old;
-    }
+    std::memcpy(&old, place, sizeof old);
+    const Halves next = !compares || old == Halves{half(4), half(5)} ? Halves{half(2), half(3)} : old;
+    std::memcpy(place, &next, sizeof next);
     half(0) = old[0];
     half(1) = old[1];
-  }
-  warp.runner().work_left -= std::popcount(lanes);
-  return after_strong_access(warp, op, target, changed);
+    return next != old;
+  });
 }
 
 void emit_128_bit_swap(Builder& b, AccessSite site) {

@@ -10,10 +10,10 @@ namespace {
 
 constexpr uint32_t kBulkPiece = 16;
 
-/// It counts as the best that a warp could do: a request of 16 bytes a lane for each aligned 512 bytes that it touches.
+/// Each 512 bytes count as one request of 16 bytes a lane.
 void request_in_bulk(Warp& warp, uint32_t site, Address begin, uint32_t size) {
   constexpr Address kRequestBytes = Address{kBulkPiece} * kWarpSize;
-  for (Address start = begin - begin % kRequestBytes; start < begin + size; start += kRequestBytes) {
+  for (Address start = begin; start < begin + size; start += kRequestBytes) {
     std::array<Address, kWarpSize> addresses;
     Mask lanes = 0;
     for (int lane = 0; lane < kWarpSize; ++lane) {

@@ -152,13 +152,19 @@ const Op* read_active_mask(Warp& warp, const Op& op, Mask lanes) {
 }
 
 /// Slots: the barrier's number, the threads that it is for, each lane's vote. `immediate` is 1 if shared memory is
-/// only read from here to the next barrier.
+/// only read from here to the next barrier. `index` is the line of PTX if the whole warp must come to this one, or else
+/// 0.
 template <bool kWaits>
 const Op* reach_barrier(Warp& warp, const Op& op, Mask lanes) {
   const auto uniform = [&](size_t slot) { return warp.lanes_of<uint32_t>(op.slots[slot])[first_lane(lanes)]; };
   const uint32_t barrier = uniform(0) % Block::kBarriers;
   warp.block().approach_barrier(barrier, uniform(1), lanes, warp.predicate(op.slots[2]), warp.location(op),
                                 op.immediate != 0);
+  if (kWaits && op.index != 0 && lanes != warp.alive()) {
+    const uint32_t other = std::exchange(warp.aligned_barrier, op.index);
+    if (other != 0 && other != op.index)
+      warp.runner().findings.divergent_barrier(warp, first_lane(lanes), warp.location(op));
+  }
   if (kWaits) return warp.wait_at_barrier(op, lanes, barrier);
   warp.block().arrive(barrier, warp.index(), false);
   return &op + 1;
@@ -269,6 +275,7 @@ void barrier(Builder& b) {
   const Slot votes = reduces ? b.source(count - 1, Type::pred) : no;
   Op& op = b.emit(waits ? reach_barrier<true> : reach_barrier<false>, {}, {number, threads, votes});
   op.work = 8;
+  op.index = b.instruction().opcode == "bar" || b.instruction().has("aligned") ? b.instruction().origin.line : 0;
   op.immediate = only_reads_shared_after(b.function(), b.position());
   if (!reduces) return;
   const uint32_t mode = choice(b.take_one_of({"or", "and", "popc"}));

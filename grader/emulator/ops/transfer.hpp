@@ -12,7 +12,8 @@ namespace warplab::emulator::ops {
 /// Copies in whole vectors: memcpy's narrower stores would stall the loads that follow.
 template <size_t kBytes>
 [[gnu::always_inline]] inline void copy_whole(std::byte* __restrict to, const std::byte* __restrict from) {
-  using Vector = uint32_t __attribute__((vector_size(32), aligned(1)));
+  // Not `using`, in which clang ignores the alignment.
+  typedef uint32_t Vector __attribute__((vector_size(32), aligned(1)));
   *reinterpret_cast<Vector*>(to) = *reinterpret_cast<const Vector*>(from);
   if constexpr (kBytes > sizeof(Vector))
     copy_whole<kBytes - sizeof(Vector)>(to + sizeof(Vector), from + sizeof(Vector));

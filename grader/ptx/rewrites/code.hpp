@@ -53,6 +53,11 @@ inline Operand opposite(Operand predicate) {
   return predicate;
 }
 
+inline Operand add_register(std::vector<Type>& registers, Type type) {
+  registers.push_back(type);
+  return reg(registers.size() - 1);
+}
+
 inline Operand number(uint64_t value) { return {.kind = Operand::Kind::integer, .value = static_cast<int64_t>(value)}; }
 
 /// Calls `change` on the index of each operand of this kind, however deeply nested.

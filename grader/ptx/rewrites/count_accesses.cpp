@@ -46,7 +46,7 @@ class Recomputer {
     for (size_t i = 1; i < copy.operands.size(); ++i) {
       if (!adapt(copy.operands[i], writer, depth + 1)) return false;
     }
-    copy.operands[0] = edits_.new_register(code_.function.registers[copy.operands[0].index]);
+    copy.operands[0] = add_register(edits_.registers, code_.function.registers[copy.operands[0].index]);
     copied_[writer] = copy.operands[0].index;
     steps.push_back({std::move(copy)});
     return true;
@@ -75,7 +75,7 @@ void count_at(const Place& place, const Structure& structure, uint32_t index, Ed
     Operand holds = *code.body[condition.branch].guard;
     if (!recomputer.adapt(holds, condition.branch)) return;
     if (!condition.taken) holds = opposite(holds);
-    const Operand all = edits.new_register(Type::pred);
+    const Operand all = add_register(edits.registers, Type::pred);
     recomputer.steps.push_back({{"and", {"pred"}, {all, holds, count.guard.value_or(number(1))}, {}, count.where}});
     count.guard = all;
   }
@@ -87,8 +87,8 @@ void count_at(const Place& place, const Structure& structure, uint32_t index, Ed
 /// In a loop laid out flat, iterations may share an access. The first ones are charged with as many as there are.
 void count_at_most(size_t times, const Loop& loop, const Code& code, uint32_t index, Edits& edits) {
   Instruction count = count_of(code.body[index]);
-  const Operand made = edits.new_register(Type::u32);
-  count.guard = edits.new_register(Type::pred);
+  const Operand made = add_register(edits.registers, Type::u32);
+  count.guard = add_register(edits.registers, Type::pred);
   edits.steps[{loop.begin, Point::Turn::before_loop}].push_back({{"mov", {"u32"}, {made, number(0)}, {}, count.where}});
   std::vector<Step>& steps = edits.steps[{index}];
   steps.push_back({{"add", {"u32"}, {made, made, number(1)}, {}, count.where}});

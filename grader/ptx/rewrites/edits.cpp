@@ -6,11 +6,6 @@
 
 namespace warplab::ptx {
 
-Operand Edits::new_register(Type type) {
-  registers.push_back(type);
-  return reg(registers.size() - 1);
-}
-
 Rewritten apply(Edits edits, Function function) {
   std::vector<Instruction> old = std::exchange(function.body, {});
   function.registers = std::move(edits.registers);

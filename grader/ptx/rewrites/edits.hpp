@@ -35,8 +35,6 @@ struct Point {
 struct Edits {
   explicit Edits(const Function& function) : rewrites(function.body.size()), registers(function.registers) {}
 
-  Operand new_register(Type type);
-
   std::vector<Rewrite> rewrites;  ///< For each instruction.
   std::vector<Type> registers;    ///< Its own, and then those of the new steps.
   std::map<Point, std::vector<Step>> steps;

@@ -40,6 +40,9 @@ class MachineCode {
   std::vector<uint32_t> made_from(Origin origin, Kind kind) const;
   /// The same for a stretch of lines, in any part and of any kind.
   std::vector<uint32_t> made_from(int first_line, int last_line) const;
+  std::vector<uint32_t> made_from(const Code& code, const Loop& loop) const {
+    return made_from(code.body[loop.begin].origin.line, code.body[loop.branch].origin.line);
+  }
   /// Where the loop is, or its main part if ptxas unrolled it; empty if it no longer loops.
   std::optional<Range> loop_of(const Code& code, const Loop& loop) const;
   /// Whether every lane that runs the first instruction also runs the second, and the other way round.

@@ -14,6 +14,11 @@ Structure::Structure(const Code& code, const MachineCode& machine)
     const uint32_t first = code.graph.block_of[loop.begin];
     if (dominates(first, code.graph.block_of[loop.branch])) loops_[first] = loop;
   }
+  for (const auto& [first, loop] : loops_) {
+    const std::vector<uint32_t> made = machine.made_from(code, loop);
+    if (std::any_of(made.begin(), made.end(), [&](uint32_t i) { return machine[i].distance < 0; }))
+      still_loops_.insert(first);
+  }
   for (uint32_t block = 0; block < code.graph.blocks.size(); ++block) {
     const BasicBlock& extent = code.graph.blocks[block];
     if (extent.successors.size() > 1) branches_[code.body[extent.end - 1].origin].push_back(block);
@@ -48,9 +53,7 @@ const Loop* Structure::flattened_loop_around(uint32_t instruction, uint32_t posi
   for (uint32_t block = code.graph.block_of[instruction]; block != kNoBlock; block = above(block)) {
     const Loop* loop = loop_at(block);
     if (loop == nullptr || loop->branch < instruction) continue;
-    const std::vector<uint32_t> made =
-        machine.made_from(code.body[loop->begin].origin.line, code.body[loop->branch].origin.line);
-    if (std::any_of(made.begin(), made.end(), [&](uint32_t i) { return machine[i].distance < 0; })) return nullptr;
+    if (still_loops_.contains(block)) return nullptr;
     // Lines alone are not trusted with this: a loop taken for flat would go all but uncounted.
     int64_t depth = std::count_if(loops_.begin(), loops_.end(), [&](const auto& other) {
       return other.second.begin <= instruction && instruction < other.second.branch;

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <map>
 #include <optional>
+#include <set>
 #include <string_view>
 #include <vector>
 
@@ -50,7 +51,8 @@ class Structure {
   uint32_t top_of_straight_code(uint32_t block) const;
 
   const std::vector<uint32_t> dominators_, post_dominators_;
-  std::map<uint32_t, Loop> loops_;                    ///< By their first block.
+  std::map<uint32_t, Loop> loops_;  ///< By their first block.
+  std::set<uint32_t> still_loops_;  ///< The first blocks of those whose machine code has a branch back.
   std::map<Origin, std::vector<uint32_t>> branches_;  ///< The blocks that end in the copies of each branch.
 };
 

@@ -58,10 +58,7 @@ class Unroller {
   }
 
  private:
-  uint32_t fresh(Type type) {
-    result_.registers.push_back(type);
-    return result_.registers.size() - 1;
-  }
+  Operand fresh(Type type) { return add_register(result_.registers, type); }
 
   void add(const char* opcode, std::vector<std::string> modifiers, std::vector<Operand> operands) {
     body_.push_back({opcode, std::move(modifiers), std::move(operands), {}, code_.body[loop_.branch].where});
@@ -79,7 +76,7 @@ class Unroller {
   std::string counter_type_name(char letter) const { return letter + std::to_string(8 * size_of(counter_type())); }
 
   Operand compute(const char* opcode, std::vector<std::string> modifiers, Type type, std::vector<Operand> sources) {
-    sources.insert(sources.begin(), reg(fresh(type)));
+    sources.insert(sources.begin(), fresh(type));
     add(opcode, std::move(modifiers), std::move(sources));
     return body_.back().operands[0];
   }
@@ -123,7 +120,7 @@ class Unroller {
         const bool dominates = block == first_block || block == last_block || readers.empty() ||
                                code_.graph.block_of[readers.back()] == block;
         if (index != going_on_ && code_.only_definition(reg(index)) && dominates && is_read_only_inside(index, i + 1)) {
-          names_[index] = fresh(result_.registers[index]);
+          names_[index] = fresh(result_.registers[index]).index;
         }
       }
       copy(i, start);

@@ -10,10 +10,6 @@ using Kind = MachineCode::Kind;
 using Part = Origin::Part;
 using Positions = std::vector<uint32_t>;
 
-Positions instructions_of(const Code& code, const Loop& loop, const MachineCode& machine) {
-  return machine.made_from(code.body[loop.begin].origin.line, code.body[loop.branch].origin.line);
-}
-
 /// What follows a main loop of four iterations is two more and then one. Returns the positions of that one.
 Positions last_iteration(const MachineCode& machine, const Positions& rest, int branch_line) {
   // Usually a branch goes round the two.
@@ -48,7 +44,7 @@ Unrolling find_unrolling(const Code& code, const Loop& loop, const MachineCode& 
     int weight = 1;
   };
   std::map<std::pair<int, uint16_t>, Copies> all;
-  for (const uint32_t i : instructions_of(code, loop, machine)) {
+  for (const uint32_t i : machine.made_from(code, loop)) {
     Copies& copies = all[{machine[i].line, machine[i].opcode}];
     if (machine[i].width != 0) copies.weight = 4;
     ++(i < main->first ? copies.before : i <= main->last ? copies.inside : copies.after);
@@ -79,7 +75,7 @@ void mark_parts(const Code& code, const Loop& loop, const Unrolling& unrolling, 
     if (i < main.first) start = i;
   }
   Positions rest;
-  for (const uint32_t i : instructions_of(code, loop, machine)) {
+  for (const uint32_t i : machine.made_from(code, loop)) {
     if (i > main.last) rest.push_back(i);
     const Part later = unrolling.factor == 4 ? Part::pair : Part::last;
     machine.set_part(i, i < start ? Part::entry : i <= main.last ? Part::main : later);
