@@ -82,7 +82,7 @@ class Grade(CourseTest):
 
         row, feedback = self.grades()["学生01"], json.loads((self.out / "feedback/学生01.json").read_text())
         self.assertEqual((row["late"], row["id"], row["correct"], feedback["score"]), ("late", "101", "40", 100))
-        self.assertEqual(self.grades()["'=student02"]["failed"], "coalesced-stores")
+        self.assertEqual(self.grades()["'=student02"]["failed"], "coalesced-stores speed")
         self.assertEqual(feedback["file"], "transpose.cu")
         for field in ("lab", "backend", "seed", "source_hash", "lab_hash", "warplab_version", "nvcc_version"):
             self.assertTrue(row[field], field)
