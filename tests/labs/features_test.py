@@ -2,6 +2,7 @@
 
 import shutil
 import unittest
+from typing import Any
 
 from support import CHECKOUT, FolderTest, check, check_named, warplab
 
@@ -9,12 +10,12 @@ EXAMPLES = CHECKOUT / "examples/course"
 
 
 class Examples(FolderTest):
-    def edited(self, lab, old, new, *options):
+    def edited(self, lab: str, old: str, new: str, *options: str) -> dict[str, Any]:
         code = (EXAMPLES / f"solutions/{lab}/{lab}.cu").read_text()
         self.assertIn(old, code)
         return check(str(EXAMPLES / "labs" / lab), self.save("mine.cu", code.replace(old, new, 1)), *options)
 
-    def test_a_barred_header_counts_only_if_it_was_read(self):
+    def test_a_barred_header_counts_only_if_it_was_read(self) -> None:
         hidden = "#define HEADER <cub/version.cuh>\n#ifdef __CUDA_ARCH__\n#include HEADER\n#endif\n#include"
         correct = check_named(self.edited("compact", "#include", hidden), "correct")
         self.assertEqual((correct["status"], correct["line"]), ("fail", 3))
@@ -22,38 +23,51 @@ class Examples(FolderTest):
         unread = "#if 0\n#include <thrust/scan.h>\n#endif\n#include"
         self.assertEqual(self.edited("compact", "#include", unread)["score"], 100)
 
-    def test_copies_stop_at_the_allowance(self):
+    def test_copies_stop_at_the_allowance(self) -> None:
         result = self.edited("compact", "  int kept;", "  int kept;\n  cudaMemcpy(&kept, in, 1, cudaMemcpyDefault);")
         self.assertIn("lets a call copy 4 bytes to the host", check_named(result, "correct")["message"])
 
-    def test_a_wrong_returned_value_is_named(self):
+    def test_a_wrong_returned_value_is_named(self) -> None:
         result = self.edited("compact", "return kept;", "return kept + 1;")
         self.assertIn("returned 2, but `kept` is 1", check_named(result, "correct")["message"])
 
-    def test_an_overrun_of_host_memory_is_a_memory_error(self):
+    def test_an_overrun_of_host_memory_is_a_memory_error(self) -> None:
         result = self.edited("vector-sum", "  cudaFree(device_a);", "  sum[n] = 0;\n  cudaFree(device_a);")
         self.assertIn("past the end of 'sum'", check_named(result, "memory-safe")["message"])
 
-    def test_a_checker_refuses_a_tree_that_is_not_one(self):
+    def test_a_checker_refuses_a_tree_that_is_not_one(self) -> None:
         result = self.edited("bfs", "-1, vertex)", "-1, 0)")
         self.assertIn("has no edge to it", check_named(result, "correct")["message"])
 
-    def test_a_lower_budget_stops_a_kernel_that_the_usual_one_would_let_finish(self):
+    def test_a_lower_budget_stops_a_kernel_that_the_usual_one_would_let_finish(self) -> None:
         result = self.edited(
             "bfs", "  if (i >= size)", "  for (volatile int k = 0; k < 300000;) k = k + 1;\n  if (i >= size)"
         )
         self.assertIn("instruction limit", check_named(result, "correct")["message"])
 
-    def test_the_page_shows_the_images(self):
+    def test_the_page_shows_the_images(self) -> None:
         self.edited("blur", "green, blue, 255", "blue, green, 255", "--html", str(self.folder / "page.html"))
         self.assertEqual((self.folder / "page.html").read_text().count("data:image/png;base64,iVBOR"), 4)
 
-    def test_a_broken_question_is_no_grade(self):
+    def test_a_broken_question_is_no_grade(self) -> None:
         lab = shutil.copytree(EXAMPLES / "labs/vector-sum", self.folder / "labs/vector-sum")
         (lab / "questions/every-other.cu").unlink()
         done = warplab("check", lab, "--backend", "emulator")
         self.assertEqual(done.returncode, 2)
         self.assertRegex(done.stderr, r"lab.toml:\d+: the question's file")
+
+    def test_a_header_that_only_nvcc_refuses_is_no_grade(self) -> None:
+        lab = shutil.copytree(EXAMPLES / "labs/bfs", self.folder / "labs/bfs")
+        self.save("labs/bfs/bfs.hpp", (lab / "bfs.hpp").read_text() + "#ifdef __CUDACC__\nslip\n#endif\n")
+        done = warplab("check", lab, "--backend", "emulator")
+        self.assertEqual(done.returncode, 2)
+        self.assertIn("bfs.hpp does not compile with nvcc", done.stderr)
+
+    def test_a_starter_kit_has_the_data_and_the_questions(self) -> None:
+        done = warplab("export", "starter", "--labs", EXAMPLES, "--out", self.folder / "kit", cwd=self.folder)
+        self.assertEqual(done.returncode, 0, done.stderr)
+        for name in ("labs/blur/data/sunset.png", "labs/vector-sum/questions/every-other.cu"):
+            self.assertEqual((self.folder / "kit" / name).read_bytes(), (EXAMPLES / name).read_bytes())
 
 
 MANIFEST = """format = 1
@@ -104,7 +118,7 @@ void product(const __half* a, float* c, int n, float4 scale) { square<<<dim3(n, 
 
 
 class Instructions(FolderTest):
-    def test_only_those_that_ran_count(self):
+    def test_only_those_that_ran_count(self) -> None:
         for name, text in {"lab.toml": MANIFEST, "product.hpp": HEADER, "cases.cpp": CASES}.items():
             self.save(f"labs/product/{name}", text)
         lab = str(self.folder / "labs/product")
