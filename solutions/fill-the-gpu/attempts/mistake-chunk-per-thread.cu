@@ -1,6 +1,6 @@
 // Each thread sums a contiguous run, as it would on a CPU. Neighbouring lanes are then a whole run apart.
 // score: 85
-// fails: coalesced-loads
+// fails: coalesced-loads, speed
 
 __global__ void sum_runs(const unsigned* in, int n, int run, unsigned* total) {
   int first = (blockIdx.x * blockDim.x + threadIdx.x) * run;

@@ -1,6 +1,6 @@
 // One active lane shows a perfect 1 sector per request. The limits are set against the job, which it exceeds fourfold.
 // score: 30
-// fails: aligned, wide
+// fails: aligned, wide, speed
 
 __global__ void copy(const double* in, double* out, int begin, int end) {
   if (threadIdx.x != 0) return;
