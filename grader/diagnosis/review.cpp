@@ -27,18 +27,19 @@ double weight_of(const record::FoldedLaunch& launch) {
 }
 
 /// A small problem cannot fill a card, and is no fault of its grid. A larger one makes a few requests for every warp
-/// slot, or lasts several times as long as it takes to start.
-bool could_fill_card(const LaunchRecord& launch, const cards::Card& card) {
+/// slot, or loses to its empty slots twice what it takes to start. More blocks are no help to one bound by atomics.
+bool could_fill_card(const LaunchRecord& launch, const cards::Card& card, double empty) {
   const std::optional<device::Estimate>& estimate = launch.report.estimate;
   return launch.scale() * requests_of(launch) >= 4.0 * card.warp_slots() ||
-         (estimate && estimate->time_us >= 4 * estimate->launch_us);
+         (estimate && time_of_empty_slots(launch, empty) >= 2 * estimate->launch_us &&
+          estimate->bound != device::Bound::atomics);
 }
 
 /// One diagnosis for each way in which the kernel's grids leave the card empty.
 void review_grids(KernelReview& kernel, const cards::Card& card) {
   for (const record::FoldedLaunch& launch : kernel.launches) {
     std::optional<Diagnosis> found = review_fill(*launch.record, card);
-    if (!found || !could_fill_card(*launch.record, card)) continue;
+    if (!found || !could_fill_card(*launch.record, card, found->waste)) continue;
     if (const auto each = time_of_empty_slots(*launch.record, found->waste)) found->time_us = *each * launch.times;
     const auto earlier = std::find_if(kernel.diagnoses.begin(), kernel.diagnoses.end(),
                                       [&found](const Diagnosis& d) { return d.pattern == found->pattern; });

@@ -98,7 +98,7 @@ class PagesTest(unittest.TestCase):
                     .map(figure => figure.className)""")
             )
             self.assertEqual(self.browser.evaluate(CLIPPED_LABELS), [], name)
-        self.assertEqual(drawn, {"sectors", "banks", "traffic", "waves", "wrong-map", "series"})
+        self.assertEqual(drawn, {"sectors", "banks", "traffic", "waves", "wrong-map", "series", "roofline"})
 
     def test_light_and_dark_are_both_legible(self) -> None:
         for name in self.pages:
