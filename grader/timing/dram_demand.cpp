@@ -12,8 +12,9 @@ DramDemand::DramDemand(const Evidence& evidence, const Spread& spread, double sc
   const double efficiency = Dram(card, 0).efficiency();
   const auto all = evidence.lines.simulate(room * at_once(spread.blocks_to_run) / at_once(spread.blocks));
   double touched = 0;
-  for (const auto& [id, traffic] : all) touched += traffic.touched_bytes;
-  for (const auto& [id, traffic] : all) {
+  for (const DramTraffic& traffic : all) touched += traffic.touched_bytes;
+  for (size_t id = 0; id < all.size(); ++id) {
+    const DramTraffic& traffic = all[id];
     // If the blocks that ran, scaled up, touch more than there is, then the others touch the same lines. They are taken
     // to find those in the cache, and to write the rest of what these left half written.
     const auto size = static_cast<double>(evidence.buffer_bytes[id] + device::kLineBytes);

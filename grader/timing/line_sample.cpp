@@ -2,11 +2,13 @@
 
 #include <algorithm>
 #include <bit>
+#include <memory_resource>
 #include <random>
-#include <tuple>
+#include <unordered_map>
+#include <utility>
 #include <vector>
 
-#include "grader/device/launch.hpp"
+#include "grader/timing/trace.hpp"
 
 namespace warplab::timing {
 namespace {
@@ -23,11 +25,14 @@ constexpr int kBurstBytes = 64;
 
 class SampledCache {
  public:
-  SampledCache(size_t lines, double weight) : room_(lines), weight_(weight) {}
+  SampledCache(size_t lines, double weight, size_t buffers, size_t uses)
+      : room_(lines), weight_(weight), places_(uses, &memory_), moment_(buffers), traffic_(buffers) {
+    lines_.reserve(std::min(lines, uses));
+  }
 
-  void use(uint64_t address, const LineSample::Entry& entry) {
+  void use(const LineSample::Entry& entry) {
     DramTraffic& traffic = traffic_[entry.buffer];
-    Line& line = find(address, entry.buffer);
+    Line& line = find(entry.line, entry.buffer);
     line.scattered |= entry.scattered;
     uint32_t bursts = 0;
     for (uint32_t sector = 0; sector < 4; ++sector) {
@@ -37,8 +42,8 @@ class SampledCache {
       moment_[entry.buffer].read += entry.readers[sector];
       moment_[entry.buffer].late += misses ? entry.readers[sector] : 0;
     }
-    traffic.read_bytes += std::popcount(bursts) * kSectorBytes * weight_;
-    traffic.lone_reads += (entry.scattered && std::popcount(bursts) * kSectorBytes == kBurstBytes) * weight_;
+    traffic.read_bytes += count_of(bursts) * kSectorBytes * weight_;
+    traffic.lone_reads += (entry.scattered && count_of(bursts) * kSectorBytes == kBurstBytes) * weight_;
     line.valid |= bursts;
     for (uint32_t sector = 0; sector < 4; ++sector) {
       line.written[sector] |= entry.written[sector];
@@ -47,15 +52,16 @@ class SampledCache {
   }
 
   void end_moment() {
-    for (const auto& [buffer, sectors] : moment_) {
+    for (size_t buffer = 0; buffer < moment_.size(); ++buffer) {
+      const Sectors sectors = std::exchange(moment_[buffer], {});
+      if (sectors.late == 0) continue;
       traffic_[buffer].late_sectors += sectors.late * weight_;
       traffic_[buffer].lateness += sectors.late * weight_ * sectors.late / sectors.read;
     }
-    moment_.clear();
   }
 
   /// What is still in the cache is not written, but its gaps have been asked for.
-  std::map<uint32_t, DramTraffic> finish() {
+  std::vector<DramTraffic> finish() {
     end_moment();
     for (const Line& line : lines_) settle(line, /*leaves=*/false);
     return std::move(traffic_);
@@ -105,11 +111,11 @@ class SampledCache {
     uint32_t dirty = 0;
     for (uint32_t sector = 0; sector < 4; ++sector) dirty |= uint32_t{line.written[sector] != 0} << sector;
     const uint32_t gaps = dirty & ~line.valid;
-    const auto bytes = [&](uint32_t sectors) { return std::popcount(sectors) * kSectorBytes * weight_; };
+    const auto bytes = [&](uint32_t sectors) { return count_of(sectors) * kSectorBytes * weight_; };
     const auto unpaired = [](uint32_t sectors) { return (sectors ^ sectors >> 1) & 0b0101; };
     DramTraffic& traffic = traffic_[line.buffer];
     traffic.read_bytes += bytes(gaps);
-    traffic.fills += std::popcount(gaps) * weight_;
+    traffic.fills += count_of(gaps) * weight_;
     traffic.idle_fill_bytes += bytes(unpaired(gaps));
     traffic.dirtied_bytes += bytes(dirty);
     traffic.lone_writes += (line.scattered && std::has_single_bit(gaps)) * weight_;
@@ -121,17 +127,41 @@ class SampledCache {
   size_t room_;
   double weight_;
   std::vector<Line> lines_;
-  std::unordered_map<uint64_t, size_t> places_;  ///< Where each line is, or last was.
+  std::pmr::monotonic_buffer_resource memory_;
+  std::pmr::unordered_map<uint64_t, size_t> places_;  ///< Where each line is, or last was.
   std::minstd_rand random_;
   uint32_t uses_ = 0;
-  std::map<uint32_t, Sectors> moment_;
-  std::map<uint32_t, DramTraffic> traffic_;
+  std::vector<Sectors> moment_;
+  std::vector<DramTraffic> traffic_;
 };
 
 }  // namespace
 
+uint32_t& LineSample::slot_of(uint64_t moment, uint64_t line) {
+  size_t at = (line + moment * 0x632be5ab) * 0xd6e8feb86659fd93 >> (64 - std::countr_zero(slots_.size()));
+  while (slots_[at] != 0 && (entries_[slots_[at] - 1].line != line || entries_[slots_[at] - 1].moment != moment)) {
+    at = (at + 1) & (slots_.size() - 1);
+  }
+  return slots_[at];
+}
+
+void LineSample::index(size_t slots) {
+  slots_.assign(slots, 0);
+  for (uint32_t i = 0; i < entries_.size(); ++i) slot_of(entries_[i].moment, entries_[i].line) = i + 1;
+}
+
+LineSample::Entry& LineSample::entry_of(uint64_t moment, uint64_t line) {
+  if (2 * entries_.size() >= slots_.size()) index(std::max<size_t>(1024, 4 * slots_.size()));
+  uint32_t& slot = slot_of(moment, line);
+  if (slot == 0) {
+    entries_.push_back({moment, line});
+    slot = entries_.size();
+  }
+  return entries_[slot - 1];
+}
+
 void LineSample::add(const Use& use) {
-  Entry& entry = entries_[{use.moment, use.line}];
+  Entry& entry = entry_of(use.moment, use.line);
   const uint32_t block = static_cast<uint32_t>(use.block) + 1;
   entry.buffer = use.buffer;
   entry.scattered |= use.scattered;
@@ -145,17 +175,18 @@ void LineSample::add(const Use& use) {
 }
 
 void LineSample::thin() {
-  std::erase_if(entries_, [&](const auto& entry) { return !follows(entry.first.line); });
+  std::erase_if(entries_, [&](const Entry& entry) { return !follows(entry.line); });
   while (entries_.size() > kMostEntries) {
     limit_ /= 2;
-    std::erase_if(entries_, [&](const auto& entry) { return limit_ == 0 || !follows(entry.first.line); });
+    std::erase_if(entries_, [&](const Entry& entry) { return limit_ == 0 || !follows(entry.line); });
   }
+  index(slots_.size());
 }
 
 void LineSample::merge(LineSample& other) {
   limit_ = std::min(limit_, other.limit_);
-  for (const auto& [key, from] : other.entries_) {
-    Entry& to = entries_[key];
+  for (const Entry& from : other.entries_) {
+    Entry& to = entry_of(from.moment, from.line);
     to.buffer = from.buffer;
     to.scattered |= from.scattered;
     for (size_t sector = 0; sector < 4; ++sector) {
@@ -166,20 +197,28 @@ void LineSample::merge(LineSample& other) {
   thin();
 }
 
-std::map<uint32_t, DramTraffic> LineSample::simulate(double cache_bytes) const {
-  std::vector<std::pair<Key, const Entry*>> uses;
-  uses.reserve(entries_.size());
-  for (const auto& [key, entry] : entries_) uses.emplace_back(key, &entry);
+std::vector<DramTraffic> LineSample::simulate(double cache_bytes) const {
   // Within a moment there is no order, so none that favours one buffer is taken.
-  std::sort(uses.begin(), uses.end(), [](const auto& a, const auto& b) {
-    return std::tuple(a.first.moment, hash(a.first.line), a.first.line) <
-           std::tuple(b.first.moment, hash(b.first.line), b.first.line);
+  struct Turn {
+    uint64_t moment, order;
+    const Entry* entry;
+  };
+  std::vector<Turn> turns;
+  turns.reserve(entries_.size());
+  uint32_t buffers = 0;
+  for (const Entry& entry : entries_) {
+    turns.push_back({entry.moment, uint64_t{hash(entry.line)} << 32 | entry.line >> 32, &entry});
+    buffers = std::max(buffers, entry.buffer + 1);
+  }
+  std::sort(turns.begin(), turns.end(), [](const Turn& a, const Turn& b) {
+    return a.moment != b.moment ? a.moment < b.moment : a.order < b.order;
   });
   const double weight = 0x1p32 / (limit_ + 1.0);
-  SampledCache cache(std::max<size_t>(1, static_cast<size_t>(cache_bytes / kLineBytes / weight)), weight);
-  for (size_t i = 0; i < uses.size(); ++i) {
-    if (i > 0 && uses[i].first.moment != uses[i - 1].first.moment) cache.end_moment();
-    cache.use(uses[i].first.line, *uses[i].second);
+  SampledCache cache(std::max<size_t>(1, static_cast<size_t>(cache_bytes / kLineBytes / weight)), weight, buffers,
+                     turns.size());
+  for (size_t i = 0; i < turns.size(); ++i) {
+    if (i > 0 && turns[i].moment != turns[i - 1].moment) cache.end_moment();
+    cache.use(*turns[i].entry);
   }
   return cache.finish();
 }

@@ -2,8 +2,7 @@
 
 #include <array>
 #include <cstdint>
-#include <map>
-#include <unordered_map>
+#include <vector>
 
 namespace warplab::timing {
 
@@ -55,10 +54,11 @@ class LineSample {
 
   /// By buffer, scaled up to all lines. The cache starts empty, and makes room by dropping the least
   /// recently used of a few lines that it picks at random.
-  std::map<uint32_t, DramTraffic> simulate(double cache_bytes) const;
+  std::vector<DramTraffic> simulate(double cache_bytes) const;
 
   /// What befell one line at one moment.
   struct Entry {
+    uint64_t moment = 0, line = 0;
     uint32_t buffer = 0;
     bool scattered = false;
     std::array<uint32_t, 4> written{};  ///< For each sector, a bit for each byte.
@@ -67,21 +67,16 @@ class LineSample {
   };
 
  private:
-  struct Key {
-    uint64_t moment = 0, line = 0;
-
-    bool operator==(const Key&) const = default;
-  };
-  struct KeyHash {
-    size_t operator()(const Key& key) const { return key.line + key.moment * 0x9e3779b97f4a7c15; }
-  };
-
   /// Multiples of the golden ratio spread any evenly spaced lines evenly.
   static uint32_t hash(uint64_t line) { return static_cast<uint32_t>(line) * 0x9e3779b9U; }
+  Entry& entry_of(uint64_t moment, uint64_t line);
+  uint32_t& slot_of(uint64_t moment, uint64_t line);
+  void index(size_t slots);
   void thin();
 
   uint32_t limit_;
-  std::unordered_map<Key, Entry, KeyHash> entries_;
+  std::vector<Entry> entries_;
+  std::vector<uint32_t> slots_;  ///< A hash table of one more than each entry's index.
 };
 
 }  // namespace warplab::timing

@@ -1,7 +1,6 @@
 #include "grader/timing/memory_system.hpp"
 
 #include <algorithm>
-#include <bit>
 
 namespace warplab::timing {
 namespace {
@@ -74,8 +73,8 @@ double MemorySystem::read(double now, const Request& request, std::span<const Li
   double done = now - 1 + card_.l1_latency, port = 0, l2 = 0, all_early = 1;
   for (const LineUse& use : lines) {
     L1Cache::Line& line = l1_.find(tag_of(request, use, sender));
-    const int wanted = std::popcount(static_cast<uint32_t>(use.sectors) & (request.skips_l1 ? ~0U : ~line.valid));
-    sectors.asked[place] += std::popcount(static_cast<uint32_t>(use.sectors));
+    const int wanted = count_of(use.sectors & (request.skips_l1 ? ~0U : ~line.valid));
+    sectors.asked[place] += count_of(use.sectors);
     done = std::max(done, line.arrives);
     if (wanted == 0) continue;
     line.valid |= use.sectors;
@@ -113,7 +112,7 @@ MemorySystem::Served MemorySystem::write(double now, const Request& request, std
   double port = 0, l2 = 0;
   for (const LineUse& use : lines) {
     l1_.find(tag_of(request, use, sender)).valid |= use.whole;
-    const int written = std::popcount(static_cast<uint32_t>(use.sectors));
+    const int written = count_of(use.sectors);
     count += written;
     port += cost_of_write(written, card_.port_write_sector_interval, card_.port_write_line_interval);
     l2 +=

@@ -7,6 +7,9 @@
 
 namespace warplab::timing {
 
+/// How many of a line's four sectors a mask has.
+constexpr int count_of(uint64_t sectors) { return 0x4332'3221'3221'2110 >> 4 * sectors & 7; }
+
 /// What one request wants of one 128-byte line.
 struct LineUse {
   uint64_t line : 56 = 0;  ///< Its address over 128. In local memory, the word of each thread's stack.

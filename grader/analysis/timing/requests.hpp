@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <span>
@@ -22,21 +23,26 @@ class LinesTouched {
     std::array<uint32_t, 4> bytes;  ///< For each sector, a bit for each byte.
   };
 
-  void add(Address address, uint32_t width) {
-    const uint64_t line = address / device::kLineBytes;
-    size_t i = count_;
-    while (i > 0 && lines_[i - 1].line != line) --i;
-    if (i == 0) {
-      lines_[count_++] = {line, {}};
-      i = count_;
+  void add(Address address, uint32_t size) {
+    for (const Address end = address + size; address < end;) {
+      const uint32_t offset = address % device::kSectorBytes;
+      const uint64_t bytes = std::min<uint64_t>(end - address, device::kSectorBytes - offset);
+      find(address / device::kLineBytes).bytes[address / device::kSectorBytes % 4] |= ((uint64_t{1} << bytes) - 1)
+                                                                                      << offset;
+      address += bytes;
     }
-    lines_[i - 1].bytes[address / device::kSectorBytes % 4] |= UINT32_MAX >> (device::kSectorBytes - width)
-                                                                                 << address % device::kSectorBytes;
   }
 
   std::span<const Line> all() const { return {lines_.data(), count_}; }
 
  private:
+  Line& find(uint64_t line) {
+    for (size_t i = count_; i-- > 0;) {
+      if (lines_[i].line == line) return lines_[i];
+    }
+    return lines_[count_++] = {line, {}};
+  }
+
   std::array<Line, size_t{4} * kWarpSize> lines_;
   size_t count_ = 0;
 };

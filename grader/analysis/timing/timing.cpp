@@ -13,8 +13,9 @@ using device::kLineBytes;
 
 /// Instructions are summed as whole numbers of these parts, so that the sum does not depend on its order.
 constexpr uint64_t kPartsOfInstruction = 240;
-/// Instructions, requests and lines, of all traced warps together.
-constexpr uint64_t kRoomOfTraces = 3'000'000;
+/// Room for the instructions, requests and lines of all traced warps together. Tracing is several times as slow as
+/// emulating, so the room grows with the number of blocks for each that is traced.
+constexpr uint64_t kLeastRoom = 120'000, kRoomOfUntraced = 50'000, kMostRoom = 3'000'000;
 /// A moment of the L2's time is so long that the whole card touches one of this many parts of the cache.
 constexpr double kMomentsInCache = 8;
 /// The sample of lines starts with the share that about so many of the launch's warps are.
@@ -39,7 +40,9 @@ bool Timing::begin(const Context& context) {
   }
   const timing::Spread spread(scene.launch, scene.blocks);
   traced_turns_ = spread.turns_to_trace();
-  room_of_warp_ = kRoomOfTraces / (traced_turns_.size() * spread.warps);
+  const uint64_t room = std::clamp(kRoomOfUntraced * spread.blocks / traced_turns_.size(), kLeastRoom,
+                                   scene.blocks < spread.blocks ? kMostRoom / 4 : kMostRoom);
+  room_of_warp_ = room / (traced_turns_.size() * spread.warps);
   wave_ = spread.wave();
   const auto warps_at_once = static_cast<double>(std::min(spread.blocks, wave_) * spread.warps);
   const double lines_of_cache = timing::usable_l2_bytes(*card_) / kLineBytes;
@@ -115,17 +118,22 @@ void Timing::follow(const Access& request) {
   const uint64_t clock = warp_->lines;
   warp_->lines += std::min<uint64_t>(last - first + 1, std::max<uint64_t>(shape.run_count, shape.width / 4 + 1));
   if (last - first < 2 && !sample.follows(first) && !sample.follows(last)) return;
-  Mask followed = 0;
-  for (int lane = 0; lane < kWarpSize; ++lane) {
-    followed |= Mask{sample.follows((request.address + shape.offsets[lane]) / kLineBytes)} << lane;
-  }
-  followed &= shape.active;
-  if (followed == 0) return;
 
-  const uint32_t width = std::max(request.site.rewrite.width, request.site.width);
   LinesTouched touched;
-  for (const int lane : Lanes(followed)) touched.add((request.address + shape.offsets[lane]) & -Address{width}, width);
+  if (shape.scattered()) {
+    Mask followed = 0;
+    for (int lane = 0; lane < kWarpSize; ++lane) {
+      followed |= Mask{sample.follows((request.address + shape.offsets[lane]) / kLineBytes)} << lane;
+    }
+    for (const int lane : Lanes(followed & shape.active))
+      touched.add(request.address + shape.offsets[lane], shape.width);
+  } else {
+    for (const Run& run : shape.runs()) {
+      touched.add(request.address + shape.offset_of(run.lane), shape.width * (run.repeated ? 1 : run.lanes));
+    }
+  }
   for (const LinesTouched::Line& line : touched.all()) {
+    if (!sample.follows(line.line)) continue;
     sample.add({.line = line.line,
                 .moment = turn_ / wave_ << 32 | std::min<uint64_t>(clock / lines_of_moment_, UINT32_MAX),
                 .block = turn_,
