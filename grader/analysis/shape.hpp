@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <cstring>
 #include <span>
 
 #include "grader/analysis/access.hpp"
@@ -42,6 +43,18 @@ struct Shape {
     if (std::has_single_bit(mask)) return true;
     const A base = addresses[first_lane(mask)];
     A difference = 0;
+    if (linear && sizeof(A) == 4) {
+      // Spelt out, as the compiler would make the first eight addresses one by one.
+      using Eight [[gnu::vector_size(32)]] = uint32_t;
+      const auto step = static_cast<uint32_t>(stride);
+      Eight expected = Eight{0, 1, 2, 3, 4, 5, 6, 7} * step + static_cast<uint32_t>(base), differences{}, actual;
+      for (int lane = 0; lane < kWarpSize; lane += 8, expected += 8 * step) {
+        std::memcpy(&actual, addresses + lane, sizeof actual);
+        differences |= actual ^ expected;
+      }
+      for (int lane = 0; lane < 8; ++lane) difference |= differences[lane];
+      return difference == 0;
+    }
     if (linear) {
       A expected = base;
       const auto step = static_cast<A>(stride);
