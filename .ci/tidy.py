@@ -48,10 +48,15 @@ def files_from_git(*arguments: str) -> list[Path]:
     return [CHECKOUT / name for name in names if name]
 
 
+def sources_of(unit: Path) -> list[Path]:
+    """A unity file stands for those that it includes."""
+    return included_by(unit) if "-unity" in unit.name else [unit.resolve()]
+
+
 def flags_by_unit() -> dict[Path, list[str]]:
     """For every .cpp file of ours."""
     database = json.loads((BUILD / "compile_commands.json").read_text())
-    built = {(BUILD / unit["file"]).resolve(): flags_of(unit["command"]) for unit in database}
+    built = {source: flags_of(unit["command"]) for unit in database for source in sources_of(BUILD / unit["file"])}
     # Not in this build: the fuzzers, the wheel's extras, and what is compiled at run time, such as a lab's cases.
     cuda = sorted({flag for flags in built.values() for flag in flags if flag.startswith("-isystem")})
     otherwise = ["-std=c++20", "-I..", "-I../common", *cuda]

@@ -37,6 +37,32 @@ class CopiedBuild(unittest.TestCase):
                 self.assertEqual((done.stdout, done.stderr), ("ran list\n", ""))
 
 
+class Progress(unittest.TestCase):
+    def build_with(self, ending: str) -> subprocess.CompletedProcess[str]:
+        """A build of 40 steps, with its output in a pipe."""
+        with tempfile.TemporaryDirectory() as folder:
+            root = Path(folder).resolve()
+            shutil.copytree(CHECKOUT / "scripts", root / "scripts")
+            write_script(root / "scripts/setup", "")
+            write_script(root / "tools/meson", "")
+            steps = 'for i in $(seq 40); do echo "${NINJA_STATUS-}Compiling" | sed "s/%f/$i/; s/%t/40/"; done'
+            write_script(root / "tools/ninja", f"{steps}\n{ending}")
+            environment = {**os.environ, "PATH": f"{root / 'tools'}:{os.environ['PATH']}"}
+            return subprocess.run(
+                [root / "scripts/build"], env=environment, capture_output=True, text=True, check=False
+            )
+
+    def test_a_log_gets_a_line_for_each_tenth(self) -> None:
+        done = self.build_with("exit 0")
+        self.assertEqual(done.returncode, 0)
+        self.assertEqual(re.findall(r"built (\d+) of 40 parts", done.stderr), [str(n) for n in range(4, 41, 4)])
+
+    def test_a_failure_is_shown(self) -> None:
+        done = self.build_with("echo 'error: no such thing'; exit 1")
+        self.assertEqual(done.returncode, 2)
+        self.assertIn("error: no such thing", done.stderr)
+
+
 class Packages(unittest.TestCase):
     def all_installed(self, *listing: str) -> bool:
         with tempfile.TemporaryDirectory() as folder:

@@ -1,0 +1,29 @@
+"""The model against the H100's and the H200's own times and counts."""
+
+import statistics
+import unittest
+
+import accuracy
+
+# The launches on which a figure is known to disagree. Any other is a fault, and so is one of these that is mended.
+KNOWN_MISSES = {}
+
+
+class AccuracyTest(unittest.TestCase):
+    def test_the_ladders(self):
+        launches = accuracy.launches_of("memory") + accuracy.launches_of("compute")
+        self.assertEqual(len(launches), 73)
+        self.assertLess(statistics.mean(accuracy.errors(launches)), 0.08)
+        self.assertLess(accuracy.worst(launches), 1.6)
+        self.assertGreaterEqual(statistics.mean(accuracy.pairs_in_order(launches)), 0.95)
+        for figure in accuracy.FIGURES:
+            misses = {name for name, agrees in accuracy.agreement(launches, figure).items() if not agrees}
+            self.assertEqual(misses, KNOWN_MISSES.get(figure, set()), figure)
+
+    def test_held_out_kernels_on_the_second_card(self):
+        launches = accuracy.launches_of("held_out", "h200")
+        self.assertLess(statistics.mean(accuracy.errors(launches)), 0.20)
+
+
+if __name__ == "__main__":
+    unittest.main()
