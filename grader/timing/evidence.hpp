@@ -1,7 +1,7 @@
 #pragma once
 
 #include <cstdint>
-#include <span>
+#include <optional>
 #include <vector>
 
 #include "grader/device/launch.hpp"
@@ -37,7 +37,8 @@ struct Spread {
 
 /// What a run on the emulator leaves for the model.
 struct Evidence {
-  std::vector<BlockTrace> traces;  ///< By turn.
+  std::vector<BlockTrace> traces;         ///< By turn.
+  std::optional<BlockTrace> first_block;  ///< If the kernel may draw tickets: atomics whose results it uses.
   LineSample lines;
   HotSpots hot_spots;
   std::vector<uint64_t> buffer_bytes;  ///< By id.
@@ -48,6 +49,7 @@ struct Evidence {
   double atomic_sectors = 0, stored_sectors = 0;
   double longest_warp = 0;  ///< Its instructions.
   uint64_t longest_turn = 0;
+  uint64_t tickets = 0, first_block_tickets = 0;
 };
 
 }  // namespace warplab::timing

@@ -26,14 +26,20 @@ constexpr int kBurstBytes = 64;
 class SampledCache {
  public:
   SampledCache(size_t lines, double weight, size_t buffers, size_t uses)
-      : room_(lines), weight_(weight), places_(uses, &memory_), moment_(buffers), traffic_(buffers) {
+      : room_(lines), weight_(weight), known_(uses, &memory_), moment_(buffers), traffic_(buffers) {
     lines_.reserve(std::min(lines, uses));
   }
 
   void use(const LineSample::Entry& entry) {
     DramTraffic& traffic = traffic_[entry.buffer];
-    Line& line = find(entry.line, entry.buffer);
+    Known& known = known_[entry.line];
+    Line& line = find(known.place, entry.line, entry.buffer);
     line.scattered |= entry.scattered;
+    for (uint32_t half = 0; half < 2; ++half) {
+      const uint32_t first = 2 * half, uses = entry.readers[first] | entry.readers[first + 1] | entry.written[first] |
+                                              entry.written[first + 1];
+      if (uses != 0 && !std::exchange(known.touched[half], true)) traffic.touched_bytes += kBurstBytes * weight_;
+    }
     uint32_t bursts = 0;
     for (uint32_t sector = 0; sector < 4; ++sector) {
       if (entry.readers[sector] == 0) continue;
@@ -81,11 +87,13 @@ class SampledCache {
     double read = 0, late = 0;
   };
 
-  Line& find(uint64_t address, uint32_t buffer) {
-    const auto [known, is_new] = places_.try_emplace(address);
-    traffic_[buffer].touched_bytes += is_new * kLineBytes * weight_;
-    size_t& place = known->second;
-    if (is_new || lines_[place].address != address) {
+  struct Known {
+    size_t place = SIZE_MAX;        ///< Where the line is, or last was.
+    std::array<bool, 2> touched{};  ///< Each half of it.
+  };
+
+  Line& find(size_t& place, uint64_t address, uint32_t buffer) {
+    if (place == SIZE_MAX || lines_[place].address != address) {
       place = make_room();
       lines_[place] = {address, buffer};
     }
@@ -128,7 +136,7 @@ class SampledCache {
   double weight_;
   std::vector<Line> lines_;
   std::pmr::monotonic_buffer_resource memory_;
-  std::pmr::unordered_map<uint64_t, size_t> places_;  ///< Where each line is, or last was.
+  std::pmr::unordered_map<uint64_t, Known> known_;
   std::minstd_rand random_;
   uint32_t uses_ = 0;
   std::vector<Sectors> moment_;

@@ -19,7 +19,7 @@ struct DramTraffic {
   double lone_reads = 0;     ///< Of 64 bytes, by scattered requests.
   double fills = 0;          ///< Sectors that were written in part, and so had to be read first.
   double lone_writes = 0;    ///< Those among them that scattered requests wrote.
-  double touched_bytes = 0;  ///< Of the lines that were touched at all.
+  double touched_bytes = 0;  ///< Touched at all, in pieces of 64.
   double dirtied_bytes = 0;  ///< Those of `write_bytes`, and those that were still in the cache at the end.
 };
 

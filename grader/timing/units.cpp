@@ -48,7 +48,8 @@ double Units::execute(const ptx::MachineStep& step, const Act& act, WarpState& w
       const double busy =
           card_.constant_interval * (act.request == Act::kNoRequest ? 1 : warp.trace->requests[act.request].passes);
       constants_free_ = std::max(constants_free_, now) + busy;
-      load.of(Bound::constant) += busy;
+      // Arguments and special registers take the same way, but are no load that the source shows.
+      if (act.request != Act::kNoRequest) load.of(Bound::constant) += busy;
       outcome = {now, constants_free_, constants_free_ - card_.constant_interval + card_.constant_latency};
       break;
     }

@@ -37,11 +37,23 @@ __global__ void under_a_lock(int* lock, volatile float* total) {
   atomicExch(lock, 0);
 }
 
+__global__ void from_a_queue(const float4* in, float4* out, int* next, int pieces) {
+  __shared__ int piece;
+  while (true) {
+    __syncthreads();
+    if (threadIdx.x == 0) piece = atomicAdd(next, 1);
+    __syncthreads();
+    if (piece >= pieces) return;
+    out[piece * 256 + threadIdx.x] = in[piece * 256 + threadIdx.x];
+  }
+}
+
 int main() {
   constexpr int n = 1 << 20;
   const float4* in = zeroed_array<float4>(n);
   float* out = zeroed_array<float>(4 * n);
   copy<<<n / 256, 256>>>(in, (float4*)out), named("copy", "large");
+  from_a_queue<<<528, 256>>>(in, (float4*)out, zeroed_array<int>(1), n / 256), named("copy", "from-a-queue");
   copy<<<1, 32>>>(in, (float4*)out), named("copy", "tiny");
   multiply_adds<<<264, 512>>>(out, 0.5f, 501), named("sums", "float");
   multiply_adds<<<264, 512>>>((double*)out, 0.5, 501), named("sums", "double");

@@ -47,6 +47,11 @@ class SmallLaunches(FolderTest):
         self.assertAlmostEqual(self.h100["copy/large"]["dram_read_bytes"] / 2**24, 1, delta=0.02)
         self.assertEqual(self.h100["copy/large"]["l2_write_sectors"], 2**24 / 32)
 
+    def test_blocks_share_the_work_in_a_queue(self):
+        self.assertAlmostEqual(
+            self.h100["copy/from-a-queue"]["time_us"] / self.h100["copy/large"]["time_us"], 1.5, delta=0.6
+        )
+
     def test_blocks_hold_a_lock_one_after_another(self):
         self.assertGreater(self.h100["atomics/lock"]["time_us"], 256 * 0.3)
 

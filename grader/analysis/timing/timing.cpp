@@ -5,6 +5,7 @@
 
 #include "grader/analysis/timing/requests.hpp"
 #include "grader/timing/estimate.hpp"
+#include "grader/timing/work_queue.hpp"
 
 namespace warplab::analysis {
 namespace {
@@ -22,6 +23,8 @@ constexpr double kMomentsInCache = 8;
 constexpr uint64_t kWarpsToFollow = 4096;
 /// Lanes that lie within this much of each other find few rows of DRAM to open.
 constexpr int64_t kScatteredBytes = 32 << 10;
+
+bool draws_tickets(const AccessSite& site) { return site.kind == AccessKind::atomic && site.observes && !site.swaps; }
 
 }  // namespace
 
@@ -44,6 +47,7 @@ bool Timing::begin(const Context& context) {
                                    scene.blocks < spread.blocks ? kMostRoom / 4 : kMostRoom);
   room_of_warp_ = room / (traced_turns_.size() * spread.warps);
   wave_ = spread.wave();
+  may_draw_tickets_ = std::any_of(scene.sites.begin(), scene.sites.end(), draws_tickets);
   const auto warps_at_once = static_cast<double>(std::min(spread.blocks, wave_) * spread.warps);
   const double lines_of_cache = timing::usable_l2_bytes(*card_) / kLineBytes;
   lines_of_moment_ = std::max<uint64_t>(1, static_cast<uint64_t>(lines_of_cache / kMomentsInCache / warps_at_once));
@@ -58,7 +62,8 @@ void Timing::start_block(const RunningBlock& block) {
   watched.turn = block.turn;
   watched.warps.resize(scene_->warps_per_block());
   ++evidence_.blocks;
-  if (!std::binary_search(traced_turns_.begin(), traced_turns_.end(), block.turn)) return;
+  const bool listed = std::binary_search(traced_turns_.begin(), traced_turns_.end(), block.turn);
+  if (!listed && (block.turn != 0 || !may_draw_tickets_)) return;
   timing::BlockTrace& trace = traces_[block.turn] = {block.turn, std::vector<timing::WarpTrace>(watched.warps.size())};
   for (size_t i = 0; i < watched.warps.size(); ++i) {
     watched.warps[i] = {.trace = &trace.warps[i], .passes = std::vector<uint32_t>(scene_->marks)};
@@ -148,6 +153,8 @@ void Timing::follow(const Access& request) {
 void Timing::note_atomic(const Access& request) {
   const WarpAccess access = as_issued(request);
   if (request.site.swaps && request.site.observes) evidence_.hot_spots.add_swap(request.address);
+  evidence_.tickets += draws_tickets(request.site);
+  evidence_.first_block_tickets += draws_tickets(request.site) && turn_ == 0;
   std::array<Address, kWarpSize> sorted;
   auto end = sorted.begin();
   for (const int lane : Lanes(access.active)) *end++ = access.addresses[lane];
@@ -180,6 +187,8 @@ void Timing::merge(Timing& other) {
 
 void Timing::report(device::LaunchReport& report) {
   for (WatchedBlock& block : blocks_) retire(block);
+  if (may_draw_tickets_ && traces_.contains(0)) evidence_.first_block = traces_[0];
+  if (traced_turns_.front() != 0 && traces_.size() > 1) traces_.erase(0);
   for (auto& [turn, trace] : traces_) evidence_.traces.push_back(std::move(trace));
   evidence_.instructions = static_cast<double>(instructions_) / kPartsOfInstruction;
   evidence_.longest_warp = static_cast<double>(longest_) / kPartsOfInstruction;
@@ -189,7 +198,8 @@ void Timing::report(device::LaunchReport& report) {
   evidence_.stored_sectors = static_cast<double>(counters[global_store_sectors] + counters[local_store_sectors]);
 
   const timing::Steps steps(scene_->stretches);
-  const timing::Spread spread(scene_->launch, std::max<uint64_t>(evidence_.blocks, 1));
+  timing::Spread spread(scene_->launch, std::max<uint64_t>(evidence_.blocks, 1));
+  timing::share_out_work_queue(evidence_, spread);
   const timing::Estimated estimated = timing::estimate(evidence_, spread, steps, *card_, scene_->shared_bytes());
   report.estimate = estimated.estimate;
   std::map<std::pair<uint32_t, int>, double> shares;

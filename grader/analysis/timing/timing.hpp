@@ -64,6 +64,7 @@ class Timing final : public Observer {
   std::vector<uint64_t> lengths_;            ///< By mark: the instructions that a pass stands for.
   std::vector<std::vector<uint32_t>> cued_;  ///< By mark: its stretches.
   std::vector<uint64_t> traced_turns_;
+  bool may_draw_tickets_ = false;
   uint64_t room_of_warp_ = 0, wave_ = 1, lines_of_moment_ = 1;
 
   std::deque<WatchedBlock> blocks_;  ///< By slot.
