@@ -2,7 +2,11 @@ project('warplab', 'cpp',
   version: '1.0.0',
   license: 'MIT',
   meson_version: '>=0.63',
-  default_options: ['cpp_std=c++20', 'warning_level=2', 'debug=false', 'optimization=1', 'b_staticpic=false'],
+  default_options: [
+    'cpp_std=c++20', 'warning_level=2', 'debug=false', 'optimization=1', 'b_staticpic=false',
+    # Each library is compiled as one file, since most of a file's time goes on the standard headers.
+    'unity=on', 'unity_size=100',
+  ],
 )
 
 cpp = meson.get_compiler('cpp')

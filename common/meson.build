@@ -5,7 +5,8 @@ foreach name : ['icui18n', 'icuuc', 'utf8proc']
   text_deps += cpp.find_library(name, static: true)
 endforeach
 common_lib = static_library('common',
-  'descriptor.cpp', 'encoding.cpp', 'error.cpp', 'files.cpp', 'format.cpp', 'hash.cpp', 'janitor.cpp', 'layout.cpp',
+  'format.cpp',  # First, as it sets fmt up before anything includes that.
+  'descriptor.cpp', 'encoding.cpp', 'error.cpp', 'files.cpp', 'hash.cpp', 'janitor.cpp', 'layout.cpp',
   'text.cpp', 'unicode.cpp',
   get_option('wheel') ? 'old_glibc.cpp' : [],
   cpp_args: '-DWARPLAB_VERSION="@0@"'.format(meson.project_version()),

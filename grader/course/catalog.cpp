@@ -20,7 +20,7 @@ bool is_file(const fs::path& path) {
 bool has_manifest(const fs::path& folder) { return is_file(folder / "lab.toml"); }
 
 /// The labs that a folder holds, or holds a student's copy of.
-std::vector<std::string> names_in(const fs::path& labs, const fs::path& bundled) {
+std::vector<std::string> labs_in(const fs::path& labs, const fs::path& bundled) {
   std::vector<std::string> names;
   std::error_code unreadable;
   for (const fs::directory_entry& entry : fs::directory_iterator(labs, unreadable)) {
@@ -37,7 +37,7 @@ std::vector<std::string> names_in(const fs::path& labs, const fs::path& bundled)
 
 fs::path named_folder(const fs::path& chosen, const fs::path& bundled) {
   for (const fs::path& labs : {chosen / "labs", chosen}) {
-    if (!names_in(labs, bundled).empty()) return fs::canonical(labs);
+    if (!labs_in(labs, bundled).empty()) return fs::canonical(labs);
   }
   throw Error(warplab::format("There are no labs in {}. `warplab init` and `warplab lab new` make some.",
                               printable_line(chosen.string())));
@@ -46,7 +46,7 @@ fs::path named_folder(const fs::path& chosen, const fs::path& bundled) {
 std::optional<fs::path> nearest_folder(const fs::path& bundled) {
   std::error_code deleted;
   for (fs::path folder = fs::current_path(deleted); !folder.empty(); folder = folder.parent_path()) {
-    if (!names_in(folder / "labs", bundled).empty()) return folder / "labs";
+    if (!labs_in(folder / "labs", bundled).empty()) return folder / "labs";
     if (folder == folder.root_path()) break;
   }
   return std::nullopt;
@@ -61,16 +61,16 @@ Catalog::Catalog(const fs::path& chosen) : bundled_(layout::data() / "labs") {
 
 std::vector<Lab> Catalog::labs() const {
   std::vector<Lab> all;
-  for (const std::string& name : names_in(own_.value_or(bundled_), bundled_)) all.push_back(find(name));
+  for (const std::string& name : labs_in(own_.value_or(bundled_), bundled_)) all.push_back(find(name));
   std::sort(all.begin(), all.end(),
             [](const Lab& a, const Lab& b) { return std::tie(a.order, a.name) < std::tie(b.order, b.name); });
   return all;
 }
 
 std::vector<std::string> Catalog::names() const {
-  std::vector<std::string> all = names_in(bundled_, bundled_);
+  std::vector<std::string> all = labs_in(bundled_, bundled_);
   if (own_) {
-    for (const std::string& name : names_in(*own_, bundled_)) all.push_back(name);
+    for (const std::string& name : labs_in(*own_, bundled_)) all.push_back(name);
   }
   std::sort(all.begin(), all.end());
   all.erase(std::unique(all.begin(), all.end()), all.end());

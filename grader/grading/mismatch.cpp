@@ -161,42 +161,42 @@ bool edges_only(const Elements& elements, const Indices& wrong) {
          });
 }
 
-struct Diagnosis {
+struct Cause {
   Wrongness kind;
   std::string explanation;
 };
 
 /// What can be seen at a glance comes before any guess.
-std::optional<Diagnosis> plain_fact(const Elements& elements, const Indices& written,
-                                    std::span<const course::Buffer> others) {
+std::optional<Cause> plain_fact(const Elements& elements, const Indices& written,
+                                std::span<const course::Buffer> others) {
   const course::Buffer& buffer = elements.buffer();
   const std::string where = written.size() == elements.size() ? "" : " in " + region(elements, written);
   if (all(written, [&](size_t i) { return is_zero(elements.actual(i)); })) {
-    return Diagnosis{Wrongness::all_zeros,
-                     warplab::format("The output is all zeros{}{}.", where,
-                                     edges_only(elements, written) ? ", and only the edges are wrong" : "")};
+    return Cause{Wrongness::all_zeros,
+                 warplab::format("The output is all zeros{}{}.", where,
+                                 edges_only(elements, written) ? ", and only the edges are wrong" : "")};
   }
   for (const course::Buffer& input : others) {
     if (!input.is_input() || !all(written, [&](size_t i) { return copied_from(input, elements, i); })) continue;
     // Some elements are right by chance, such as the diagonal of a transpose.
     bool everywhere = true;
     for (size_t i = 0; i < elements.size() && everywhere; ++i) everywhere = copied_from(input, elements, i);
-    return Diagnosis{Wrongness::equals_input,
-                     warplab::format("The output is equal to the input{}: each value is the one that `{}` has at the "
-                                     "same index.",
-                                     everywhere ? "" : where, input.name)};
+    return Cause{Wrongness::equals_input,
+                 warplab::format("The output is equal to the input{}: each value is the one that `{}` has at the "
+                                 "same index.",
+                                 everywhere ? "" : where, input.name)};
   }
   if (buffer.start == abi::Start::poison && is_integer(buffer) &&
       all(written, [&](size_t i) { return added_to_old_value(elements, i); })) {
-    return Diagnosis{Wrongness::never_cleared,
-                     warplab::format("The output was never cleared{}: the right value was added to what was "
-                                     "there before the call. Set it to zero first.",
-                                     where)};
+    return Cause{Wrongness::never_cleared,
+                 warplab::format("The output was never cleared{}: the right value was added to what was "
+                                 "there before the call. Set it to zero first.",
+                                 where)};
   }
   return std::nullopt;
 }
 
-Diagnosis diagnose(const Elements& elements, const Indices& wrong, std::span<const course::Buffer> others) {
+Cause cause_of(const Elements& elements, const Indices& wrong, std::span<const course::Buffer> others) {
   const std::string where = region(elements, wrong);
   const auto changed_only = [&](size_t i) { return elements.protected_element(i); };
   if (all(wrong, changed_only)) {
@@ -228,7 +228,7 @@ Diagnosis diagnose(const Elements& elements, const Indices& wrong, std::span<con
                             region(elements, written))};
   }
   const size_t unwritten = wrong.size() - written.size();
-  if (std::optional<Diagnosis> fact = plain_fact(elements, written, others)) {
+  if (std::optional<Cause> fact = plain_fact(elements, written, others)) {
     if (unwritten > 0)
       fact->explanation += warplab::format(" Another {} never written.",
                                            unwritten == 1 ? "element was" : grouped(unwritten) + " elements were");
@@ -299,9 +299,9 @@ std::optional<Mismatch> compare(const course::Buffer& buffer, std::span<const st
   }
   if (wrong.empty()) return std::nullopt;
 
-  Diagnosis diagnosis = diagnose(elements, wrong, others);
-  Mismatch mismatch{buffer.name, std::min<uint64_t>(elements.size(), buffer.compared), wrong.size(), diagnosis.kind,
-                    std::move(diagnosis.explanation)};
+  Cause cause = cause_of(elements, wrong, others);
+  Mismatch mismatch{buffer.name, std::min<uint64_t>(elements.size(), buffer.compared), wrong.size(), cause.kind,
+                    std::move(cause.explanation)};
   for (size_t i = 0; i < std::min(kExamples, wrong.size()); ++i) {
     const size_t index = wrong[i];
     const bool keeps_poison = elements.protected_element(index) && !buffer.is_input();

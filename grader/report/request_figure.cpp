@@ -16,15 +16,15 @@ using device::kSectorBytes;
 using device::kWarpSize;
 
 // Both pictures are 32 cells wide: a 128-byte line has 32 words, as shared memory has 32 banks.
-constexpr double kLeft = 116, kCell = 24, kRow = 20, kBox = 17, kSectorGap = 4, kTop = 58;
+constexpr double kLanesLeft = 116, kCell = 24, kRow = 20, kBox = 17, kSectorGap = 4, kTop = 58;
 constexpr size_t kLongestRun = 8;
 
 void draw_warp(Svg& svg, uint32_t active, double gap) {
-  svg.text("end note", kLeft - 10, 2 + kBox / 2, "the warp's lanes");
+  svg.text("end note", kLanesLeft - 10, 2 + kBox / 2, "the warp's lanes");
   for (int lane = 0; lane < kWarpSize; ++lane) {
     const bool on = active >> lane & 1;
     const int sector = lane / 8;
-    const double x = kLeft + lane * kCell + sector * gap;
+    const double x = kLanesLeft + lane * kCell + sector * gap;
     svg.rect(on ? "used" : "empty", x + 1, 2, kCell - 2, kBox);
     svg.text(on ? "middle inside" : "middle note", x + kCell / 2, 2 + kBox / 2, std::to_string(lane));
   }
@@ -56,8 +56,8 @@ Html sectors_figure(const device::Site& site) {
   Svg svg;
   draw_warp(svg, site.worst.active, kSectorGap);
   constexpr double kSector = 8 * kCell, kByte = kCell / 4;
-  const auto sector_x = [](int place) { return kLeft + place * (kSector + kSectorGap); };
-  svg.text("end note", kLeft - 10, kTop - 12, "line at byte");
+  const auto sector_x = [](int place) { return kLanesLeft + place * (kSector + kSectorGap); };
+  svg.text("end note", kLanesLeft - 10, kTop - 12, "line at byte");
   for (int place = 0; place < 4; ++place)
     svg.text("middle note", sector_x(place) + kSector / 2, kTop - 12, warplab::format("sector {}", place));
 
@@ -66,13 +66,13 @@ Html sectors_figure(const device::Site& site) {
   for (const auto& line : lines) {
     if (folded(number++, lines.size())) {
       if (number + 1 < lines.size()) continue;
-      svg.text("middle note", kLeft + 16 * kCell, y + kBox / 2,
+      svg.text("middle note", kLanesLeft + 16 * kCell, y + kBox / 2,
                warplab::format("⋮  {} more lines", lines.size() - kLongestRun - 1));
       y += kRow;
       continue;
     }
     const diagnosis::SectorUse& first = *line.second.front();
-    svg.text("end", kLeft - 10, y + kBox / 2, signed_grouped(first.offset - first.place * kSectorBytes));
+    svg.text("end", kLanesLeft - 10, y + kBox / 2, signed_grouped(first.offset - first.place * kSectorBytes));
     for (int place = 0; place < 4; ++place) svg.rect("empty", sector_x(place), y, kSector, kBox);
     for (const diagnosis::SectorUse* sector : line.second) {
       if (sector->bytes != UINT32_MAX) svg.rect("waste", sector_x(sector->place), y, kSector, kBox);
@@ -102,23 +102,23 @@ Html banks_figure(const device::Site& site) {
   const diagnosis::BankUse banks = diagnosis::banks_of(site);
   Svg svg;
   draw_warp(svg, site.worst.active, 0);
-  svg.text("end note", kLeft - 10, kTop - 12, "bank");
+  svg.text("end note", kLanesLeft - 10, kTop - 12, "bank");
   for (int bank = 0; bank < device::kBanks; ++bank) {
-    svg.text(banks.ways() > 1 && bank == banks.fullest ? "middle bold" : "middle note", kLeft + (bank + 0.5) * kCell,
-             kTop - 12, std::to_string(bank));
+    svg.text(banks.ways() > 1 && bank == banks.fullest ? "middle bold" : "middle note",
+             kLanesLeft + (bank + 0.5) * kCell, kTop - 12, std::to_string(bank));
   }
   double y = kTop;
   for (size_t pass = 0; pass < banks.ways(); ++pass) {
     if (folded(pass, banks.ways())) {
       if (pass + 2 < banks.ways()) continue;
-      svg.text("middle note", kLeft + 16 * kCell, y + kBox / 2,
+      svg.text("middle note", kLanesLeft + 16 * kCell, y + kBox / 2,
                warplab::format("⋮  {} more wavefronts", banks.ways() - kLongestRun - 1));
       y += kRow;
       continue;
     }
-    svg.text("end", kLeft - 10, y + kBox / 2, warplab::format("wavefront {}", pass + 1));
+    svg.text("end", kLanesLeft - 10, y + kBox / 2, warplab::format("wavefront {}", pass + 1));
     for (int bank = 0; bank < device::kBanks; ++bank) {
-      const double x = kLeft + bank * kCell;
+      const double x = kLanesLeft + bank * kCell;
       if (pass >= banks.words[bank].size()) {
         svg.rect("empty", x + 1, y, kCell - 2, kBox);
         continue;

@@ -5,6 +5,8 @@ standin_lib = static_library('standin',
   cpp_args: ['-fno-exceptions', '-fno-rtti', '-fno-sanitize=all', '-U_GLIBCXX_ASSERTIONS'],
   dependencies: cuda_headers_dep,
   include_directories: root,
+  # A program takes only the files that it uses.
+  override_options: 'unity=off',
   pic: true,
   install: true,
   install_dir: helper_dir,

@@ -12,7 +12,7 @@ namespace warplab::toolchain {
 namespace {
 
 constexpr uint64_t max_file_bytes = 256 << 20;
-constexpr uint64_t max_message_bytes = 4 << 20;
+constexpr uint64_t most_output_bytes = 4 << 20;
 
 std::vector<std::string> words_of_rule(std::string_view rule) {
   std::vector<std::string> words(1);
@@ -58,7 +58,7 @@ sandbox::Outcome run_tool(std::vector<std::string> arguments, const fs::path& fo
       .environment = {"PATH=" + kit.host_compiler.parent_path().string() + ":/usr/bin:/bin", "LC_ALL=C",
                       "TMPDIR=" + folder.string()},
       .directory = folder,
-      .limits = {.output_bytes = max_message_bytes},
+      .limits = {.output_bytes = most_output_bytes},
   };
   // A cluster's `module load gcc` may give a compiler that does not start without it.
   if (const auto libraries = environment_value("LD_LIBRARY_PATH");
@@ -70,7 +70,7 @@ sandbox::Outcome run_tool(std::vector<std::string> arguments, const fs::path& fo
                       .cpu_time = limits->time,
                       .memory_bytes = limits->memory_bytes,
                       .file_bytes = max_file_bytes,
-                      .output_bytes = max_message_bytes};
+                      .output_bytes = most_output_bytes};
     command.confinement = {
         .profile = sandbox::Confinement::Profile::compiler, .readable = kit.directories, .writable = {folder}};
   }

@@ -25,7 +25,7 @@ struct Stored {
   Standing standing;
 };
 
-Stored read(const fs::path& file) {
+Stored read_stored(const fs::path& file) {
   const std::optional<std::string> text = read_file_if_present(file);
   if (!text) return {};
   try {
@@ -57,7 +57,7 @@ const LastCheck::Entry* LastCheck::first_failure() const {
 
 Standing ProgressStore::load(const std::string& lab) const {
   try {
-    return read(file_of(lab)).standing;
+    return read_stored(file_of(lab)).standing;
   } catch (const Error&) {
     return {};  // Unreadable; the next update says so.
   }
@@ -75,7 +75,7 @@ void ProgressStore::update(const std::string& lab, const std::function<void(Stan
   if (lock) ::flock(lock.get(), LOCK_EX);
 
   const fs::path file = file_of(lab);
-  Stored stored = read(file);
+  Stored stored = read_stored(file);
   if (stored.state == Stored::State::too_new) {
     throw Error(warplab::format("{} is from a later warplab. Upgrade, or delete that file.", file.string()));
   }

@@ -9,15 +9,15 @@ namespace {
 using ptx::Type;
 
 template <class F>
-F add(F a, F b) {
+F float_add(F a, F b) {
   return canonical(a + b);
 }
 template <class F>
-F subtract(F a, F b) {
+F float_subtract(F a, F b) {
   return canonical(a - b);
 }
 template <class F>
-F multiply(F a, F b) {
+F float_multiply(F a, F b) {
   return canonical(a * b);
 }
 template <class F>
@@ -25,7 +25,7 @@ F fused(F a, F b, F c) {
   return canonical(std::fma(a, b, c));
 }
 template <class F>
-F divide(F a, F b) {
+F float_divide(F a, F b) {
   return canonical(a / b);
 }
 template <class F>
@@ -37,11 +37,11 @@ F square_root(F a) {
   return canonical(std::sqrt(a));
 }
 template <class F>
-F negate(F a) {
+F float_negate(F a) {
   return canonical(-a);
 }
 template <class F>
-F magnitude(F a) {
+F float_magnitude(F a) {
   return canonical(std::abs(a));
 }
 template <class F>
@@ -83,16 +83,16 @@ bool is_of_class(F a, uint32_t classes) {
 template <class F>
 Operation operation_for(Builder& b, bool approximate) {
   const std::string& opcode = b.instruction().opcode;
-  if (opcode == "add") return kFast<add<F>>;
-  if (opcode == "sub") return kFast<subtract<F>>;
-  if (opcode == "mul") return kFast<multiply<F>>;
+  if (opcode == "add") return kFast<float_add<F>>;
+  if (opcode == "sub") return kFast<float_subtract<F>>;
+  if (opcode == "mul") return kFast<float_multiply<F>>;
   if (opcode == "fma" || opcode == "mad") return kFast<fused<F>>;
-  if (opcode == "div") return approximate && sizeof(F) == 4 ? kSlow<divide_quickly> : kFast<divide<F>>;
+  if (opcode == "div") return approximate && sizeof(F) == 4 ? kSlow<divide_quickly> : kFast<float_divide<F>>;
   if (opcode == "rcp") return kFast<reciprocal<F>>;
   if (opcode == "sqrt") return kFast<square_root<F>>;
   if (opcode == "rsqrt") return kFast<reciprocal_root<F>>;
-  if (opcode == "neg") return kFast<negate<F>>;
-  if (opcode == "abs") return kFast<magnitude<F>>;
+  if (opcode == "neg") return kFast<float_negate<F>>;
+  if (opcode == "abs") return kFast<float_magnitude<F>>;
   if (opcode == "copysign") return kFast<with_sign_of<F>>;
   if (opcode == "min") return b.take("NaN") ? kSlow<extreme_or_nan<F, false>> : kSlow<extreme<F, false>>;
   if (opcode == "max") return b.take("NaN") ? kSlow<extreme_or_nan<F, true>> : kSlow<extreme<F, true>>;
@@ -112,13 +112,13 @@ float flush_if_tiny(float result, double precise) {
   const bool tiny = std::abs(static_cast<float>(precise * kScale)) < std::numeric_limits<float>::min() * kScale;
   return tiny ? std::copysign(0.0F, result) : result;
 }
-float multiply_flushing(float a, float b) { return flush_if_tiny(multiply(a, b), double{a} * b); }
-float divide_flushing(float a, float b) { return flush_if_tiny(divide(a, b), double{a} / b); }
+float multiply_flushing(float a, float b) { return flush_if_tiny(float_multiply(a, b), double{a} * b); }
+float divide_flushing(float a, float b) { return flush_if_tiny(float_divide(a, b), double{a} / b); }
 float fused_flushing(float a, float b, float c) { return flush_if_tiny(fused(a, b, c), double{a} * b + c); }
 
 Operation flushing_form(const Operation& operation) {
-  if (operation.handler == kFast<multiply<float>>.handler) return kFast<multiply_flushing>;
-  if (operation.handler == kFast<divide<float>>.handler) return kFast<divide_flushing>;
+  if (operation.handler == kFast<float_multiply<float>>.handler) return kFast<multiply_flushing>;
+  if (operation.handler == kFast<float_divide<float>>.handler) return kFast<divide_flushing>;
   return operation.handler == kFast<fused<float>>.handler ? kFast<fused_flushing> : operation;
 }
 
@@ -137,13 +137,13 @@ void arithmetic(Builder& b) {
   }
   keep_factors(b, sources, kType);
   if (b.rewrite().fused_multiply >= 0) {
-    sources = fused_sources(b, sources, kType, [&](Slot slot) { return compute(b, kFast<negate<F>>, {slot}); });
+    sources = fused_sources(b, sources, kType, [&](Slot slot) { return compute(b, kFast<float_negate<F>>, {slot}); });
     operation = kFast<fused<F>>;
   }
   if (flushes) operation = flushing_form(operation);
   if (sources.size() == 2 && b.take("xorsign") && b.take("abs")) {
-    const Slot first = compute(b, kFast<magnitude<F>>, {sources[0]}),
-               second = compute(b, kFast<magnitude<F>>, {sources[1]});
+    const Slot first = compute(b, kFast<float_magnitude<F>>, {sources[0]}),
+               second = compute(b, kFast<float_magnitude<F>>, {sources[1]});
     sources.insert(sources.begin(), compute(b, operation, {first, second}));
     operation = kSlow<with_product_sign<F>>;
   }

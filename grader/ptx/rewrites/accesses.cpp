@@ -9,10 +9,12 @@
 namespace warplab::ptx {
 namespace {
 
-using Kind = MachineCode::Kind;
+using MachineKind = MachineCode::Kind;
 using Indices = std::vector<uint32_t>;
 
-Kind kind_of(const Instruction& access) { return access.opcode == "st" ? Kind::store : Kind::load; }
+MachineKind kind_of(const Instruction& access) {
+  return access.opcode == "st" ? MachineKind::store : MachineKind::load;
+}
 
 /// Narrow loads side by side are the words of one wide load. Otherwise each access is a copy of its own.
 std::vector<Counterpart> counterparts(const MachineCode& machine, const Indices& positions, uint32_t written_width,
@@ -62,7 +64,7 @@ bool lines_agree(const Code& code, const MachineCode& machine) {
 }  // namespace
 
 std::map<uint32_t, Counterpart> match_accesses(const Code& code, const MachineCode& machine) {
-  std::map<std::pair<Origin, Kind>, Indices> copies_of;
+  std::map<std::pair<Origin, MachineKind>, Indices> copies_of;
   for (uint32_t i = 0; i < code.body.size(); ++i) {
     if (is_rewritable_access(code.body[i])) copies_of[{code.body[i].origin, kind_of(code.body[i])}].push_back(i);
   }

@@ -7,7 +7,7 @@
 namespace warplab::ptx {
 namespace {
 
-using Kind = MachineCode::Kind;
+using MachineKind = MachineCode::Kind;
 
 bool is_all_ones(const Code& code, const Operand& operand) {
   const Operand& value = code.through_move(operand);
@@ -30,7 +30,8 @@ bool can_combine(const Code& code, const Instruction& atomic, bool same_value) {
 bool has_twin(const Code& code, const MachineCode& machine, uint32_t index) {
   const BasicBlock& block = code.graph.blocks[code.graph.block_of[index]];
   return std::any_of(code.body.begin() + block.begin, code.body.begin() + block.end, [&](const Instruction& other) {
-    return other.spelling() == code.body[index].spelling() && !machine.made_from(other.origin, Kind::atomic).empty();
+    return other.spelling() == code.body[index].spelling() &&
+           !machine.made_from(other.origin, MachineKind::atomic).empty();
   });
 }
 
@@ -47,13 +48,13 @@ void combine_atomics(const Code& code, const MachineCode& machine, Edits& edits)
     if (atomic.opcode != "atom" && atomic.opcode != "red") continue;
     const Operand* const address = address_of(atomic);
     if (address == nullptr || atomic.space() == Space::generic) continue;
-    const std::vector<uint32_t> made = machine.made_from(atomic.origin, Kind::atomic);
+    const std::vector<uint32_t> made = machine.made_from(atomic.origin, MachineKind::atomic);
     if (made.empty() && has_twin(code, machine, i)) edits.rewrites[i].requests = 0;
     // Atomics in a row share one vote, so the rule decides where there is none. The lane that is left needs picking
     // out.
     const bool picks_a_lane =
-        made.empty() || machine[made[0]].conditional || !machine.made_from(atomic.origin, Kind::branch).empty();
-    edits.rewrites[i].aggregated = !machine.made_from(atomic.origin, Kind::combine).empty() ||
+        made.empty() || machine[made[0]].conditional || !machine.made_from(atomic.origin, MachineKind::branch).empty();
+    edits.rewrites[i].aggregated = !machine.made_from(atomic.origin, MachineKind::combine).empty() ||
                                    (picks_a_lane && is_uniform(address->items[0]) &&
                                     can_combine(code, atomic, is_uniform(atomic.operands.back())));
   }

@@ -6,7 +6,7 @@
 
 namespace warplab::ptx {
 
-using Kind = MachineCode::Kind;
+using MachineKind = MachineCode::Kind;
 
 Structure::Structure(const Code& code, const MachineCode& machine)
     : code(code), machine(machine), dominators_(dominators(code.graph)), post_dominators_(post_dominators(code.graph)) {
@@ -26,7 +26,7 @@ Structure::Structure(const Code& code, const MachineCode& machine)
   find_yields();
   for (uint32_t i = 0; i < code.body.size() && !regroupings.empty(); ++i) {
     if (is_pure(code.body[i]) || is_branch(code.body[i])) continue;
-    const std::vector<uint32_t> made = machine.made_from(code.body[i].origin, Kind::gather);
+    const std::vector<uint32_t> made = machine.made_from(code.body[i].origin, MachineKind::gather);
     if (!made.empty()) regroupings.push_back({kGatherOpcode, place_of_gather(i, made[0]), made[0]});
   }
 }
@@ -69,8 +69,8 @@ std::optional<uint32_t> Structure::branch_of(uint32_t block) const {
   const Origin origin = code.body[code.graph.blocks[block].end - 1].origin;
   const auto copies = branches_.find(origin);
   if (copies == branches_.end()) return std::nullopt;
-  std::vector<uint32_t> made = machine.made_from(origin, Kind::branch);
-  if (made.empty()) made = machine.made_from(origin, Kind::exit);
+  std::vector<uint32_t> made = machine.made_from(origin, MachineKind::branch);
+  if (made.empty()) made = machine.made_from(origin, MachineKind::exit);
   std::erase_if(made, [&](uint32_t position) { return !machine[position].conditional; });
   if (made.empty()) return std::nullopt;
   const size_t copy = std::find(copies->second.begin(), copies->second.end(), block) - copies->second.begin();
@@ -84,7 +84,7 @@ void Structure::find_yields() {
     const std::optional<MachineCode::Range> range = machine.loop_of(code, loop);
     if (!range) continue;
     for (uint32_t i = range->first; i < range->last; ++i) {
-      if (machine[i].kind != Kind::yield || taken[i]) continue;
+      if (machine[i].kind != MachineKind::yield || taken[i]) continue;
       taken[i] = true;
       regroupings.push_back({kYieldOpcode, loop.begin, i});
     }
@@ -95,7 +95,7 @@ void Structure::find_yields() {
 uint32_t Structure::place_of_gather(uint32_t instruction, uint32_t position) const {
   uint32_t place = code.graph.blocks[top_of_straight_code(code.graph.block_of[instruction])].begin;
   for (uint32_t other = place; other < instruction; ++other) {
-    for (const Kind kind : {Kind::load, Kind::store, Kind::atomic, Kind::call}) {
+    for (const MachineKind kind : {MachineKind::load, MachineKind::store, MachineKind::atomic, MachineKind::call}) {
       const std::vector<uint32_t> made = machine.made_from(code.body[other].origin, kind);
       if (!made.empty() && made.back() < position) place = other + 1;
     }

@@ -21,9 +21,9 @@ namespace {
 
 using Kind = Operand::Kind;
 using Part = Origin::Part;
-using Names = std::map<uint32_t, uint32_t>;
+using Renamings = std::map<uint32_t, uint32_t>;
 
-void rename(Operand& operand, const Names& names) {
+void rename(Operand& operand, const Renamings& names) {
   for_each_of_kind(operand, Kind::reg, [&](uint32_t& index) {
     if (const auto name = names.find(index); name != names.end()) index = name->second;
   });
@@ -142,7 +142,7 @@ class Unroller {
   Function& result_;
   std::vector<Instruction>& body_;
   const uint32_t going_on_;
-  Names names_;
+  Renamings names_;
   Part part_ = Part::entry;
 };
 

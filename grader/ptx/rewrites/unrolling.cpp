@@ -6,7 +6,7 @@
 namespace warplab::ptx {
 namespace {
 
-using Kind = MachineCode::Kind;
+using MachineKind = MachineCode::Kind;
 using Part = Origin::Part;
 using Positions = std::vector<uint32_t>;
 
@@ -14,7 +14,7 @@ using Positions = std::vector<uint32_t>;
 Positions last_iteration(const MachineCode& machine, const Positions& rest, int branch_line) {
   // Usually a branch goes round the two.
   const auto skip = std::find_if(rest.begin(), rest.end(), [&](uint32_t i) {
-    return machine[i].kind == Kind::branch && machine[i].line == branch_line;
+    return machine[i].kind == MachineKind::branch && machine[i].line == branch_line;
   });
   const auto is_access = [&](uint32_t i) { return machine[i].width != 0; };
   if (skip != rest.end()) {
@@ -23,7 +23,7 @@ Positions last_iteration(const MachineCode& machine, const Positions& rest, int 
     if (std::any_of(landing, rest.end(), is_access)) return {landing, rest.end()};
   }
   // Where all three are predicated, the last has the last third of what came from each line.
-  std::map<std::pair<int, Kind>, Positions> alike;
+  std::map<std::pair<int, MachineKind>, Positions> alike;
   for (const uint32_t i : rest) alike[{machine[i].line, machine[i].kind}].push_back(i);
   Positions last;
   for (const auto& [key, positions] : alike) {
@@ -71,7 +71,7 @@ void mark_parts(const Code& code, const Loop& loop, const Unrolling& unrolling, 
   const MachineCode::Range main = machine.loop_of(code, loop).value();
   // The main part begins at the branch that goes round the main loop, as loads are hoisted to just after that.
   uint32_t start = main.first;
-  for (const uint32_t i : machine.made_from(branch, Kind::branch)) {
+  for (const uint32_t i : machine.made_from(branch, MachineKind::branch)) {
     if (i < main.first) start = i;
   }
   Positions rest;
