@@ -1,5 +1,6 @@
 """Runs clang-tidy, on every core, on each C++ file that is one of the given files or includes one of them.
 
+A library that is built as one file is checked as one, which saves reading the standard headers for each of its parts.
 A file is skipped only if it has passed on this machine with the same text, headers of ours, flags and checks.
 TIDY_SINCE names a commit at which every file passed: only what differs from it then counts as given.
 """
@@ -48,20 +49,18 @@ def files_from_git(*arguments: str) -> list[Path]:
     return [CHECKOUT / name for name in names if name]
 
 
-def sources_of(unit: Path) -> list[Path]:
-    """A unity file stands for those that it includes."""
-    return included_by(unit) if "-unity" in unit.name else [unit.resolve()]
-
-
 def flags_by_unit() -> dict[Path, list[str]]:
-    """For every .cpp file of ours."""
+    """For every .cpp file of ours, or the unity file that includes it."""
     database = json.loads((BUILD / "compile_commands.json").read_text())
-    built = {source: flags_of(unit["command"]) for unit in database for source in sources_of(BUILD / unit["file"])}
+    built = {(BUILD / unit["file"]).resolve(): flags_of(unit["command"]) for unit in database}
     # Not in this build: the fuzzers, the wheel's extras, and what is compiled at run time, such as a lab's cases.
     cuda = sorted({flag for flags in built.values() for flag in flags if flag.startswith("-isystem")})
     otherwise = ["-std=c++20", "-I..", "-I../common", *cuda]
     units = files_from_git("ls-files", "-z", "--cached", "--others", "--exclude-standard", "*.cpp")
-    return {unit: [*built.get(unit, otherwise), FASTER] for unit in units if unit.is_file()}
+    # The code that is built once for each instruction set is checked once.
+    whole_of = {part: unit for unit in sorted(built) if "-unity" in unit.name for part in included_by(unit)}
+    wholes = {whole_of.get(unit, unit) for unit in units if unit.is_file()}
+    return {unit: [*built.get(unit, otherwise), FASTER] for unit in sorted(wholes)}
 
 
 def changed_since(commit: str) -> set[Path] | None:
@@ -78,7 +77,7 @@ def passes(unit: Path, flags: list[str]) -> bool:
     # The same wherever the checkout is.
     digest = hashlib.sha256(SETTINGS + " ".join([str(unit), *flags]).replace(str(CHECKOUT), "").encode())
     for file in sorted(with_headers(unit)):
-        digest.update(file.read_bytes())
+        digest.update(file.read_bytes().replace(bytes(CHECKOUT), b""))
     stamp = PASSED / digest.hexdigest()
     if stamp.exists():
         return True
