@@ -11,6 +11,7 @@
 #include "grader/cli/check.hpp"
 #include "grader/cli/cores.hpp"
 #include "grader/cli/options.hpp"
+#include "grader/course/scaffold.hpp"
 #include "grader/grading/grade.hpp"
 #include "grader/grading/questions.hpp"
 #include "grader/grading/verify.hpp"
@@ -160,6 +161,7 @@ std::vector<std::string> advice(const course::Lab& lab, const std::vector<Outcom
       lines.push_back("No attempt fails " + check.id + ", so nothing shows that it can fail.");
     if (check.hints.empty()) lines.push_back(check.id + " has no hints.");
   }
+  if (course::has_template_handout(lab)) lines.emplace_back("The handout is still the one that `lab new` wrote.");
   if (read_file(lab.stub()) != read_file_if_present(lab.source())) {
     lines.push_back(
         warplab::format("The stub is .stub, which {} no longer matches. If that is the new stub, copy it there.",

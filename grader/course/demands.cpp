@@ -56,7 +56,8 @@ std::string read_expression(const Toml& value, const Words& known, std::string_v
 }
 
 std::string read_per(const Toml& value, const Words& parameters, const std::vector<CaseSpec>& cases) {
-  std::string per = read_expression(value, with_quantities(parameters), "quantity");
+  std::string per = read_expression(value, with_quantities(parameters),
+                                    warplab::format("parameter ({}) or quantity", listed(parameters, "or")));
   Words names = names_in(per);
   std::erase_if(names, [&](const std::string& name) { return has_word(parameters, name); });
   if (has_word(names, "speed")) value.refuse("`speed` can only be a limit's `counter`.");

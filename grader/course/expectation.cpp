@@ -7,6 +7,16 @@
 #include "common/text.hpp"
 
 namespace warplab::course {
+namespace {
+
+std::optional<int> whole_number(std::string_view text) {
+  text = trim(text);
+  int number = -1;
+  const char* end = text.data() + text.size();
+  return std::from_chars(text.data(), end, number).ptr == end && number >= 0 ? std::optional(number) : std::nullopt;
+}
+
+}  // namespace
 
 Expectation read_expectation(const Lab& lab, const std::string& file, const std::string& text) {
   Expectation expected;
@@ -24,10 +34,12 @@ Expectation read_expectation(const Lab& lab, const std::string& file, const std:
     const std::string_view key = trim(line.substr(2, colon - 2)), value = trim(line.substr(colon + 1));
 
     if (key == "score") {
-      int score = -1;
-      const char* end = value.data() + value.size();
-      if (std::from_chars(value.data(), end, score).ptr != end || score < 0) throw refuse("a score is a whole number.");
-      expected.score = score;
+      const size_t dash = value.find('-');
+      expected.score = whole_number(value.substr(0, dash));
+      expected.highest_score = dash == std::string_view::npos ? expected.score : whole_number(value.substr(dash + 1));
+      if (!expected.score || expected.highest_score < expected.score) {
+        throw refuse("a score is a whole number, or a range such as 75-85.");
+      }
     } else if (key == "fails") {
       expected.fails.emplace();
       for (const std::string& id : split(replace_all(value, ",", " "), ' ')) {
@@ -37,6 +49,10 @@ Expectation read_expectation(const Lab& lab, const std::string& file, const std:
       }
     } else if (key == "says") {
       expected.says.emplace_back(value);
+    } else if (key == "scores" || key == "fail" || key == "say") {
+      // Any other word is a plain comment.
+      throw refuse(
+          warplab::format("there is no key '{}'.{}", key, did_you_mean(std::string(key), {"score", "fails", "says"})));
     }
   }
   return expected;

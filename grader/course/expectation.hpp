@@ -17,6 +17,7 @@ struct Expectation {
   std::optional<int> score;
   std::optional<std::vector<std::string>> fails;  ///< Exactly these checks fail.
   std::vector<std::string> says;                  ///< Each of these occurs in a message.
+  std::optional<int> highest_score;               ///< If `score` is only the lowest of a range, as in "75-85".
 };
 
 /// Throws Error, naming `file` and the line, if one of those comments is malformed or names no check of the lab.

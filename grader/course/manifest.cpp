@@ -104,10 +104,15 @@ void read_own_check(const Toml& table, const Lab& lab, Check& check) {
 /// Once all checks are known, as one may need a later one.
 void refuse_unknown_checks(const Toml& root, const Lab& lab) {
   for (const Toml& table : optional_items(root, "check")) {
+    std::vector<std::string> ids;
+    for (const Check& check : lab.checks) {
+      if (check.id != table["id"].text()) ids.push_back(check.id);
+    }
     for (const char* key : {"needs", "excused_by"}) {
       for (const Toml& other : optional_items(table, key)) {
-        if (lab.find_check(other.text()) != nullptr && other.text() != table["id"].text()) continue;
-        other.refuse(warplab::format("`{}` names '{}', which is not another check of this lab.", key, other.text()));
+        if (std::count(ids.begin(), ids.end(), other.text()) > 0) continue;
+        other.refuse(warplab::format("`{}` names '{}', which is not another check of this lab.{}", key, other.text(),
+                                     did_you_mean(other.text(), ids)));
       }
     }
   }

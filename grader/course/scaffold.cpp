@@ -7,9 +7,23 @@
 #include "common/format.hpp"
 #include "common/layout.hpp"
 #include "common/text.hpp"
-#include "grader/course/lab.hpp"
 
 namespace warplab::course {
+namespace {
+
+fs::path template_folder() { return layout::data() / "common" / "warplab" / "template"; }
+
+std::string filled_in(const std::string& text, const std::string& name) {
+  // With the prefix, no lab's name can make a keyword, a number or one of CUDA's own functions.
+  return replace_all(replace_all(text, "LAB_NAME", name), "LAB_FUNCTION", "run_" + replace_all(name, "-", "_"));
+}
+
+}  // namespace
+
+bool has_template_handout(const Lab& lab) {
+  return read_file_if_present(lab.handout()) ==
+         filled_in(read_file(template_folder() / "handouts/LAB_NAME.md"), lab.name);
+}
 
 std::vector<fs::path> scaffold(const fs::path& labs, const std::string& name) {
   if (!is_lab_name(name)) {
@@ -18,19 +32,13 @@ std::vector<fs::path> scaffold(const fs::path& labs, const std::string& name) {
                         "'aos-to-soa'.",
                         printable_line(name)));
   }
-  // With the prefix, no lab's name can make a keyword, a number or one of CUDA's own functions.
-  const std::string function = "run_" + replace_all(name, "-", "_");
-  const auto filled = [&](const std::string& text) {
-    return replace_all(replace_all(text, "LAB_NAME", name), "LAB_FUNCTION", function);
-  };
-
-  const fs::path pattern = layout::data() / "common" / "warplab" / "template";
+  const fs::path pattern = template_folder();
   std::map<fs::path, std::string> files;
   for (const fs::directory_entry& entry : fs::recursive_directory_iterator(pattern)) {
     if (!entry.is_regular_file()) continue;
-    const std::string relative = filled(entry.path().lexically_relative(pattern).string());
+    const std::string relative = filled_in(entry.path().lexically_relative(pattern).string(), name);
     const fs::path file = relative.starts_with("labs/") ? labs / relative.substr(5) : labs.parent_path() / relative;
-    files[file] = filled(read_file(entry.path()));
+    files[file] = filled_in(read_file(entry.path()), name);
   }
 
   std::vector<fs::path> written;

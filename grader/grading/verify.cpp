@@ -112,12 +112,15 @@ std::vector<std::string> departures(const Specimen& specimen, const Result& resu
   for (const CheckResult& check : result.checks) {
     if (check.status == Status::fail) failed.push_back(check.id);
   }
-  if (expected.score && result.score != *expected.score) {
-    found.push_back(warplab::format("It scores {}, not {}.", result.score, *expected.score));
+  const int lowest = expected.score.value_or(result.score), highest = expected.highest_score.value_or(lowest);
+  if (result.score < lowest || result.score > highest) {
+    const std::string range = highest == lowest ? "" : warplab::format(" to {}", highest);
+    found.push_back(warplab::format("It scores {}, not {}{}.", result.score, lowest, range));
   }
   if (expected.fails &&
       !std::is_permutation(failed.begin(), failed.end(), expected.fails->begin(), expected.fails->end())) {
-    found.push_back(warplab::format("It fails {}, where {} should fail.", or_none(failed), or_none(*expected.fails)));
+    found.push_back(
+        warplab::format("The checks that fail are: {}. Expected were: {}.", or_none(failed), or_none(*expected.fails)));
   }
   // A file that has rotted scores 0 too, and proves nothing.
   if (!expected.fails && result.checks.front().status == Status::fail) found.emplace_back("It does not build.");

@@ -25,7 +25,9 @@ class NewLab(FolderTest):
         return " ".join((done.stdout + done.stderr).split())
 
     def test_it_verifies_and_shows_its_margins(self) -> None:
-        self.assertIn("+2.0% 32,768 load sectors", self.verify(0))
+        report = self.verify(0)
+        self.assertIn("+2.0% 32,768 load sectors", report)
+        self.assertIn("The handout is still the one that `lab new` wrote.", report)
         self.assertEqual(warplab("lab", "new", "my-lab", cwd=self.folder).returncode, 2)
 
     def test_a_tolerance_that_takes_zeros_is_refused(self) -> None:
@@ -39,6 +41,17 @@ class NewLab(FolderTest):
     def test_a_stub_that_earns_points_is_refused(self) -> None:
         self.save("labs/my-lab/my-lab.cu", self.solution.read_text())
         self.assertIn("It scores 100, not 0", self.verify(1))
+
+    def test_an_attempt_may_give_a_range_and_is_held_to_it(self) -> None:
+        self.save("solutions/my-lab/attempts/inside.cu", "// score: 90-100\n" + self.solution.read_text())
+        self.save("solutions/my-lab/attempts/outside.cu", "// score: 80 - 99\n" + self.solution.read_text())
+        report = self.verify(1)
+        self.assertIn("It scores 100, not 80 to 99", report)
+        self.assertNotIn("not 90", report)
+
+    def test_a_misspelt_expectation_is_not_taken_for_a_comment(self) -> None:
+        self.save("solutions/my-lab/attempts/slip.cu", "// score: 0\n// fail: correct\n" + self.solution.read_text())
+        self.assertIn("slip.cu:2: there is no key 'fail'. Did you mean 'fails'?", self.verify(2))
 
     def test_an_attempt_must_state_its_score(self) -> None:
         self.save("solutions/my-lab/attempts/silent.cu", self.solution.read_text())

@@ -1,3 +1,5 @@
+#include "LAB_NAME.hpp"
+
 __global__ void scale_each(const float* in, float* out, int n, float factor) {
   const int i = blockIdx.x * blockDim.x + threadIdx.x;
   if (i < n) out[i] = factor * in[i];
