@@ -18,6 +18,10 @@ if meson.version().version_compare('>=1.4') and get_option('b_sanitize') == 'non
   add_project_arguments('-U_GLIBCXX_ASSERTIONS', language: 'cpp')
 endif
 
+# For code that runs for milliseconds, and so is worth less time in the compiler.
+seldom_run = ['optimization=0']
+briefly_run = get_option('b_sanitize') == 'none' ? ['optimization=g'] : []
+
 # Libraries are static or header-only, so that a build can be copied to a GPU node that lacks them.
 portable_link_args = get_option('b_sanitize') == 'none' ? ['-static-libstdc++', '-static-libgcc'] : []
 if get_option('wheel')

@@ -17,7 +17,7 @@ common_dep = declare_dependency(link_with: common_lib, include_directories: root
 
 # Only its headers: its pkg-config file asks for the shared library.
 toml_lib = static_library('toml', 'toml_table.cpp',
-  override_options: 'optimization=0',
+  override_options: seldom_run,
   dependencies: [common_dep, dependency('tomlplusplus').partial_dependency(includes: true)],
 )
 toml_dep = declare_dependency(link_with: toml_lib, dependencies: common_dep)

@@ -4,8 +4,11 @@ lane_options = get_option('b_sanitize') == 'none' ? ['optimization=3'] : []
 
 # The code that works on whole warps is built once for each of these.
 instruction_sets = {'portable': []}
+options_of_set = {'portable': lane_options}
 if host_machine.cpu_family() == 'x86_64' and get_option('b_sanitize') == 'none'
-  instruction_sets += {'avx2': ['-march=x86-64-v3']}
+  # Few x86 processors lack AVX2, so there the portable build is worth less of the compiler's time.
+  instruction_sets = {'portable': ['-ftree-vectorize'], 'avx2': ['-march=x86-64-v3']}
+  options_of_set = {'portable': ['optimization=1'], 'avx2': lane_options}
 endif
 
 analysis_sources = files(
@@ -35,7 +38,7 @@ foreach name, flags : instruction_sets
   analysis_libs += {name: static_library('analysis-' + name,
     analysis_sources,
     link_with: [timing_lib, ptx_lib],
-    dependencies: common_dep, cpp_args: lane_args + flags, override_options: lane_options)}
+    dependencies: common_dep, cpp_args: lane_args + flags, override_options: options_of_set[name])}
 endforeach
 
 if with_tests

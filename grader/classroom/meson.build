@@ -19,7 +19,7 @@ classroom_lib = static_library('classroom',
   'students/directory.cpp', 'students/groups.cpp', 'students/names.cpp', 'students/roster.cpp',
   'tables/moment.cpp', 'tables/sheet.cpp', 'tables/typed_table.cpp',
   # This module waits on other processes, and takes half as long to build unoptimised.
-  override_options: 'optimization=0',
+  override_options: seldom_run,
   dependencies: [classroom_deps, json_dep],
 )
 classroom_dep = declare_dependency(link_with: classroom_lib, dependencies: [classroom_deps, archive_deps])

@@ -1,6 +1,7 @@
 diagnosis_lib = static_library('diagnosis',
   'access_patterns.cpp', 'diagnosis.cpp', 'instructions.cpp', 'request.cpp', 'review.cpp', 'time_cost.cpp',
   'traffic.cpp', 'waste.cpp', 'waves.cpp',
+  override_options: briefly_run,
   dependencies: record_dep,
 )
 diagnosis_dep = declare_dependency(link_with: diagnosis_lib, dependencies: record_dep)

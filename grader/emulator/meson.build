@@ -1,28 +1,27 @@
 emulator_sources = files(
-  'builder.cpp', 'builder_operands.cpp', 'runner.cpp', 'emulator.cpp', 'findings.cpp', 'grid.cpp',
+  'builder.cpp', 'builder_operands.cpp', 'emulator.cpp', 'findings.cpp', 'grid.cpp',
   'idioms.cpp', 'linker.cpp', 'memory.cpp', 'possible_writes.cpp', 'program.cpp', 'registers.cpp',
   'rehearsal.cpp', 'schedule.cpp', 'snapshot.cpp',
-  'ops/bulk_copy.cpp', 'ops/control.cpp', 'ops/opcodes.cpp', 'ops/printf.cpp', 'ops/system_calls.cpp',
+  'ops/bulk_copy.cpp', 'ops/opcodes.cpp', 'ops/printf.cpp', 'ops/system_calls.cpp',
 )
 # What works on 32 lanes at once. This much is built for each instruction set.
 lane_sources = files(
-  'block.cpp', 'memory_unit.cpp', 'warp.cpp',
+  'block.cpp', 'memory_unit.cpp', 'runner.cpp', 'warp.cpp',
   'ops/addressing.cpp', 'ops/asynchronous.cpp', 'ops/atomic.cpp', 'ops/collective.cpp', 'ops/compare.cpp',
   'ops/convert.cpp', 'ops/float_arithmetic.cpp', 'ops/float_rules.cpp', 'ops/half.cpp', 'ops/integer.cpp', 'ops/lanewise.cpp',
   'ops/load_store.cpp', 'ops/logic.cpp', 'ops/mbarrier.cpp', 'ops/move.cpp', 'ops/packed.cpp', 'ops/special.cpp',
-  'ops/stack.cpp',
+  'ops/control.cpp', 'ops/stack.cpp',
 )
 
 emulator_needs = [device_dep, ptx_dep]
-emulator_common_lib = static_library('emulator', emulator_sources, dependencies: emulator_needs,
-  cpp_args: lane_args, override_options: get_option('b_sanitize') == 'none' ? ['optimization=2'] : [])
+emulator_common_lib = static_library('emulator', emulator_sources, dependencies: emulator_needs, cpp_args: lane_args)
 
 emulator_deps = {}
 emulator_exes = {}
 foreach name, flags : instruction_sets
   program = name == 'portable' ? 'warplab-emulator' : 'warplab-emulator-' + name
   lanes_lib = static_library(program + '-lanes', lane_sources, dependencies: emulator_needs,
-    cpp_args: lane_args + flags, override_options: lane_options)
+    cpp_args: lane_args + flags, override_options: options_of_set[name])
   emulator_deps += {name: declare_dependency(link_whole: lanes_lib, link_with: [emulator_common_lib, analysis_libs[name]],
     dependencies: emulator_needs)}
   emulator_exes += {name: executable(program, 'main.cpp', dependencies: emulator_deps[name],

@@ -2,6 +2,7 @@
 gpu_lib = static_library('gpu',
   'captured_stream.cpp', 'cupti.cpp', 'driver.cpp', 'gpu.cpp', 'gpu_lock.cpp', 'gpu_memory.cpp', 'known_answer.cpp',
   'library.cpp', 'metrics.cpp', 'profiler.cpp', 'start.cpp', 'timing.cpp',
+  override_options: briefly_run,
   dependencies: [device_dep, cuda_headers_dep],
 )
 gpu_dep = declare_dependency(link_with: gpu_lib, dependencies: [device_dep, dl_dep])

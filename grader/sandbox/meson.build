@@ -1,5 +1,6 @@
 sandbox_lib = static_library('sandbox',
   'confinement.cpp', 'file_view.cpp', 'process.cpp', 'spawn.cpp', 'system_call_filter.cpp',
+  override_options: briefly_run,
   dependencies: [common_dep, dependency('libseccomp', static: true)],
 )
 sandbox_dep = declare_dependency(link_with: sandbox_lib, dependencies: common_dep)

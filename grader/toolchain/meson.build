@@ -1,6 +1,7 @@
 toolchain_lib = static_library('toolchain',
   'advice.cpp', 'cache.cpp', 'compile.cpp', 'host_code.cpp', 'host_lines.cpp', 'includes.cpp', 'link.cpp', 'nvcc_output.cpp',
   'source.cpp', 'tool.cpp', 'toolkit.cpp', 'workspace.cpp',
+  override_options: briefly_run,
   dependencies: sandbox_dep,
 )
 toolchain_dep = declare_dependency(link_with: toolchain_lib, dependencies: sandbox_dep)

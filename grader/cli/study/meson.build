@@ -17,6 +17,7 @@ cli_study_lib = static_library('cli_study',
   'keyboard.cpp', 'list.cpp', 'progress.cpp', 'read.cpp', 'reset.cpp', 'short_report.cpp', 'watch.cpp',
   'watched_file.cpp', 'workspace.cpp',
   prerendered,
+  override_options: seldom_run,
   link_with: markdown_lib,
   dependencies: [study_deps, json_dep],
 )
