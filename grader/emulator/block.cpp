@@ -88,6 +88,7 @@ void Block::arrive(uint32_t barrier, uint32_t warp, bool waits) {
 }
 
 void Block::open_if_complete(Barrier& barrier) {
+  if (barrier.threads == 0 && (live_warps_ & ~barrier.arrived) != 0) return;
   const bool everyone = (live_warps_ & ~barrier.waiting) == 0;
   const auto arrived = static_cast<uint32_t>(std::popcount(barrier.arrived) * kWarpSize);
   const auto gone = static_cast<uint32_t>((warps_.size() - std::popcount(live_warps_)) * kWarpSize);

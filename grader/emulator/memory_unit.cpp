@@ -26,6 +26,14 @@ Address generic_address(ptx::Space space, Address address) {
 }
 
 template <class A>
+[[gnu::noinline]] std::array<Address, kWarpSize> generic_addresses(ptx::Space space, const A* addresses,
+                                                                   int64_t offset) {
+  std::array<Address, kWarpSize> each;
+  for (int lane = 0; lane < kWarpSize; ++lane) each[lane] = generic_address(space, addresses[lane] + offset);
+  return each;
+}
+
+template <class A>
 [[gnu::noinline]] void reshape(Shape& shape, const A* addresses, Mask lanes, uint32_t width) {
   std::array<Address, kWarpSize> wide;
   std::copy_n(addresses, kWarpSize, wide.begin());
@@ -61,14 +69,19 @@ template <class A>
   const Address base = generic_address(site.space, addresses[first_lane(lanes)] + offset);
   const bool aligned = ((base | shape.offset_bits) & (site.width - 1)) == 0;
   if (!aligned || !(state.window.holds(shape, base) || retarget(state, base))) [[unlikely]] {
-    std::array<Address, kWarpSize> each;
-    for (int lane = 0; lane < kWarpSize; ++lane) each[lane] = generic_address(site.space, addresses[lane] + offset);
-    return resolve_each(warp, index, each.data(), lanes, incoming);
+    return resolve_each(warp, index, generic_addresses(site.space, addresses, offset).data(), lanes, incoming);
   }
+  const analysis::Buffer& buffer = *state.window.buffer;
   std::byte* bytes = state.window.bytes(warp, base);
-  const Access access{index, site, *state.window.buffer, shape, base, bytes, incoming};
-  tell_of_request(access);
-  if (access.buffer.space != Space::constant) runner_.observers.tell([&](auto& observer) { observer.access(access); });
+  const Access access{index, site, buffer, shape, base, bytes, incoming};
+  analysis::Observers& observers = runner_.observers;
+  if (buffer.space == Space::constant) [[unlikely]] {
+    tell_of_request(access);
+    return {site, shape, bytes};
+  }
+  if (site.rewrite.requests != 0) [[likely]]
+    observers.tell([&](auto& observer) { observer.request(access); });
+  observers.tell([&](auto& observer) { observer.access(access); });
   return {site, shape, bytes};
 }
 

@@ -43,9 +43,13 @@ device::Fill Timetable::finish() {
   constexpr size_t kSlices = 64;
   for (close_stretch(); !early_.empty(); early_.pop()) start(early_.top());
   fill_.timeline.resize(kSlices);
-  for (; !busy_until_.empty(); busy_until_.pop()) {
-    const auto slices = static_cast<float>(static_cast<double>(busy_until_.top()) * kSlices / fill_.duration);
-    for (size_t i = 0; i < kSlices; ++i) fill_.timeline[i] += std::clamp(slices - static_cast<float>(i), 0.0F, 1.0F);
+  while (!busy_until_.empty()) {
+    const uint64_t end = busy_until_.top();
+    float slots = 0;
+    for (; !busy_until_.empty() && busy_until_.top() == end; busy_until_.pop()) ++slots;
+    const auto slices = static_cast<float>(static_cast<double>(end) * kSlices / fill_.duration);
+    for (size_t i = 0; i < kSlices; ++i)
+      fill_.timeline[i] += slots * std::clamp(slices - static_cast<float>(i), 0.0F, 1.0F);
   }
   return std::move(fill_);
 }

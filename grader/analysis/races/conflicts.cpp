@@ -73,8 +73,11 @@ class Checker {
 
   uint64_t first_cell(int lane) const { return (base_ + shape_.offset_of(lane)) >> shadow_.shift(); }
 
+  /// The common shapes get loops of a fixed length.
   bool check_run(Run run) {
     if (run.lanes == kWarpSize && lane_shift_ == 0) return check_cells(first_cell(0), kWarpSize, 0, 0);
+    if (run.lanes == kWarpSize && lane_shift_ == 1) return check_cells(first_cell(0), 2 * kWarpSize, 0, 1);
+    if (run.lanes == kWarpSize && lane_shift_ == 2) return check_cells(first_cell(0), 4 * kWarpSize, 0, 2);
     return check_cells(first_cell(run.lane), run.lanes << lane_shift_, run.lane, lane_shift_);
   }
 
