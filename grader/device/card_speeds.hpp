@@ -23,6 +23,8 @@ struct CardSpeeds {
   uint32_t l1_bytes = 0;  ///< Shared memory is taken from it.
   uint32_t reserved_shared = 0;
   uint32_t warps_per_multiprocessor = 0;
+
+  bool operator==(const CardSpeeds&) const = default;
 };
 
 }  // namespace warplab::device

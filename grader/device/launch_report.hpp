@@ -151,8 +151,10 @@ struct LaunchReport {
   std::vector<LineCost> lines;
   std::optional<Estimate> estimate;  ///< If the launch came with a card's speeds.
   Counters bulk_copies;              ///< Their part of `counters`. A GPU's counters do not see them.
-  bool synchronises =
-      false;  ///< The kernel has atomics, fences or volatile accesses, so other orders are worth trying.
+  /// The kernel has atomics, fences or volatile accesses, so other orders are worth trying.
+  bool synchronises = false;
+  /// A loop of the kernel polls a flag or tries a lock. How often it goes round on a card is a matter of timing.
+  bool polls = false;
   /// In another order than the usual: the lines of such accesses that met at one word, and do not commute.
   std::vector<SourceLine> contended;
 

@@ -19,6 +19,7 @@ Builder::Builder(Linkage& linkage, uint32_t function, ptx::Rewritten rewritten)
     for (const uint32_t reg : function_.body[i].registers_read()) read_[reg] = true;
     if (rewrites_[i].fused_multiply >= 0) factors_[rewrites_[i].fused_multiply];
   }
+  program().polls |= idioms_.polls;
   lay_out_stack();
   take_stretches(std::move(rewritten.stretches));
 }

@@ -7,6 +7,7 @@
 #include "grader/analysis/observers.hpp"
 #include "grader/device/describe.hpp"
 #include "grader/emulator/address_map.hpp"
+#include "grader/emulator/estimate_memo.hpp"
 #include "grader/emulator/grid.hpp"
 #include "grader/emulator/linker.hpp"
 #include "grader/emulator/possible_writes.hpp"
@@ -102,7 +103,7 @@ class Emulator final : public device::Device {
       in_other_orders = rehearse(
           launch, [&](const device::Launch& trial) { return job_for(trial, kernel); }, observers_[0]);
     }
-    device::LaunchReport report = run_grid(job_for(launch, kernel), observers_);
+    device::LaunchReport report = run_and_estimate(launch, kernel);
     add_new_findings(report.findings, in_other_orders);
     return report;
   }
@@ -112,7 +113,16 @@ class Emulator final : public device::Device {
     Program program;
     std::optional<std::vector<uint32_t>> written_pointers;
     uint32_t rehearsals = 0;
+    EstimateMemo memo;
   };
+
+  device::LaunchReport run_and_estimate(device::Launch launch, Kernel& kernel) {
+    const bool known = kernel.memo.covers(launch);
+    if (known) launch.speeds.reset();
+    device::LaunchReport report = run_grid(job_for(launch, kernel), observers_);
+    known ? kernel.memo.fill_in(report) : kernel.memo.learn(launch, report);
+    return report;
+  }
 
   void relocate() {
     for (size_t i = 0; i < variables_.size(); ++i) {

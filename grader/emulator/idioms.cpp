@@ -124,10 +124,24 @@ std::vector<bool> find_flag_uses(const ptx::Function& function) {
   return uses;
 }
 
+bool has_polling_loop(const ptx::Function& function) {
+  const auto polls = [](const ptx::Instruction& i) {
+    return may_poll(i) || (i.opcode == "ld" && (i.has("acquire") || i.has("relaxed")));
+  };
+  if (std::none_of(function.body.begin(), function.body.end(), polls)) return false;
+  const std::vector<bool> decides_loop = loop_deciders(function);
+  for (size_t at = 0; at < function.body.size(); ++at) {
+    const ptx::Instruction& poll = function.body[at];
+    if (polls(poll) && (writes_any(poll, decides_loop) || (poll.opcode == "ld" && polls_for_block(function, at))))
+      return true;
+  }
+  return false;
+}
+
 }  // namespace
 
 Idioms find_idioms(const ptx::Function& function) {
-  Idioms idioms{find_flag_uses(function), std::vector<bool>(function.registers.size())};
+  Idioms idioms{find_flag_uses(function), std::vector<bool>(function.registers.size()), has_polling_loop(function)};
   for (const ptx::Instruction& swap : function.body) {
     if (swap.opcode == "atom" && swap.has("cas") && swap.operands.size() > 2 && swap.operands[2].kind == Kind::reg) {
       idioms.is_guess[swap.operands[2].index] = true;

@@ -13,6 +13,8 @@ struct Idioms {
   /// For each register, whether it is the expected value of a compare-and-swap. A load into one is only a first guess:
   /// the swap checks it.
   std::vector<bool> is_guess;
+  /// Some loop goes round until an atomic, or a volatile or atomic load, gives what it waits for.
+  bool polls = false;
 };
 
 Idioms find_idioms(const ptx::Function& function);

@@ -1,5 +1,5 @@
 emulator_sources = files(
-  'builder.cpp', 'builder_operands.cpp', 'emulator.cpp', 'findings.cpp', 'grid.cpp',
+  'builder.cpp', 'builder_operands.cpp', 'emulator.cpp', 'estimate_memo.cpp', 'findings.cpp', 'grid.cpp',
   'idioms.cpp', 'linker.cpp', 'memory.cpp', 'possible_writes.cpp', 'program.cpp', 'registers.cpp',
   'rehearsal.cpp', 'schedule.cpp', 'snapshot.cpp',
   'ops/bulk_copy.cpp', 'ops/opcodes.cpp', 'ops/printf.cpp', 'ops/system_calls.cpp',

@@ -105,6 +105,7 @@ struct Program {
   /// Some result may depend on the order in which blocks run, even without a race.
   bool order_matters = false;
   bool synchronises = false;  ///< It has atomics, fences or volatile accesses.
+  bool polls = false;         ///< As Idioms has it.
   bool allocates = false;     ///< It calls malloc or free, which cannot be undone.
 };
 

@@ -184,6 +184,12 @@ void Evidence::add_counts(const Call& call, const CaseRun& run) {
     return;
   }
   CountedCase& emulated = counted.at(gpu_counted_++);
+  if (std::any_of(emulated.launches.begin(), emulated.launches.end(),
+                  [](auto& launch) { return launch->report.polls; })) {
+    unmeasured.push_back(
+        {call.name, "a kernel waits on a flag or a lock, and how often it tries on a GPU depends on timing"});
+    return;
+  }
   const std::optional<record::Launches> merged = record::merge_hardware(emulated.launches, run.call.launches);
   CountedCase measured = emulated;
   if (merged) measured.launches = *merged;

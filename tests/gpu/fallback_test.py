@@ -51,6 +51,16 @@ class FallbackTest(FolderTest):
         self.assertEqual(check_named(result, "coalesced-loads")["status"], "fail")
         self.assertRegex(text, "262,144.*131,072")
 
+    def test_a_kernel_that_polls_is_graded_on_the_emulators_counts(self) -> None:
+        text = reference_solution(LAB).read_text().replace("__global__", "__device__ volatile int busy;\n__global__")
+        polling = self.save(
+            "polling.cu", text.replace("  if (record <", "  while (id == 0 && busy != 0) {}\n  if (record <")
+        )
+        done = self.warplab("wasteful", "check", LAB, polling, "--backend", "gpu", "--json", "-")
+        result = json.loads(done.stdout)
+        self.assertEqual((result["backend"], check_named(result, "coalesced-loads")["status"]), ("emulator", "pass"))
+        self.assertIn("waits on a flag or a lock", " ".join(result["notes"]))
+
     def test_a_newer_card_runs_code_compiled_for_itself(self) -> None:
         for gpu in ("sm_100", "sm_120"):
             with self.subTest(gpu):

@@ -59,6 +59,7 @@ class NewLab(FolderTest):
 
     def test_a_lab_may_ask_for_c_linkage(self) -> None:
         self.edit("labs/my-lab/my-lab.hpp", "void run_my_lab", 'extern "C" void run_my_lab')
+        self.edit("solutions/my-lab/my-lab.cu", '#include "my-lab.hpp"', "")
         self.assertIn(
             'Put `extern "C"` before it', check_named(check(str(self.lab), self.solution), "build")["message"]
         )

@@ -1,4 +1,6 @@
 // Launches whose counts and bounds follow from their text, small enough to run at once.
+#include <string>
+
 #include "timing.cuh"
 
 __global__ void copy(const float4* in, float4* out) { out[thread_index()] = in[thread_index()]; }
@@ -49,7 +51,7 @@ __global__ void from_a_queue(const float4* in, float4* out, int* next, int piece
 }
 
 int main() {
-  constexpr int n = 1 << 20;
+  constexpr int n = 1 << 22;
   const float4* in = zeroed_array<float4>(n);
   float* out = zeroed_array<float>(4 * n);
   copy<<<n / 256, 256>>>(in, (float4*)out), named("copy", "large");
@@ -59,6 +61,8 @@ int main() {
   multiply_adds<<<264, 512>>>((double*)out, 0.5, 501), named("sums", "double");
   fixed_count<<<4, 32>>>(out, 0.5f), named("sums", "fixed");
   odd_lanes_loop<<<4, 64>>>(out, 100), named("sums", "odd-lanes");
+  for (int i = 0; i < 40; ++i)
+    multiply_adds<<<4, 32>>>(out, 0.5f, i < 30 ? 400 : 4000), named("repeated", std::to_string(i).c_str());
   one_address<<<64, 256>>>(out), named("atomics", "float");
   under_a_lock<<<256, 1>>>(zeroed_array<int>(1), out), named("atomics", "lock");
 }

@@ -44,13 +44,19 @@ class SmallLaunches(FolderTest):
         self.assertEqual({name: self.h100[name]["bound"] for name in bounds}, bounds)
 
     def test_a_copy_reads_its_input_once(self):
-        self.assertAlmostEqual(self.h100["copy/large"]["dram_read_bytes"] / 2**24, 1, delta=0.02)
-        self.assertEqual(self.h100["copy/large"]["l2_write_sectors"], 2**24 / 32)
+        self.assertAlmostEqual(self.h100["copy/large"]["dram_read_bytes"] / 2**26, 1, delta=0.02)
+        self.assertEqual(self.h100["copy/large"]["l2_write_sectors"], 2**26 / 32)
 
     def test_blocks_share_the_work_in_a_queue(self):
         self.assertAlmostEqual(
             self.h100["copy/from-a-queue"]["time_us"] / self.h100["copy/large"]["time_us"], 1.5, delta=0.6
         )
+
+    def test_a_long_run_of_launches_does_not_hide_a_change(self):
+        times = [self.h100[f"repeated/{i}"]["time_us"] for i in range(40)]
+        self.assertEqual(set(times[:30]), {times[0]})
+        self.assertGreater(times[39], 3 * times[0])
+        self.assertAlmostEqual(times[30] / times[39], 1, delta=0.3)
 
     def test_blocks_hold_a_lock_one_after_another(self):
         self.assertGreater(self.h100["atomics/lock"]["time_us"], 256 * 0.3)
