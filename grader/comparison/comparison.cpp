@@ -106,7 +106,7 @@ std::string explanation_of(const Version& version, const Version& fastest) {
   if (factor < 1.1)
     return version.estimated ? "Within a tenth of the fastest, which is too close for an estimate to call."
                              : "Within a tenth of the fastest.";
-  const std::string lead = warplab::format("Takes {} as long as the fastest.", times(factor));
+  std::string lead = warplab::format("Takes {} as long as the fastest.", times(factor));
   if (!version.totals.estimate) return lead;
   const Bound bound = version.totals.estimate->bound;
   return warplab::format("{} It is bound by {}{}.", lead, device::name_of(bound).words,

@@ -22,7 +22,7 @@ std::string bench_sentence(const grading::BenchCase& call) {
 
 std::string bench_details(const grading::BenchCase& call, const Sources& sources, const Terminal& terminal) {
   if (!call.totals.estimate) return "";
-  const std::string out = estimate_text(*call.totals.estimate, terminal);
+  std::string out = estimate_text(*call.totals.estimate, terminal);
   if (!call.diagnoses.empty()) return out + diagnoses_text(call.diagnoses, call.card, sources, terminal);
   if (call.where.line == 0) return out;
   return out + '\n' + quote_text(call.where, sources, terminal) + terminal.wrap("This line takes the most time.", 4);

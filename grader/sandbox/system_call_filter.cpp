@@ -68,7 +68,8 @@ Rules program_rules(uint64_t exec_password) {
   rules.add(allow, {"getpid", "gettid", "getrandom", "uname", "futex", "sched_yield", "sched_getaffinity"});
   rules.add(allow, {"prlimit64"}, {equals(0, 0), equals(2, 0)});
   rules.add(allow, {"rt_sigaction", "rt_sigprocmask", "rt_sigreturn", "sigaltstack"});
-  // abort(), raise() and pthread_cancel() signal the process itself. Other signals can then only have come from outside.
+  // abort(), raise() and pthread_cancel() signal the process itself. Other signals can then only have come from
+  // outside.
   for (const int signal : {SIGABRT, SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, __SIGRTMIN}) {
     rules.add(allow, {"tgkill"}, {equals(0, own_process), equals(2, signal)});
     rules.add(allow, {"kill"}, {equals(0, own_process), equals(1, signal)});

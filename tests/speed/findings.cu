@@ -1,14 +1,14 @@
 // Pairs of kernels that do one job, of which the first has a fault that its counts of sectors do not show.
 #include <cstdio>
 
-#define SUM(name, step)                                 \
-  __global__ void name(const float* in, float* out) {   \
-    __shared__ float s[256];                            \
-    unsigned t = threadIdx.x;                           \
-    s[t] = in[blockIdx.x * 256 + t];                    \
-    __syncthreads();                                    \
-    step;                                               \
-    if (t == 0) out[blockIdx.x] = s[0];                 \
+#define SUM(name, step)                               \
+  __global__ void name(const float* in, float* out) { \
+    __shared__ float s[256];                          \
+    unsigned t = threadIdx.x;                         \
+    s[t] = in[blockIdx.x * 256 + t];                  \
+    __syncthreads();                                  \
+    step;                                             \
+    if (t == 0) out[blockIdx.x] = s[0];               \
   }
 SUM(sum_modulo, for (unsigned d = 1; d < blockDim.x; d *= 2, __syncthreads()) if (t % (2 * d) == 0) s[t] += s[t + d])
 SUM(sum_sequential, for (unsigned d = blockDim.x / 2; d > 0; d /= 2, __syncthreads()) if (t < d) s[t] += s[t + d])

@@ -57,7 +57,8 @@ const Op* start_copy(Warp& warp, const Op& op, Mask lanes) {
   if (whole)
     read(warp, memory.resolve(warp, op.index + 2, from, op.immediate, whole, nullptr), whole, staging.bytes.data());
   take(whole, 0, width);
-  for (uint32_t offset = 0; const Mask part = longer_than(offset) & ~whole; ++offset) {
+  for (uint32_t offset = 0; (longer_than(offset) & ~whole) != 0; ++offset) {
+    const Mask part = longer_than(offset) & ~whole;
     gather<1>(warp, memory.resolve(warp, op.index + 3, from, op.immediate + offset, part, nullptr), part,
               staging.bytes.data());
     take(part, offset, 1);

@@ -65,9 +65,11 @@ uint32_t multiply_24(T a, T b) {
   return static_cast<uint32_t>(multiply_wide<T>(low_24(a), low_24(b)) >> kShift);
 }
 
-int32_t saturate(int64_t value) { return static_cast<int32_t>(std::clamp<int64_t>(value, INT32_MIN, INT32_MAX)); }
-int32_t add_saturated(int32_t a, int32_t b) { return saturate(int64_t{a} + b); }
-int32_t subtract_saturated(int32_t a, int32_t b) { return saturate(int64_t{a} - b); }
+int32_t clamped_to_32_bits(int64_t value) {
+  return static_cast<int32_t>(std::clamp<int64_t>(value, INT32_MIN, INT32_MAX));
+}
+int32_t add_saturated(int32_t a, int32_t b) { return clamped_to_32_bits(int64_t{a} + b); }
+int32_t subtract_saturated(int32_t a, int32_t b) { return clamped_to_32_bits(int64_t{a} - b); }
 
 template <class U>
 U add_with_carry(U a, U b, uint32_t carry) {
