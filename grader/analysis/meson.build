@@ -2,12 +2,15 @@
 lane_args = ['-fno-strict-aliasing', '-ffp-contract=off', '-fno-math-errno', '-fno-trapping-math']
 lane_options = get_option('b_sanitize') == 'none' ? ['optimization=3'] : []
 
+# A library is one large file, in which GCC would stop inlining too soon.
+inlining = cpp.get_id() == 'gcc' ? ['--param=large-unit-insns=200000'] : []
+
 # The code that works on whole warps is built once for each of these.
 instruction_sets = {'portable': []}
 options_of_set = {'portable': lane_options}
 if host_machine.cpu_family() == 'x86_64' and get_option('b_sanitize') == 'none'
   # Few x86 processors lack AVX2, so there the portable build is worth less of the compiler's time.
-  instruction_sets = {'portable': ['-ftree-vectorize'], 'avx2': ['-march=x86-64-v3']}
+  instruction_sets = {'portable': ['-ftree-vectorize'], 'avx2': ['-march=x86-64-v3'] + inlining}
   options_of_set = {'portable': ['optimization=1'], 'avx2': lane_options}
 endif
 

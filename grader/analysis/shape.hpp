@@ -9,6 +9,14 @@
 
 namespace warplab::analysis {
 
+/// Asks the processor for the 128 bytes that lie `distance` on. In a tiled kernel the next block wants those, and the
+/// processor cannot tell, as the warps in between go to other rows.
+inline void prefetch_after(const void* here, size_t distance) {
+  const uintptr_t next = reinterpret_cast<uintptr_t>(here) + distance;
+  __builtin_prefetch(reinterpret_cast<const void*>(next), 0, 2);
+  __builtin_prefetch(reinterpret_cast<const void*>(next + 64), 0, 2);
+}
+
 /// Neighbouring active lanes whose addresses follow one another or, if `repeated`, are all the same.
 struct Run {
   uint8_t lane = 0, lanes = 0;
@@ -52,8 +60,13 @@ struct Shape {
         std::memcpy(&actual, addresses + lane, sizeof actual);
         differences |= actual ^ expected;
       }
+#ifdef __AVX2__
+      using Four [[gnu::vector_size(32)]] = long long;
+      return __builtin_ia32_ptestz256(Four(differences), Four(differences));
+#else
       for (int lane = 0; lane < 8; ++lane) difference |= differences[lane];
       return difference == 0;
+#endif
     }
     if (linear) {
       A expected = base;

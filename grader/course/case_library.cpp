@@ -37,6 +37,12 @@ void on_crash(int signal) {
   }
   landing->signal = signal;
   landing->depth = backtrace(landing->calls.data(), kMostCalls);
+  // This handler returns to the kernel's trampoline. After that comes the faulting instruction itself, which is no
+  // call.
+  for (int i = 1; i < landing->depth; ++i) {
+    if (landing->calls[i - 1] == __builtin_return_address(0))
+      landing->calls[i] = static_cast<char*>(landing->calls[i]) + 1;
+  }
   siglongjmp(landing->place, 1);
 }
 
@@ -125,8 +131,6 @@ void CaseLibrary::run(const std::string& doing, Complaint& complaint, const std:
                         : here.signal == SIGABRT ? "it aborted, as a failed assertion does"
                                                  : "it crashed, perhaps on an index outside an array";
     complaint.calls.assign(here.calls.begin(), here.calls.begin() + here.depth);
-    // After this handler and the kernel's trampoline comes the faulting instruction itself, which is no call.
-    if (here.depth > 2) complaint.calls[2] = static_cast<char*>(complaint.calls[2]) + 1;
   }
   if (complaint.message.empty()) return;
   throw Error(warplab::format("{}: {}: {}. This is a mistake in the lab, so there is no grade.",

@@ -13,10 +13,12 @@ Builder::Builder(Linkage& linkage, uint32_t function, ptx::Rewritten rewritten)
       function_index_(function),
       function_(std::move(rewritten.function)),
       rewrites_(std::move(rewritten.rewrites)),
-      read_(function_.registers.size()) {
+      read_(function_.registers.size()),
+      writers_(function_.registers.size()) {
   for (const ptx::Type type : function_.registers) draft_.register_bytes.push_back(slot_bytes(type));
   for (size_t i = 0; i < function_.body.size(); ++i) {
     for (const uint32_t reg : function_.body[i].registers_read()) read_[reg] = true;
+    for (const uint32_t reg : function_.body[i].registers_written()) ++writers_[reg];
     if (rewrites_[i].fused_multiply >= 0) factors_[rewrites_[i].fused_multiply];
   }
   program().polls |= idioms_.polls;
@@ -72,6 +74,7 @@ Code Builder::build() {
     if (meeting[block] != ptx::kNoBlock && graph.blocks[block].successors.size() > 1) is_join[meeting[block]] = true;
   }
 
+  if (function_.is_kernel && graph.blocks[0].predecessors.empty()) end_of_entry_ = graph.blocks[0].end;
   std::vector<int64_t> first_op;
   for (position_ = 0; position_ < function_.body.size(); ++position_) {
     first_op.push_back(static_cast<int64_t>(code_.ops.size()));

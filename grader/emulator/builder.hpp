@@ -69,6 +69,9 @@ class Builder {
   /// A constant that each launch fills from its arguments; `offset` counts from the parameter's start.
   Slot argument(uint32_t variable, int64_t offset, ptx::Type type);
   Slot carry_flag();
+  /// Lets a register be another name for a constant, in place of a move. That takes a register that is written once,
+  /// before the kernel's first branch, as its arguments are. False if the move is needed.
+  bool stands_for(Slot to, Slot from);
   /// The elements of a `{vector}` operand, or the operand itself if `length` is 1.
   std::span<const ptx::Operand> elements(size_t i, uint32_t length) const;
   StackVariable stack_variable(const ptx::Operand& operand) const;
@@ -114,6 +117,9 @@ class Builder {
   const Idioms idioms_ = find_idioms(function_);
   std::vector<StackVariable> stack_;  ///< For each of the function's variables.
   std::vector<bool> read_;            ///< For each of its registers.
+  std::vector<uint32_t> writers_;     ///< Likewise: how many instructions write it.
+  std::map<uint32_t, Slot> constant_of_;
+  size_t end_of_entry_ = 0;  ///< The instructions before this one run once, for every thread.
   std::map<size_t, std::vector<Slot>> factors_;
   std::map<uint32_t, std::vector<Slot>> halves_;
   std::optional<Slot> carry_;

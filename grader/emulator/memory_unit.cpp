@@ -42,7 +42,7 @@ template <class A>
 
 }  // namespace
 
-MemoryUnit::MemoryUnit(Runner& runner, const Job& job) : runner_(runner), job_(job), states_(job.sites.size()) {}
+MemoryUnit::MemoryUnit(Runner& runner, const Job& job) : runner_(runner), job_(job), states_(job.sites.size() + 1) {}
 
 [[gnu::always_inline]] inline std::byte* MemoryUnit::Window::bytes(const Warp& warp, Address address) const {
   return (region ? region->data : warp.block().shared() + buffer->origin) + (address - begin);
@@ -73,6 +73,7 @@ template <class A>
   }
   const analysis::Buffer& buffer = *state.window.buffer;
   std::byte* bytes = state.window.bytes(warp, base);
+  if (sizeof(A) == sizeof(Address) && shape.linear) analysis::prefetch_after(bytes, device::kLineBytes);
   const Access access{index, site, buffer, shape, base, bytes, incoming};
   analysis::Observers& observers = runner_.observers;
   if (buffer.space == Space::constant) [[unlikely]] {
@@ -88,6 +89,10 @@ template <class A>
 Target MemoryUnit::resolve(Warp& warp, uint32_t index, const std::byte* addresses, int64_t offset, Mask lanes,
                            const std::byte* incoming) {
   SiteState& state = states_[index] ? *states_[index] : state_of(index);
+  // The warps' registers have pushed the sites out of the cache since the last warp was here, and the next is likely.
+  const auto next = reinterpret_cast<uintptr_t>(states_[index + 1].get());
+  for (uintptr_t line = 0; line < 3; ++line)
+    __builtin_prefetch(reinterpret_cast<void*>(next + line * sizeof(CacheLine)));
   if (state.site.wide_address) {
     return resolve(warp, index, state, reinterpret_cast<const uint64_t*>(addresses), offset, lanes, incoming);
   }

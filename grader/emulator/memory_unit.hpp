@@ -59,7 +59,7 @@ class MemoryUnit {
   };
 
   /// What the usual request needs comes first, to lie in few cache lines.
-  struct SiteState {
+  struct alignas(CacheLine) SiteState {
     AccessSite site;
     Window window;  ///< Where the last request went.
     analysis::Shape shape;
@@ -84,7 +84,7 @@ class MemoryUnit {
 
   Runner& runner_;
   const Job& job_;
-  std::vector<std::unique_ptr<SiteState>> states_;
+  std::vector<std::unique_ptr<SiteState>> states_;  ///< By site, and an empty one after the last.
   analysis::Shape scratch_;
 };
 

@@ -61,6 +61,7 @@ struct CallSite {
 struct Code {
   std::vector<Op> ops;
   std::vector<ptx::Location> locations;  ///< For each op.
+  uint32_t skipped_moves = 0;            ///< Instructions at its start that need no op, and are paid for all the same.
   uint32_t register_bytes = 0;
   uint32_t stack_bytes = 0;
   std::vector<StackVariable> stack_variables;  ///< Local arrays first.

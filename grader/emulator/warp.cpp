@@ -43,6 +43,8 @@ void Warp::start() {
   joins_.clear();
   if (!pending_copies.empty()) pending_copies.clear();
   Frame& frame = open_frame(block_->kernel(), nullptr, threads_);
+  runner_->work_left -= frame.code->skipped_moves;
+  runner_->thread_instructions += uint64_t{frame.code->skipped_moves} * std::popcount(threads_);
   strands_.push_back({frame.code->ops.data(), &frame, threads_});
 }
 

@@ -6,7 +6,7 @@ namespace warplab::analysis {
 bool Counts::begin(const Context& context) {
   scene_ = &context.scene;
   instructions_.clear();
-  instructions_.resize(2 * scene_->sites.size());
+  instructions_.resize(2 * scene_->sites.size() + 2);
   return true;
 }
 
@@ -46,7 +46,7 @@ void Counts::merge(Counts& other) {
 
 void Counts::report(device::LaunchReport& report) {
   device::Counters counters;
-  for (size_t i = 0; i < instructions_.size(); ++i) {
+  for (size_t i = 0; i < 2 * scene_->sites.size(); ++i) {
     const AccessSite& instruction = scene_->sites[i / 2];
     for (auto& [key, tally] : instructions_[i].tallies) {
       device::Site& site = report.sites.emplace_back(tally.site());

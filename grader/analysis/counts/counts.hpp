@@ -22,6 +22,7 @@ class Counts final : public Observer {
 
   [[gnu::always_inline]] void request(const Access& request) override {
     const Instruction& instruction = instructions_[place_of(request)];
+    __builtin_prefetch(instructions_[place_of(request) + 2].tally);
     if (instruction.buffer != &request.buffer ||
         !instruction.tally->add_repeat(request.shape, request.address, request.site.rewrite.requests)) {
       add(request);
@@ -46,7 +47,7 @@ class Counts final : public Observer {
   const Scene* scene_ = nullptr;
   const RunningBlock* block_ = nullptr;
   uint32_t warp_ = 0;
-  std::vector<Instruction> instructions_;
+  std::vector<Instruction> instructions_;  ///< By `place_of`, with two empty ones after the last.
 };
 
 }  // namespace warplab::analysis

@@ -75,6 +75,7 @@ class Checker {
 
   /// The common shapes get loops of a fixed length.
   bool check_run(Run run) {
+    if (run.lanes == kWarpSize && !shared_) prefetch_after(first_ + first_cell(0), sizeof(Tag) * kWarpSize);
     if (run.lanes == kWarpSize && lane_shift_ == 0) return check_cells(first_cell(0), kWarpSize, 0, 0);
     if (run.lanes == kWarpSize && lane_shift_ == 1) return check_cells(first_cell(0), 2 * kWarpSize, 0, 1);
     if (run.lanes == kWarpSize && lane_shift_ == 2) return check_cells(first_cell(0), 4 * kWarpSize, 0, 2);
