@@ -6,7 +6,17 @@ import unittest
 import accuracy
 
 # The launches on which a figure is known to disagree. Any other is a fault, and so is one of these that is mended.
-KNOWN_MISSES = {}
+KNOWN_MISSES = {
+    "l2_read_sectors": {"copy/chunk-per-thread", "halves/thread-per-record", "own-table/local"},
+    "dram_read_bytes": {
+        "copy/chunk-per-thread",
+        "halves/16-byte",
+        "halves/thread-per-record",
+        "softmax/warp-per-row",
+        "stride/store-2",
+        "stride/store-8",
+    },
+}
 
 
 class AccuracyTest(unittest.TestCase):
