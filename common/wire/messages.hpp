@@ -47,6 +47,7 @@ enum class Op : uint32_t {
   ask_guards,
   touched,
   lost_output,
+  blas,
   order,
   fault,
 };
@@ -107,12 +108,14 @@ struct DeviceAttribute : Call<Op::device_attribute, Number> {
   uint64_t attribute;  ///< A cudaDeviceAttr.
 };
 
-enum class Memory : uint64_t { host, device, managed, pinned, mapped };
+/// `registered` is the copy that kernels use of memory that was given to cudaHostRegister.
+enum class Memory : uint64_t { host, device, managed, pinned, mapped, registered };
 
 /// Answers with the address. Where the program may not share memory, pinned memory is 0: it must allocate its own.
 struct Allocate : Call<Op::allocate, Number> {
   Memory kind;
   uint64_t size;
+  uint64_t original = 0;  ///< Of `registered` memory: where the program has it.
 };
 
 /// Answers 1 if this is pinned memory that the program allocated itself.
@@ -122,10 +125,17 @@ struct Release : Call<Op::release, Number> {
 };
 
 struct Stream {
+  enum class Role : uint8_t {
+    plain,
+    branch,   ///< It stands for a chain of a graph's nodes.
+    capture,  ///< The work is going into a graph. It is checked, and not carried out.
+  };
   uint16_t number = 0;
-  uint16_t non_blocking = 0;  ///< 1 if it was made with cudaStreamNonBlocking.
+  uint8_t non_blocking = 0;  ///< 1 if it was made with cudaStreamNonBlocking.
+  Role role = Role::plain;
 
   bool is_legacy() const { return number == 0; }
+  bool only_checks() const { return role == Role::capture; }
 };
 
 /// Something that orders work on streams. There is no reply, and it does not count as a runtime call. The first is sent
@@ -178,7 +188,7 @@ struct DescribePointer : Call<Op::describe_pointer, Memory> {
 struct SymbolFacts {
   uint64_t address, size;
 };
-/// The payload is its name in the PTX. For a managed variable, the address is that of its copy in the arena.
+/// The payload is its name, as for FindKernel. For a managed variable, the address is that of its copy in the arena.
 struct FindSymbol : Call<Op::find_symbol, SymbolFacts> {
   uint64_t managed;
 };
@@ -192,7 +202,8 @@ struct BadSymbolCopy : Call<Op::bad_symbol_copy> {
 struct Parameter {
   uint32_t offset, size;
 };
-/// The payload is its name in the PTX. Answers with its number, and a payload of Parameters.
+/// The payload is its name in the PTX, followed by `@2` if it is in the program's module 2, say, and not in module 0.
+/// Answers with its number, and a payload of Parameters.
 struct FindKernel : Call<Op::find_kernel, Number> {};
 
 struct KernelFacts {

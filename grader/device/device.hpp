@@ -12,7 +12,16 @@
 
 namespace warplab::device {
 
-/// The device code of one compiled file, and how to run it.
+/// One CUDA file of a program that has several, or that is compiled with -rdc.
+struct Unit {
+  /// Files that were linked on the device are all in module 0. Any other is a module of its own, whose names no other
+  /// file sees: ptx/units.hpp says how they are kept apart.
+  uint32_t module = 0;
+  uint32_t lines_before = 0;  ///< In Image::ptx.
+  std::vector<std::byte> cubin;
+};
+
+/// The device code of a program, and how to run it.
 struct Image {
   std::string ptx;
   /// A GPU runs it. The emulator runs the PTX and counts as this says; without it, as the PTX is written.
@@ -21,6 +30,8 @@ struct Image {
   bool poison = false;
   uint64_t memory_limit = UINT64_MAX;  ///< Bytes allocated at once, `__device__` variables included.
   uint32_t threads = 1;                ///< Cores that the emulator may use. Reports do not depend on it.
+  /// If there are any, `ptx` is theirs one after another, and `cubin` is that of module 0.
+  std::vector<Unit> units;
 };
 
 /// What fresh memory holds under Image::poison. As floats of any width, these bytes are a NaN.
