@@ -13,7 +13,7 @@
 namespace warplab::device {
 
 /// One CUDA file of a program that has several, or that is compiled with -rdc.
-struct Unit {
+struct ImageUnit {
   /// Files that were linked on the device are all in module 0. Any other is a module of its own, whose names no other
   /// file sees: ptx/units.hpp says how they are kept apart.
   uint32_t module = 0;
@@ -31,7 +31,7 @@ struct Image {
   uint64_t memory_limit = UINT64_MAX;  ///< Bytes allocated at once, `__device__` variables included.
   uint32_t threads = 1;                ///< Cores that the emulator may use. Reports do not depend on it.
   /// If there are any, `ptx` is theirs one after another, and `cubin` is that of module 0.
-  std::vector<Unit> units;
+  std::vector<ImageUnit> units;
 };
 
 /// What fresh memory holds under Image::poison. As floats of any width, these bytes are a NaN.
