@@ -48,6 +48,10 @@ enum class Op : uint32_t {
   touched,
   lost_output,
   blas,
+  allocate_array,
+  bad_array_copy,
+  create_texture,
+  destroy_texture,
   order,
   fault,
 };

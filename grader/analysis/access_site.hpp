@@ -28,7 +28,10 @@ struct AccessSite {
   bool bulk = false;                ///< The copy engine does it, and the hardware's counters miss it altogether.
   ptx::Type type = ptx::Type::b32;  ///< For an atomic, as is the next.
   uint8_t operation = 0;
-  bool swaps = false;  ///< It is an exchange or a compare-and-swap.
+  bool swaps = false;          ///< It is an exchange or a compare-and-swap.
+  bool texel = false;          ///< It goes through a texture or a surface.
+  bool fetches = false;        ///< Through a texture, whose cache does not see the launch's own writes.
+  bool further_texel = false;  ///< The same instruction has just read another, to filter or to gather.
   ptx::Rewrite rewrite;
   ptx::Location where;
 

@@ -91,6 +91,12 @@ class Worker::Connection final : public device::Device {
   }
   void set(device::Address to, std::byte value, uint64_t size) override { call(&device::Remote::set, to, value, size); }
   bool take_written(device::Address first_byte) override { return call(&device::Remote::take_written, first_byte); }
+  uint64_t create_texture(const device::Texture& texture) override {
+    return call(&device::Remote::create_texture, texture);
+  }
+  void destroy_texture(uint64_t handle) override {
+    if (remote->usable()) call(&device::Remote::destroy_texture, handle);
+  }
 
   device::LaunchReport launch(const device::Launch& launch) override {
     remote->set_launch_deadline(deadline);

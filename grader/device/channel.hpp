@@ -26,6 +26,8 @@ enum class Tag : uint32_t {
   copy,
   set,
   take_written,
+  create_texture,
+  destroy_texture,
   launch,
   start_recording,
   stop_recording,

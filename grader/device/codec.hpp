@@ -13,6 +13,7 @@
 
 #include "common/error.hpp"
 #include "grader/device/launch_report.hpp"
+#include "grader/device/texture.hpp"
 #include "grader/device/worker_setup.hpp"
 
 /// Plain structs as bytes, member by member. Both ends are the same build, so there is no version and no byte order.
@@ -26,6 +27,8 @@ constexpr Reach last(Reach) { return Reach::blocks; }
 constexpr Order::Sequence last(Order::Sequence) { return Order::Sequence::shuffled; }
 constexpr Outcome last(Outcome) { return Outcome::timeout; }
 constexpr Bound last(Bound) { return Bound::launch; }
+constexpr TexelFormat::Kind last(TexelFormat::Kind) { return TexelFormat::Kind::floating; }
+constexpr Texels::Storage last(Texels::Storage) { return Texels::Storage::pitched; }
 constexpr Obstacle last(Obstacle) { return Obstacle::wrong_counts; }
 
 /// Every pattern of its bytes is a value.

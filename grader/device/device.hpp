@@ -9,6 +9,7 @@
 
 #include "grader/device/launch.hpp"
 #include "grader/device/launch_report.hpp"
+#include "grader/device/texture.hpp"
 
 namespace warplab::device {
 
@@ -94,6 +95,10 @@ class Device {
 
   /// False only if nothing has written to the allocation since this was last asked, which saves reading it back.
   virtual bool take_written(Address first_byte) = 0;
+
+  /// The handle that kernels know it by, or 0 if out of memory. It starts in an allocation, and may run past its end.
+  virtual uint64_t create_texture(const Texture& texture) = 0;
+  virtual void destroy_texture(uint64_t handle) = 0;
 
   /// Runs a kernel to its end.
   virtual LaunchReport launch(const Launch& launch) = 0;

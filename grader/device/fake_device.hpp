@@ -35,6 +35,8 @@ class FakeDevice final : public Device {
   void copy(Address to, Address from, uint64_t size) override { std::copy_n(range(from, size), size, range(to, size)); }
   void set(Address to, std::byte value, uint64_t size) override { std::fill_n(range(to, size), size, value); }
   bool take_written(Address) override { return std::exchange(written_, false); }
+  uint64_t create_texture(const Texture& texture) override { return texture.texels.bytes(); }
+  void destroy_texture(uint64_t handle) override { range(handle, 1); }
   LaunchReport launch(const Launch& launch) override { return on_launch_(launch); }
 
  private:

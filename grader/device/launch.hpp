@@ -46,6 +46,8 @@ struct Launch {
   Order order;
   /// If the launch is small and its order could matter, first try other orders for the hazards that they show.
   bool rehearse = false;
+  /// For a lab's limits: textures and surfaces count as the global loads and stores that would reach the same texels.
+  bool texels_count_as_global = false;
 };
 
 }  // namespace warplab::device

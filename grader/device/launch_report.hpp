@@ -150,7 +150,8 @@ struct LaunchReport {
   uint64_t blocks_run = 0, work = 0, thread_instructions = 0;
   std::vector<LineCost> lines;
   std::optional<Estimate> estimate;  ///< If the launch came with a card's speeds.
-  Counters bulk_copies;              ///< Their part of `counters`. A GPU's counters do not see them.
+  /// The part of `counters` that a GPU's do not see: bulk copies, and texels that count as global memory.
+  Counters bulk_copies;
   /// The kernel has atomics, fences or volatile accesses, so other orders are worth trying.
   bool synchronises = false;
   /// A loop of the kernel polls a flag or tries a lock. How often it goes round on a card is a matter of timing.

@@ -117,6 +117,12 @@ bool Remote::take_written(Address first_byte) {
   return decode<bool>(link_->call(Tag::take_written, encode(first_byte)));
 }
 
+uint64_t Remote::create_texture(const Texture& texture) {
+  return decode<uint64_t>(link_->call(Tag::create_texture, encode(texture)));
+}
+
+void Remote::destroy_texture(uint64_t handle) { link_->call(Tag::destroy_texture, encode(handle)); }
+
 LaunchReport Remote::launch(const Launch& launch) {
   link_->hello();  // A slow start is not the kernel's timeout.
   try {

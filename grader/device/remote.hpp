@@ -38,6 +38,8 @@ class Remote final : public Device, public Stopwatch {
   void copy(Address to, Address from, uint64_t size) override;
   void set(Address to, std::byte value, uint64_t size) override;
   bool take_written(Address first_byte) override;
+  uint64_t create_texture(const Texture& texture) override;
+  void destroy_texture(uint64_t handle) override;
   LaunchReport launch(const Launch& launch) override;
 
   void start_recording() override;

@@ -55,9 +55,11 @@ class Server {
       case Tag::load: return encode(device().load(decode<Image>(request)));
       case Tag::allocate: return encode(allocate(decode<Allocation>(request)));
       case Tag::take_written: return encode(device().take_written(decode<Address>(request)));
+      case Tag::create_texture: return encode(device().create_texture(decode<Texture>(request)));
       case Tag::launch: return encode(device().launch(decode<Launch>(request)));
       case Tag::time_recording: return encode(stopwatch().time_recording(decode<uint64_t>(request)));
       case Tag::release: device().release(decode<Address>(request)); break;
+      case Tag::destroy_texture: device().destroy_texture(decode<uint64_t>(request)); break;
       case Tag::upload: upload(decode<Transfer>(request)); break;
       case Tag::download: download(decode<Transfer>(request)); break;
       case Tag::copy: copy(decode<Transfer>(request)); break;

@@ -84,6 +84,9 @@ class Emulator final : public device::Device {
     return !region || !region->storage || std::exchange(region->written, false);
   }
 
+  uint64_t create_texture(const device::Texture& texture) override { return memory_.textures.add(texture); }
+  void destroy_texture(uint64_t handle) override { memory_.textures.remove(handle); }
+
   device::LaunchReport launch(const device::Launch& launch) override {
     Kernel& kernel = prepare(launch.kernel);
     const ptx::Function& function = module_.functions[kernel.program.kernel];

@@ -12,6 +12,7 @@
 #include "grader/analysis/zero_pages.hpp"
 #include "grader/device/device.hpp"
 #include "grader/emulator/address_map.hpp"
+#include "grader/emulator/textures/texture_table.hpp"
 
 namespace warplab::emulator {
 
@@ -64,6 +65,8 @@ class Memory {
 
   /// What undefined bytes hold.
   std::byte fresh() const { return fresh_; }
+
+  TextureTable textures;
 
  private:
   Address next_address(uint64_t size);

@@ -58,6 +58,7 @@ std::optional<device::Module> Gpu::load(const device::Image& image) {
   grading_ = image.poison;
   recording_ = false;
   recorded_.clear();
+  textures_.reset();
   memory_.reset();
   retire_module();
   kernels_.clear();
@@ -95,17 +96,36 @@ GpuMemory& Gpu::memory() {
 }
 
 std::optional<Address> Gpu::allocate(const device::Allocation& allocation) { return memory().allocate(allocation); }
-void Gpu::release(Address first_byte) { memory().release(first_byte); }
+
+// What a recorded launch may use stays until the next load.
+void Gpu::release(Address first_byte) {
+  if (textures_ && !memory().keeps_released()) textures_->forget(first_byte);
+  memory().release(first_byte);
+}
+
+uint64_t Gpu::create_texture(const device::Texture& texture) {
+  return (textures_ ? *textures_ : textures_.emplace(driver_)).create(texture);
+}
+
+void Gpu::destroy_texture(uint64_t handle) {
+  if (textures_ && !memory().keeps_released()) textures_->destroy(handle);
+}
 
 void Gpu::upload(Address to, std::span<const std::byte> from) {
+  if (textures_) textures_->before_write(to);
   driver_.check(driver_.cuMemcpy(to, address_of(from.data()), from.size()), "receive data");
 }
 
 void Gpu::download(std::span<std::byte> to, Address from) {
+  if (textures_) textures_->before_read(from);
   driver_.check(driver_.cuMemcpy(address_of(to.data()), from, to.size()), "return data");
 }
 
 void Gpu::copy(Address to, Address from, uint64_t size) {
+  if (textures_) {
+    textures_->before_read(from);
+    textures_->before_write(to);
+  }
   driver_.check(run([=, this] { return driver_.cuMemcpyAsync(to, from, size, nullptr); }), "copy memory");
 }
 
@@ -179,6 +199,7 @@ CUresult Gpu::run_plain(const Step& step, const CapturedStream& output, device::
 
 device::LaunchReport Gpu::launch(const device::Launch& launch) {
   const Step step = prepare(launch);
+  if (textures_) textures_->before_launch();
   if (recording_) ++recorded_launches_;
 
   device::LaunchReport report;

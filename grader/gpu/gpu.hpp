@@ -11,6 +11,7 @@
 #include "grader/gpu/captured_stream.hpp"
 #include "grader/gpu/driver.hpp"
 #include "grader/gpu/gpu_memory.hpp"
+#include "grader/gpu/gpu_textures.hpp"
 #include "grader/gpu/profiler.hpp"
 
 namespace warplab::gpu {
@@ -35,6 +36,8 @@ class Gpu final : public device::Device, public device::Stopwatch {
   void copy(device::Address to, device::Address from, uint64_t size) override;
   void set(device::Address to, std::byte value, uint64_t size) override;
   bool take_written(device::Address /*first_byte*/) override { return true; }
+  uint64_t create_texture(const device::Texture& texture) override;
+  void destroy_texture(uint64_t handle) override;
   device::LaunchReport launch(const device::Launch& launch) override;
 
   void start_recording() override;
@@ -64,6 +67,7 @@ class Gpu final : public device::Device, public device::Stopwatch {
   uint64_t loaded_bytes_ = 0;  ///< Code and variables, of the module and the retired ones.
   std::map<std::string, LoadedKernel> kernels_;
   std::optional<GpuMemory> memory_;
+  std::optional<GpuTextures> textures_;  ///< From the first that is made.
   bool grading_ = false;
   bool recording_ = false;
   std::vector<Step> recorded_;

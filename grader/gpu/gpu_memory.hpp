@@ -23,6 +23,7 @@ class GpuMemory {
 
   /// From now on released memory stays on the card, so that earlier launches can be replayed.
   void keep_released() { keeping_ = true; }
+  bool keeps_released() const { return keeping_; }
 
  private:
   struct Block {

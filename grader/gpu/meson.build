@@ -1,7 +1,7 @@
 # Only CUDA's headers: the driver and CUPTI are loaded at run time.
 gpu_lib = static_library('gpu',
-  'captured_stream.cpp', 'cupti.cpp', 'driver.cpp', 'gpu.cpp', 'gpu_lock.cpp', 'gpu_memory.cpp', 'known_answer.cpp',
-  'library.cpp', 'metrics.cpp', 'profiler.cpp', 'start.cpp', 'timing.cpp',
+  'captured_stream.cpp', 'cupti.cpp', 'driver.cpp', 'gpu.cpp', 'gpu_lock.cpp', 'gpu_memory.cpp', 'gpu_textures.cpp',
+  'known_answer.cpp', 'library.cpp', 'metrics.cpp', 'profiler.cpp', 'start.cpp', 'timing.cpp',
   override_options: briefly_run,
   dependencies: [device_dep, cuda_headers_dep],
 )

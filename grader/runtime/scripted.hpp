@@ -71,6 +71,13 @@ class StrictDevice final : public device::Device {
   }
   void set(device::Address to, std::byte /*value*/, uint64_t size) override { touch(to, size); }
   bool take_written(device::Address /*first_byte*/) override { return true; }
+  uint64_t create_texture(const device::Texture& texture) override {
+    touch(texture.texels.first, texture.texels.storage == device::Texels::Storage::array ? texture.texels.bytes() : 1);
+    return ++textures_;
+  }
+  void destroy_texture(uint64_t handle) override {
+    if (handle - 1 >= textures_) std::abort();
+  }
 
   device::LaunchReport launch(const device::Launch& launch) override {
     const uint64_t threads = launch.block.volume();
@@ -88,6 +95,7 @@ class StrictDevice final : public device::Device {
   }
 
   char secret_;
+  uint64_t textures_ = 0;
   std::map<device::Address, uint64_t> sizes_;
   device::Address next_ = 0;
 };

@@ -21,6 +21,8 @@ class PretendGpu final : public Device, public Stopwatch {
   void copy(Address to, Address from, uint64_t size) override { inner_->copy(to, from, size); }
   void set(Address to, std::byte value, uint64_t size) override { inner_->set(to, value, size); }
   bool take_written(Address /*first_byte*/) override { return true; }
+  uint64_t create_texture(const Texture& texture) override { return inner_->create_texture(texture); }
+  void destroy_texture(uint64_t handle) override { inner_->destroy_texture(handle); }
 
   LaunchReport launch(const Launch& launch) override {
     if (kind_ == "faulting") return {.outcome = Outcome::fault, .message = "The card objected.", .cuda_error = 700};
