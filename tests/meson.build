@@ -17,6 +17,7 @@ subdir('classroom')
 subdir('release1')
 subdir('study')
 subdir('pages')
+subdir('editors')
 
 test('structure', python, args: files('structure_test.py'), env: test_env, suite: 'structure')
 test('launcher', python, args: files('launcher_test.py'), suite: 'structure')

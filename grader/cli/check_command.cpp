@@ -1,11 +1,13 @@
 #include "grader/cli/check_command.hpp"
 
 #include "common/files.hpp"
+#include "common/format.hpp"
 #include "grader/cli/check.hpp"
 #include "grader/cli/destinations.hpp"
 #include "grader/cli/options.hpp"
 #include "grader/cli/study/workspace.hpp"
 #include "grader/report/check.hpp"
+#include "grader/report/gcc_format.hpp"
 
 namespace warplab::cli {
 namespace {
@@ -16,6 +18,10 @@ void write_reports(const Arguments& arguments, const grading::Result& result) {
   if (!takes_standard_output(arguments, kReports)) {
     const report::Terminal terminal = report::Terminal::of(1);
     terminal.print(report::check_text(result, terminal));
+  }
+  if (for_editor(arguments)) {
+    write_report("-", report::check_gcc(result));
+    report::Terminal::of(2).print(warplab::format("{}: {}/{}\n", result.lab, result.score, result.max_score));
   }
   if (arguments.has("--json")) write_report(arguments.text("--json"), report::check_json(result));
   if (arguments.has("--html")) write_report(arguments.text("--html"), report::check_html(result));
@@ -49,6 +55,7 @@ Command check_command() {
                   device_option(),
                   json_option(),
                   html_option(),
+                  format_option(),
                   {"--junit", "Write the result as JUnit XML; - is standard output", Takes::file},
                   {"--seed", "Seeds the inputs; by default it comes from the file's text", Takes::number},
                   {.name = "--points",

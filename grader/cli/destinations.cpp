@@ -21,9 +21,12 @@ bool is_source(const fs::path& file) {
 
 }  // namespace
 
+bool for_editor(const Arguments& arguments) { return arguments.has("--format") && arguments.text("--format") == "gcc"; }
+
 void refuse_bad_destinations(const Arguments& arguments, const std::vector<std::string>& options,
                              const fs::path& input) {
   std::map<fs::path, std::string> taken;
+  if (for_editor(arguments)) taken.emplace("-", "--format gcc");
   for (const std::string& option : options) {
     if (!arguments.has(option)) continue;
     const fs::path file = arguments.text(option);
@@ -46,7 +49,8 @@ void refuse_bad_destinations(const Arguments& arguments, const std::vector<std::
 }
 
 bool takes_standard_output(const Arguments& arguments, const std::vector<std::string>& options) {
-  return std::any_of(options.begin(), options.end(), [&](const auto& option) { return arguments.text(option) == "-"; });
+  return for_editor(arguments) ||
+         std::any_of(options.begin(), options.end(), [&](const auto& option) { return arguments.text(option) == "-"; });
 }
 
 void write_report(const std::string& destination, std::string_view report) {

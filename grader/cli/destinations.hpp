@@ -10,6 +10,9 @@
 /// Where --json, --html and their like send a report: a file, or "-" for standard output.
 namespace warplab::cli {
 
+/// Whether `--format gcc` was given. Its findings then have standard output to themselves.
+bool for_editor(const Arguments& arguments);
+
 /// Throws Error if one of `options` names a folder, source code, the command's `input`, or the same place as another.
 /// Call it before any work is done, and before `check LAB --json mine.cu` can overwrite somebody's evening.
 void refuse_bad_destinations(const Arguments& arguments, const std::vector<std::string>& options,

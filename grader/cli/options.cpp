@@ -42,4 +42,11 @@ Option html_option() {
   return {.name = "--html", .help = "Write the result as one web page; - is standard output", .takes = Takes::file};
 }
 
+Option format_option() {
+  return {.name = "--format",
+          .help = "How findings are printed; gcc is file:line:column: error: text, for an editor",
+          .choices = {"text", "gcc"},
+          .fallback = "text"};
+}
+
 }  // namespace warplab::cli

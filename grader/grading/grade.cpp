@@ -169,6 +169,7 @@ Result grade(const course::Lab& lab, const toolchain::Source& source, backend::B
     result.backend = backend.choice().name();
   } else {
     result.ptx_hash = ptx_hash(built.program.compiled.ptx);
+    result.image = built.program.image();
     const Trial trial{lab, cases, card, options.on_progress, result.seed};
     Evidence evidence;
     Clock::time_point phase = Clock::now();

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "grader/course/lab.hpp"
-#include "grader/device/launch_report.hpp"
+#include "grader/device/device.hpp"
 #include "grader/diagnosis/diagnosis.hpp"
 #include "grader/record/run.hpp"
 #include "grader/record/totals.hpp"
@@ -194,6 +194,7 @@ struct Result {
   std::vector<Picture> pictures;  ///< Of the largest case with any that failed, or else of the largest.
   std::string pictured_case;
   ToleranceUse tolerance_use;
+  device::Image image;  ///< The PTX and machine code for the modelled card. Empty if there is no build.
 
   // What an appeal needs.
   uint64_t seed = 0;

@@ -159,6 +159,7 @@ Profile profile(Request request) {
     note_lost_counts(result);
   }
   result.reviews = diagnosis::review_kernels(result);
+  result.image = program.image();
   result.file = source.main.path;
   result.backend = std::move(choice);
   result.notes.insert(result.notes.end(), request.flags.notes.begin(), request.flags.notes.end());

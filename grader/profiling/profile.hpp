@@ -28,6 +28,7 @@ struct Profile : record::Run {
   std::vector<std::string> notes;
   std::string unsupported;  ///< If not empty, what we lack and stopped the program at; the exit status is then 2.
   int exit_status = 0;      ///< The program's, or 128 plus the signal that ended it.
+  device::Image image;      ///< Its PTX and machine code.
 };
 
 struct ProfileOptions {

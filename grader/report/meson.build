@@ -4,7 +4,7 @@ report_lib = static_library('report',
   'html_parts.cpp', 'json.cpp', 'json_parts.cpp', 'junit.cpp', 'metrics.cpp', 'page.cpp', 'profile_csv.cpp',
   'profile_html.cpp', 'profile_summary.cpp', 'profile_text.cpp', 'progress.cpp', 'request_figure.cpp', 'sources.cpp',
   'svg.cpp', 'table.cpp', 'template.cpp', 'terminal.cpp', 'text_parts.cpp', 'text_pictures.cpp', 'words.cpp',
-  'picture_html.cpp',
+  'picture_html.cpp', 'compiler_remarks.cpp', 'gcc_format.cpp',
   override_options: briefly_run,
   dependencies: [comparison_dep, profiling_dep, json_dep, cpp.find_library('nettle', static: true)],
 )

@@ -12,6 +12,7 @@
 #include "grader/cli/destinations.hpp"
 #include "grader/cli/options.hpp"
 #include "grader/cli/profile/nvcc_flags.hpp"
+#include "grader/report/gcc_format.hpp"
 #include "grader/report/profile.hpp"
 #include "grader/report/progress.hpp"
 
@@ -47,10 +48,15 @@ profiling::Request request_from(const Arguments& arguments) {
   return request;
 }
 
-profiling::Profile profile_with_progress(profiling::Request request) {
+profiling::Profile profile_with_progress(profiling::Request request, bool for_editor) {
   const report::Terminal screen = report::Terminal::of(STDERR_FILENO);
   std::optional<report::Progress> progress;
   request.on_compiler_output = [&](const std::string& text) { screen.print(text); };
+  if (for_editor) {
+    request.on_compiler_output = [file = request.file](const std::string& text) {
+      write_report("-", report::compiler_gcc(text, file));
+    };
+  }
   request.on_stage = [&](const std::string& stage) {
     progress.reset();
     if (!stage.empty()) progress.emplace(stage, screen);
@@ -74,10 +80,14 @@ int run(const Arguments& arguments) {
   }
   const profiling::Request request = request_from(arguments);
   const std::vector<report::Metric> metrics = report::parse_metrics(arguments.all("--metrics"));
-  const profiling::Profile result = profile_with_progress(request);
+  const profiling::Profile result = profile_with_progress(request, for_editor(arguments));
 
   const auto terminal = report::Terminal::of(request.options.output_to_stderr ? STDERR_FILENO : STDOUT_FILENO);
-  if (!arguments.has("--quiet")) {
+  if (for_editor(arguments)) {
+    write_report("-", report::profile_gcc(result));
+    for (const std::string& note : result.notes) terminal.print(terminal.wrap("warplab: " + printable(note)));
+  }
+  if (!arguments.has("--quiet") && !for_editor(arguments)) {
     terminal.print(report::profile_text(result, metrics, terminal));
   } else if (!result.unsupported.empty()) {
     report::Terminal::of(STDERR_FILENO).print("warplab: " + result.unsupported + "\n");
@@ -105,6 +115,7 @@ std::vector<Command> profile_commands() {
               json_option(),
               {.name = "--csv", .help = "Write a row for each launch; - is standard output", .takes = Takes::file},
               html_option(),
+              format_option(),
               {.name = "--quiet", .help = "Print only what the program prints", .takes = Takes::nothing},
               {.name = "--metrics", .help = "Figures to show: ours, Nsight Compute's or nvprof's", .repeats = true},
               {.name = "--list-metrics", .help = "List the names that --metrics takes", .takes = Takes::nothing},
