@@ -22,7 +22,7 @@ namespace warplab::cli {
 
 Command root_command() {
   Command root{.name = "warplab",
-               .summary = "CUDA memory labs, graded on exact hardware counters, with or without a GPU.",
+               .summary = "CUDA labs, graded on exact hardware counters, with or without a GPU.",
                .options = {labs_option()},
                .run = welcome,
                .subcommands = {check_command()}};

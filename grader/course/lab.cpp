@@ -11,6 +11,19 @@
 #include "grader/course/expression.hpp"
 
 namespace warplab::course {
+namespace {
+
+/// Turns `order = 3  # was 1` back into `order = 1`, so that a lab which has only moved keeps its hash.
+std::string in_former_place(std::string manifest) {
+  constexpr std::string_view kKey = "\norder = ", kFormerly = "  # was ";
+  const size_t key = manifest.find(kKey);
+  if (key == std::string::npos) return manifest;
+  const size_t value = key + kKey.size(), remark = manifest.find(kFormerly, value);
+  if (remark < manifest.find('\n', value)) manifest.erase(value, remark + kFormerly.size() - value);
+  return manifest;
+}
+
+}  // namespace
 
 std::string CaseSpec::name() const {
   if (hidden) return "a hidden case";
@@ -79,7 +92,8 @@ std::string content_hash(const Lab& lab) {
   std::vector<std::string> parts;
   for (const fs::path& file : files) {
     const std::string bytes = read_file(file);
-    parts.push_back(decode_text(bytes).value_or(bytes));
+    const std::string text = decode_text(bytes).value_or(bytes);
+    parts.push_back(file == lab.manifest() ? in_former_place(text) : text);
   }
   for (const fs::path& file : lab.further_files()) {
     parts.insert(parts.end(), {file.lexically_relative(lab.folder).string(), sha256(read_file(file))});

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import subprocess
 import tempfile
@@ -14,7 +15,11 @@ from typing import Any
 CHECKOUT = Path(__file__).resolve().parents[2]
 WARPLAB = Path(os.environ.get("WARPLAB", CHECKOUT / "build/grader/cli/warplab")).resolve()
 TIMEOUT_SECONDS = 600
-LABS = sorted(manifest.parent.name for manifest in CHECKOUT.glob("labs/*/lab.toml"))
+ORDER = {
+    manifest.parent.name: int(re.findall(r"^order = (\d+)", manifest.read_text(), re.M)[0])
+    for manifest in CHECKOUT.glob("labs/*/lab.toml")
+}
+LABS = sorted(ORDER, key=ORDER.__getitem__)
 
 
 class ResultWithReasons(unittest.TextTestResult):

@@ -59,10 +59,24 @@ std::string next_steps(const Workspace& workspace, const Terminal& terminal) {
          step_table(steps, terminal);
 }
 
+/// A folder from `init` holds the labs of the release that wrote it. A course's own folder is its instructor's choice.
+std::string newer_labs(const Workspace& workspace, const Terminal& terminal) {
+  const std::optional<fs::path>& own = workspace.catalog().own_folder();
+  const std::vector<course::Lab> labs = workspace.catalog().labs();
+  if (!own || !std::all_of(labs.begin(), labs.end(), [](const course::Lab& lab) { return lab.bundled; })) return "";
+  const size_t more = workspace.catalog().names().size() - labs.size();
+  if (more == 0) return "";
+  const std::string command = terminal.paint(Tone::accent, typed("init ") + shown(own->parent_path()));
+  return "\n" + terminal.wrap(warplab::format("This folder lacks {} of warplab's. {} adds what is missing, and "
+                                              "keeps your files and scores.",
+                                              counted(more, "lab"), command));
+}
+
 int list(const Arguments& arguments) {
   const Workspace workspace(catalog_for(arguments));
   const Terminal terminal = Terminal::of(1);
-  terminal.print(lab_table(workspace, terminal, true) + "\n" + next_steps(workspace, terminal));
+  terminal.print(lab_table(workspace, terminal, true) + newer_labs(workspace, terminal) + "\n" +
+                 next_steps(workspace, terminal));
   return kSuccess;
 }
 
@@ -103,9 +117,9 @@ Command list_command() {
 int say_what_is_next(const Arguments& arguments) {
   const Workspace workspace(catalog_for(arguments));
   const Terminal terminal = Terminal::of(1);
-  std::string text = terminal.wrap(warplab::format("{} {}: CUDA memory labs, with or without a GPU.",
+  std::string text = terminal.wrap(warplab::format("{} {}: a CUDA course, with or without a GPU.",
                                                    terminal.paint(Tone::strong, "warplab"), layout::version()));
-  if (workspace.has_own_labs()) text += "\n" + lab_table(workspace, terminal);
+  if (workspace.has_own_labs()) text += "\n" + lab_table(workspace, terminal) + newer_labs(workspace, terminal);
   text += "\n" + next_steps(workspace, terminal) + "\n";
   terminal.print(text + step_table({{typed("doctor"), "checks this machine"}, {typed("--help"), "lists every command"}},
                                    terminal));
