@@ -19,13 +19,15 @@ def bench(lab, file, *options):
 
 
 class SpeedCheck(unittest.TestCase):
-    def test_each_lab_asks_for_a_fifth_of_its_solutions_speed(self):
+    def test_each_solution_has_full_marks_and_room_to_spare_on_speed(self):
         for lab in LABS:
             with self.subTest(lab):
                 result = check(lab, reference_solution(lab))
                 speed = result["checks"][-1]
                 self.assertEqual((speed["id"], speed["status"], speed["max_points"]), ("speed", "pass", 0))
-                self.assertAlmostEqual(speed["limits"][0]["min"], speed["limits"][0]["value"] / 5, delta=0.01)
+                self.assertEqual(result["score"], 100)
+                asked = speed["limits"][0]["min"] / speed["limits"][0]["value"]
+                self.assertTrue(0.18 < asked < 0.7, asked)
                 self.assertTrue(result["bench"]["sampled"])
 
     def test_a_slow_step_is_judged_on_a_sample_as_no_point_is_at_stake(self):

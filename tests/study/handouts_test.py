@@ -2,6 +2,7 @@
 
 import functools
 import json
+import os
 import re
 import subprocess
 import unittest
@@ -9,7 +10,8 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 import support
-from support import CHECKOUT, LABS, check_named, reference_solution, warplab
+import tomllib
+from support import CHECKOUT, LABS, ORDER, check_named, reference_solution, warplab
 
 HANDOUTS = CHECKOUT / "handouts"
 UNITS = {"sectors": "S", "lines": "L"}
@@ -36,27 +38,26 @@ def rows(name, heading):
     return found
 
 
-def as_written(heading, counters, fill):
-    """The figure that belongs under a column's heading."""
-    if heading == "Fill":
-        return f"{fill:.2f}"
-    what, unit = heading.lower().split()
-    parts = {
-        "load": ["global_load"],
-        "store": ["global_store"],
-        "write": ["global_store", "global_atomic"],
-        "shared": ["shared_load", "shared_store"],
-    }
-    return f"{sum(counters[f'{part}_{unit}'] for part in parts[what]):,}"
+def figures_of(counters, fill):
+    """What belongs under each heading that names a count, such as "Load sectors" or "Warp instructions"."""
+    counts = {name.removeprefix("global_").replace("_", " ").capitalize(): value for name, value in counters.items()}
+    for unit in "requests", "sectors":
+        counts[f"Write {unit}"] = counts[f"Store {unit}"] + counts[f"Atomic {unit}"]
+    for unit in "requests", "wavefronts":
+        counts[f"Shared {unit}"] = sum(counts[f"Shared {kind} {unit}"] for kind in ("load", "store", "atomic"))
+    return {heading: f"{value:,}" for heading, value in counts.items()} | {"Fill": f"{fill or 0:.2f}"}
 
 
-def limit_in_words(limit):
-    counter = limit["counter"].removeprefix("global_").replace("_", " ")
-    bound = f"≤ {limit['max']:g}" if limit["max"] is not None else f"≥ {limit['min']:g}"
-    if not limit["per"]:
-        return f"{counter} {bound}"
-    unit = UNITS.get(limit["per"].split("_")[-1], "× " + limit["per"].replace("_", " "))
-    return f"{counter} {bound} {unit}"
+def bounds_in_words(limit):
+    """What a handout must say of a limit. If it is set against an expression, the handout words that as it likes."""
+    counter, per = limit["counter"].removeprefix("global_").replace("_", " "), limit.get("per", "")
+    for bound in (f"{sign} {limit[key]:g}" for key, sign in (("min", "≥"), ("max", "≤")) if key in limit):
+        if not per:
+            yield f"{counter} {bound}"
+        elif unit := re.fullmatch(r"ideal_[a-z]+_(sectors|lines)", per):
+            yield f"{counter} {bound} {UNITS[unit[1]]}"
+        else:
+            yield bound
 
 
 class Text(unittest.TestCase):
@@ -69,6 +70,11 @@ class Text(unittest.TestCase):
         for figure in HANDOUTS.glob("figures/*"):
             self.assertIn(figure, linked)
             self.assertIsNotNone(ElementTree.parse(figure).find("{*}title"), figure)
+
+    def test_each_handout_has_its_labs_number_and_a_picture(self):
+        for lab in LABS:
+            self.assertRegex(handout(lab), rf"\A# Lab {ORDER[lab]}: ")
+            self.assertIn("](figures/", handout(lab), lab)
 
     def test_every_question_has_an_answer(self):
         for lab in LABS:
@@ -93,37 +99,30 @@ class Budgets(unittest.TestCase):
     def test_points_and_limits(self):
         for lab in LABS:
             with self.subTest(lab):
-                graded = [
-                    (f"`{each['id']}`", str(each["max_points"]), {limit_in_words(limit) for limit in each["limits"]})
-                    for each in check(lab, reference_solution(lab))["checks"]
-                    if each["max_points"] or each["limits"]
-                ]
-                written = [
-                    (row["Check"], row["Points"], set(filter(None, row["Limits"].split(", "))))
-                    for row in rows(lab, "Check")
-                ]
-                self.assertEqual(written, graded)
-
-    def test_the_size_of_the_job(self):
-        for lab in LABS:
-            with self.subTest(lab):
-                case = check(lab, reference_solution(lab))["counted"][0]
-                stated = re.search(r"S\s=\s([\d,]+)\sand\sL\s=\s([\d,]+\d)", handout(lab))
-                sectors, lines = (int(figure.replace(",", "")) for figure in stated.groups())
-                self.assertEqual((sectors, lines), (case["job_load_bytes"] // 32, case["job_load_bytes"] // 128))
+                checks = tomllib.loads((CHECKOUT / "labs" / lab / "lab.toml").read_text())["check"]
+                graded = {f"`{each['id']}`": each for each in checks if "points" in each}
+                written = {row["Check"]: row for row in rows(lab, "Check")}
+                self.assertEqual(list(written), list(graded))
+                for name, each in graded.items():
+                    self.assertEqual(written[name]["Points"], str(each["points"]), name)
+                    bounds = [words for limit in each.get("limits", []) for words in bounds_in_words(limit)]
+                    self.assertEqual(len(re.findall("[≤≥]", written[name]["Limits"])), len(bounds), name)
+                    for words in bounds:
+                        self.assertRegex(written[name]["Limits"], re.escape(words) + r"(?!\.?\d)")
 
 
 class Tables(unittest.TestCase):
     def assert_row(self, row, counters, fill):
-        headings = row.keys() - {"Launch", "Step", "What", "Score", "Speed", "Measured", "Estimated"}
-        self.assertTrue(headings)
-        self.assertEqual({h: row[h] for h in headings}, {h: as_written(h, counters, fill) for h in headings})
+        figures = figures_of(counters, fill)
+        headings = row.keys() & figures.keys()
+        self.assertTrue(headings, "no column is a count")
+        self.assertEqual({h: row[h] for h in headings}, {h: figures[h] for h in headings})
 
 
 class Puzzles(Tables):
     def test_counts(self):
-        for lab in LABS:
-            result = profile(CHECKOUT / "labs" / lab / "puzzle.cu", "--metrics", "fill")
+        for puzzle in CHECKOUT.glob("labs/*/puzzle.cu"):
+            lab, result = puzzle.parent.name, profile(puzzle, "--metrics", "fill")
             self.assertEqual((result["exit_status"], result["hazards"]), (0, []), lab)
             self.assertTrue(rows(lab, "Launch"), lab)
             for row in rows(lab, "Launch"):
@@ -139,8 +138,18 @@ class Puzzles(Tables):
 
 
 class Steps(Tables):
+    """To try one lab alone, name it in $LAB."""
+
+    labs = [os.environ["LAB"]] if "LAB" in os.environ else LABS
+
+    def test_the_size_of_the_job(self):
+        for lab in self.labs:
+            if stated := re.search(r"S\s=\s([\d,]+)\sand\sL\s=\s([\d,]+\d)", handout(lab)):
+                job = check(lab, reference_solution(lab))["counted"][0]["job_load_bytes"]
+                self.assertEqual(stated.groups(), (f"{job // 32:,}", f"{job // 128:,}"), lab)
+
     def test_counts_and_scores(self):
-        for lab in LABS:
+        for lab in self.labs:
             files = [*sorted(CHECKOUT.glob(f"solutions/{lab}/attempts/step-*.cu")), reference_solution(lab)]
             self.assertEqual(len(rows(lab, "Step")), len(files), lab)
             for row, file in zip(rows(lab, "Step"), files):

@@ -12,7 +12,7 @@ import termios
 import time
 import unittest
 
-from support import CHECKOUT, WARPLAB, FolderTest, warplab
+from support import CHECKOUT, LABS, WARPLAB, FolderTest, warplab
 
 SOLUTIONS = CHECKOUT / "solutions/offset-copy"
 PLAIN, REALIGNED = sorted(SOLUTIONS.glob("attempts/step-*.cu"))
@@ -28,6 +28,9 @@ class Student(FolderTest):
         self.environment = os.environ | {"WARPLAB_LABS": "", "WARPLAB_COMMAND": "", "CUDA_VISIBLE_DEVICES": ""}
         self.environment.update(LC_ALL="C.UTF-8", COLUMNS="80", TERM="xterm", NO_COLOR="1")
         self.warplab("init", self.home, cwd=self.folder)
+        # This student has finished the labs before offset-copy.
+        for lab in LABS[: LABS.index("offset-copy")]:
+            self.save(f"my labs/.warplab/progress/{lab}.json", '{"format": 1, "best": 100, "hints_shown": {}}')
 
     def warplab(self, *words, status=0, cwd=None, **environment):
         """Both streams, with lines joined, as wrapping may fall anywhere."""
@@ -69,6 +72,7 @@ class Folder(Student):
         self.assert_fits()
 
     def test_a_grade_survives_progress_that_cannot_be_saved(self):
+        shutil.rmtree(self.home / ".warplab", ignore_errors=True)
         (self.home / ".warplab").write_text("in the way")
         shutil.copy(SOLVED, self.file)
         self.assertIn("progress was not saved", self.warplab("check", "offset-copy"))
