@@ -28,6 +28,12 @@ class Audience {
   bool hears_local() const { return hears_local_; }
   bool hears_branches() const { return hears_branches_; }
 
+  bool only_count_loads_from(const Buffer& variable) {
+    return ((!(overrides(&T::access) || overrides(&T::request)) || !seat<T>().on ||
+             get<T>().only_counts_loads_from(variable)) &&
+            ...);
+  }
+
   void release(const Buffer& buffer) { (get<T>().release(buffer), ...); }
 
   /// Adds what others saw of other blocks of the same launch.

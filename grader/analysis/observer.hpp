@@ -89,6 +89,12 @@ class Observer {
   virtual void local_request(const Access& /*request*/) {}
   virtual void constant_request(const Access& /*request*/) {}
 
+  /// Loads from a tile are most of what a tiled kernel does. If every observer that listens to accesses or requests
+  /// says yes to this, then until the next switch or barrier the loads from this shared variable may go untold, so long
+  /// as each has the shape of its instruction's last. Their number is told before the instruction's next request.
+  virtual bool only_counts_loads_from(const Buffer& /*variable*/) const { return false; }
+  virtual void repeated_loads(uint32_t /*site*/, uint64_t /*times*/) {}
+
   virtual void barrier(const Barrier& /*barrier*/) {}
   /// `__syncwarp`. `whole_warp` if no other lane is left.
   virtual void sync_lanes(Mask /*lanes*/, bool /*whole_warp*/) {}

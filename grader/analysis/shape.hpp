@@ -2,10 +2,10 @@
 
 #include <array>
 #include <cstdint>
-#include <cstring>
 #include <span>
 
 #include "grader/analysis/access.hpp"
+#include "grader/analysis/chunk.hpp"
 
 namespace warplab::analysis {
 
@@ -38,6 +38,7 @@ struct Shape {
   uint8_t run_count = 0;
   std::array<Run, kWarpSize> run_list{};
   alignas(32) std::array<int64_t, kWarpSize> offsets{};  ///< 0 for inactive lanes.
+  std::array<uint32_t, kWarpSize> narrow_offsets{};      ///< Their low halves.
 
   std::span<const Run> runs() const { return {run_list.data(), run_count}; }
   /// Past this many runs it is quicker to go lane by lane.
@@ -46,42 +47,35 @@ struct Shape {
   int64_t offset_of(int lane) const { return linear ? int64_t{stride} * lane : offsets[lane]; }
 
   template <class A>
-  bool matches(const A* addresses, Mask mask) const {
+  [[gnu::always_inline]] bool matches(const A* addresses, Mask mask) const {
     if (mask != active) return false;
+    if (mask == kAllLanes) return matches_whole_warp(addresses);
     if (std::has_single_bit(mask)) return true;
-    const A base = addresses[first_lane(mask)];
-    A difference = 0;
-    if (linear && sizeof(A) == 4) {
-      // Spelt out, as the compiler would make the first eight addresses one by one.
-      using Eight [[gnu::vector_size(32)]] = uint32_t;
-      const auto step = static_cast<uint32_t>(stride);
-      Eight expected = Eight{0, 1, 2, 3, 4, 5, 6, 7} * step + static_cast<uint32_t>(base), differences{}, actual;
-      for (int lane = 0; lane < kWarpSize; lane += 8, expected += 8 * step) {
-        std::memcpy(&actual, addresses + lane, sizeof actual);
-        differences |= actual ^ expected;
-      }
-#ifdef __AVX2__
-      using Four [[gnu::vector_size(32)]] = long long;
-      return __builtin_ia32_ptestz256(Four(differences), Four(differences));
-#else
-      for (int lane = 0; lane < 8; ++lane) difference |= differences[lane];
-      return difference == 0;
-#endif
-    }
-    if (linear) {
-      A expected = base;
-      const auto step = static_cast<A>(stride);
-      for (int lane = 0; lane < kWarpSize; ++lane, expected += step) difference |= addresses[lane] ^ expected;
-      return difference == 0;
-    }
-    for (int lane = 0; lane < kWarpSize; ++lane) {
-      difference |= ((addresses[lane] - base) ^ static_cast<A>(offsets[lane])) & all_ones_if_active<A>(mask, lane);
-    }
-    return difference == 0;
+    return !differs<A>(addresses, addresses[first_lane(mask)],
+                       [=](int lane) { return Chunk<A>((chunk_at(&kLaneBitsAs<A>[lane]) & mask) != 0); });
+  }
+
+  /// The same, where it is known that all lanes are active in both.
+  template <class A>
+  [[gnu::always_inline]] bool matches_whole_warp(const A* addresses) const {
+    return !differs<A>(addresses, addresses[0], [](int) { return ~Chunk<A>{}; });
   }
 
   /// Takes the shape of these addresses. At least one lane is active.
   void assign(const Address* addresses, Mask mask, uint32_t bytes_a_lane);
+  void assign(const uint32_t* addresses, Mask mask, uint32_t bytes_a_lane);
+
+ private:
+  template <class A, class Counts>
+  [[gnu::always_inline]] bool differs(const A* addresses, A base, Counts counts) const {
+    const A* expected =
+        sizeof(A) == 4 ? reinterpret_cast<const A*>(narrow_offsets.data()) : reinterpret_cast<const A*>(offsets.data());
+    Chunk<A> differences{};
+    for (int lane = 0; lane < kWarpSize; lane += kInChunk<A>) {
+      differences |= ((chunk_at(addresses + lane) - base) ^ chunk_at(expected + lane)) & counts(lane);
+    }
+    return any(differences);
+  }
 };
 
 }  // namespace warplab::analysis

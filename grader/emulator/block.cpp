@@ -1,6 +1,7 @@
 #include "grader/emulator/block.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "common/format.hpp"
 #include "grader/analysis/observers.hpp"
@@ -11,6 +12,7 @@ namespace warplab::emulator {
 Block::Block(Runner& runner, uint32_t slot)
     : runner_(runner),
       kernel_(runner.job().program.functions.at(runner.job().program.kernel)),
+      registers_(kernel_.block_register_bytes / sizeof(CacheLine) + 1),
       shared_(runner.job().shared_bytes()),
       running_{.slot = slot} {
   const uint32_t count = runner.job().warps_per_block();
@@ -34,6 +36,12 @@ void Block::start(uint64_t turn) {
   for (Warp& warp : warps_) {
     if (!runner_.stopped()) warp.start();
   }
+  if (runner_.stopped()) return;
+  if (!std::exchange(has_run_, true)) {
+    warps_[0].work_out(kernel_.invariants[kByLaunch]);
+    for (Warp& warp : warps_) warp.work_out(kernel_.invariants[kByThread]);
+  }
+  warps_[0].work_out(kernel_.invariants[kByBlock]);
 }
 
 uint64_t Block::clock() const { return clock_origin_ - runner_.work_left; }
@@ -48,6 +56,7 @@ Block::Status Block::run() {
     for (Warp* warp : sequence_) {
       if (!warp->can_run()) continue;
       runner_.observers.tell([&](auto& observer) { observer.switch_to(running_, warp->index()); });
+      runner_.memory.ask_observers_again();
       warp->run();
       if (runner_.stopped()) return Status::waiting;
       spinning |= warp->status() == Warp::Status::spinning;
@@ -87,8 +96,7 @@ void Block::arrive(uint32_t barrier, uint32_t warp, bool waits) {
   open_if_complete(barriers_[barrier]);
 }
 
-void Block::open_if_complete(Barrier& barrier) {
-  if (barrier.threads == 0 && (live_warps_ & ~barrier.arrived) != 0) return;
+void Block::open_if_enough(Barrier& barrier) {
   const bool everyone = (live_warps_ & ~barrier.waiting) == 0;
   const auto arrived = static_cast<uint32_t>(std::popcount(barrier.arrived) * kWarpSize);
   const auto gone = static_cast<uint32_t>((warps_.size() - std::popcount(live_warps_)) * kWarpSize);
@@ -98,6 +106,7 @@ void Block::open_if_complete(Barrier& barrier) {
 
   const analysis::Barrier opened{barrier.arrived, barrier.waiting, everyone, barrier.only_reads_after};
   runner_.observers.tell([&](auto& observer) { observer.barrier(opened); });
+  runner_.memory.ask_observers_again();
   if (whole_block && exited_ != 0) runner_.findings.left_before_barrier(*this, barrier.where, exited_);
   for (const int index : Lanes(barrier.waiting)) {
     warps_[index].barrier_votes = barrier.votes;

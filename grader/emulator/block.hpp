@@ -43,6 +43,7 @@ class Block {
   void arrive(uint32_t barrier, uint32_t warp, bool waits);
 
   std::byte* shared() { return shared_.data(); }
+  const std::vector<CacheLine>& registers() const { return registers_; }
 
  private:
   struct Barrier {
@@ -52,11 +53,16 @@ class Block {
     bool only_reads_after = true;
   };
 
-  void open_if_complete(Barrier& barrier);
+  void open_if_complete(Barrier& barrier) {
+    if (barrier.threads != 0 || (live_warps_ & ~barrier.arrived) == 0) open_if_enough(barrier);
+  }
+  void open_if_enough(Barrier& barrier);
   void stop_deadlocked();
 
   Runner& runner_;
   const Code& kernel_;
+  std::vector<CacheLine> registers_;  ///< Those on which all its warps agree.
+  bool has_run_ = false;
   std::vector<Warp> warps_;
   std::vector<Warp*> sequence_;  ///< In which they run.
   std::vector<std::byte> shared_;

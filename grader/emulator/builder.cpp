@@ -4,6 +4,7 @@
 
 #include "grader/emulator/address_map.hpp"
 #include "grader/emulator/ops/translations.hpp"
+#include "grader/emulator/shortcuts.hpp"
 #include "grader/emulator/stack.hpp"
 
 namespace warplab::emulator {
@@ -13,12 +14,10 @@ Builder::Builder(Linkage& linkage, uint32_t function, ptx::Rewritten rewritten)
       function_index_(function),
       function_(std::move(rewritten.function)),
       rewrites_(std::move(rewritten.rewrites)),
-      read_(function_.registers.size()),
-      writers_(function_.registers.size()) {
+      read_(function_.registers.size()) {
   for (const ptx::Type type : function_.registers) draft_.register_bytes.push_back(slot_bytes(type));
   for (size_t i = 0; i < function_.body.size(); ++i) {
     for (const uint32_t reg : function_.body[i].registers_read()) read_[reg] = true;
-    for (const uint32_t reg : function_.body[i].registers_written()) ++writers_[reg];
     if (rewrites_[i].fused_multiply >= 0) factors_[rewrites_[i].fused_multiply];
   }
   program().polls |= idioms_.polls;
@@ -42,7 +41,8 @@ void Builder::emit_mark(bool after) {
   const auto& guard = instruction().guard;
   const bool branches =
       !after && guard && instruction().opcode == "bra" && function_.registers[guard->index] == ptx::Type::pred;
-  Op& op = branches ? emit(ops::pass_before_branch, {}, {guard->index * 2}) : emit(ops::pass, {}, {});
+  Op& op = branches ? emit(ops::pass_before_branch, {}, {guard->index * 2}, Effect::goes_on)
+                    : emit(ops::pass, {}, {}, Effect::goes_on);
   op.guard = kUnguarded;
   op.index = mark->second;
   op.work = 0;
@@ -74,19 +74,26 @@ Code Builder::build() {
     if (meeting[block] != ptx::kNoBlock && graph.blocks[block].successors.size() > 1) is_join[meeting[block]] = true;
   }
 
-  if (function_.is_kernel && graph.blocks[0].predecessors.empty()) end_of_entry_ = graph.blocks[0].end;
-  std::vector<int64_t> first_op;
+  std::vector<size_t> first_op;
   for (position_ = 0; position_ < function_.body.size(); ++position_) {
-    first_op.push_back(static_cast<int64_t>(code_.ops.size()));
+    first_op.push_back(code_.ops.size());
     const uint32_t block = graph.block_of[position_];
     if (is_join[block] && graph.blocks[block].begin == position_) emit_join();
     emit_mark(/*after=*/false);
     translate();
     emit_mark(/*after=*/true);
   }
+
+  const std::vector<uint32_t> undefined = undefined_registers(code_, draft_, graph);
+  if (function_.is_kernel) mark_invariants(code_, draft_, undefined);
+  put_first(undefined);
+  assign_registers(code_, draft_, graph);
+  const std::vector<int64_t> places = move_out_invariants(code_, draft_, graph);
+  link_straight_runs(code_, draft_);
+  const auto place_of = [&](size_t op) { return places[undefined.size() + op]; };
   for (const Jump& jump : jumps_) {
-    Op& op = code_.ops[jump.op];
-    const auto distance = [&](uint32_t to) { return static_cast<int32_t>(first_op[to] - jump.op); };
+    Op& op = code_.ops[place_of(jump.op)];
+    const auto distance = [&](uint32_t to) { return static_cast<int32_t>(place_of(first_op[to]) - place_of(jump.op)); };
     const uint32_t join = meeting[graph.block_of[jump.from]];
     op.index = join == ptx::kNoBlock || !is_join[join] ? 0 : distance(graph.blocks[join].begin);
     op.immediate = jump.table ? static_cast<int64_t>(program().jump_tables.size()) : distance(jump.targets[0]);
@@ -94,11 +101,14 @@ Code Builder::build() {
     std::vector<int32_t>& table = program().jump_tables.emplace_back();
     for (const uint32_t target : jump.targets) table.push_back(distance(target));
   }
+  return std::move(code_);
+}
 
-  // What a register holds before it is written must not depend on which block ran here last.
+// What a register holds before it is written must not depend on which block ran here last.
+void Builder::put_first(const std::vector<uint32_t>& undefined) {
   position_ = 0;
   const auto body_ops = static_cast<int64_t>(code_.ops.size());
-  for (const uint32_t reg : undefined_registers(code_, draft_, graph)) {
+  for (const uint32_t reg : undefined) {
     emit(ops::undefine, {reg * 2}, {}).immediate = draft_.register_bytes[reg];
     code_.ops.back().guard = kUnguarded;
   }
@@ -106,8 +116,6 @@ Code Builder::build() {
   move_to_front(code_.ops);
   move_to_front(code_.locations);
   move_to_front(draft_.uses);
-  assign_registers(code_, draft_, graph);
-  return std::move(code_);
 }
 
 void Builder::translate() {
@@ -128,10 +136,10 @@ void Builder::translate() {
     emit(ops::refuse, {}, {}).index = static_cast<uint32_t>(program().unsupported.size());
     program().unsupported.push_back(ops::name_for_refusal(*this));
   }
-  if (code_.ops.size() > ops_before) code_.ops[ops_before].is_instruction = true;
+  if (code_.ops.size() > ops_before) code_.ops[ops_before].instructions = 1;
 }
 
-Op& Builder::emit(Handler handler, const std::vector<Slot>& results, const std::vector<Slot>& sources) {
+Op& Builder::emit(Handler handler, const std::vector<Slot>& results, const std::vector<Slot>& sources, Effect effect) {
   Op op{.run = handler};
   require(results.size() + sources.size() <= op.slots.size());
   std::copy(sources.begin(), sources.end(), std::copy(results.begin(), results.end(), op.slots.begin()));
@@ -140,7 +148,7 @@ Op& Builder::emit(Handler handler, const std::vector<Slot>& results, const std::
     op.guard_negated = guard->negated;
   }
   draft_.uses.push_back({static_cast<uint8_t>(results.size()), static_cast<uint8_t>(results.size() + sources.size()),
-                         static_cast<uint32_t>(position_)});
+                         effect, static_cast<uint32_t>(position_)});
   code_.locations.push_back(instruction().where);
   return code_.ops.emplace_back(op);
 }

@@ -69,9 +69,6 @@ class Builder {
   /// A constant that each launch fills from its arguments; `offset` counts from the parameter's start.
   Slot argument(uint32_t variable, int64_t offset, ptx::Type type);
   Slot carry_flag();
-  /// Lets a register be another name for a constant, in place of a move. That takes a register that is written once,
-  /// before the kernel's first branch, as its arguments are. False if the move is needed.
-  bool stands_for(Slot to, Slot from);
   /// The elements of a `{vector}` operand, or the operand itself if `length` is 1.
   std::span<const ptx::Operand> elements(size_t i, uint32_t length) const;
   StackVariable stack_variable(const ptx::Operand& operand) const;
@@ -80,7 +77,8 @@ class Builder {
   std::span<const Slot> factors_of(size_t multiply, ptx::Type type);
   size_t position() const { return position_; }
 
-  Op& emit(Handler handler, const std::vector<Slot>& results, const std::vector<Slot>& sources);
+  Op& emit(Handler handler, const std::vector<Slot>& results, const std::vector<Slot>& sources,
+           Effect effect = Effect::any);
   /// Emits an op whose `immediate` is the distance to its label, and whose `index` is that to its join, or 0.
   void emit_branch(Handler handler, const ptx::Operand& label);
   /// The same, with `immediate` an index of Program::jump_tables.
@@ -106,6 +104,7 @@ class Builder {
   void take_stretches(ptx::Stretches stretches);
   void emit_mark(bool after);
   void translate();
+  void put_first(const std::vector<uint32_t>& undefined);
   Slot new_constant(ptx::Type type);
   Slot address_of(const ptx::Operand& symbol, ptx::Type type);
   Slot converted(Slot slot, ptx::Type from, ptx::Type to);
@@ -117,9 +116,6 @@ class Builder {
   const Idioms idioms_ = find_idioms(function_);
   std::vector<StackVariable> stack_;  ///< For each of the function's variables.
   std::vector<bool> read_;            ///< For each of its registers.
-  std::vector<uint32_t> writers_;     ///< Likewise: how many instructions write it.
-  std::map<uint32_t, Slot> constant_of_;
-  size_t end_of_entry_ = 0;  ///< The instructions before this one run once, for every thread.
   std::map<size_t, std::vector<Slot>> factors_;
   std::map<uint32_t, std::vector<Slot>> halves_;
   std::optional<Slot> carry_;

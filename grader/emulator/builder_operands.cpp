@@ -117,9 +117,7 @@ Slot Builder::source(const ptx::Operand& operand, Type type) {
   switch (operand.kind) {
     case Kind::reg: {
       require(function_.registers[operand.index] != Type::b128 && operand.value == 0);
-      const auto known = constant_of_.find(operand.index);
-      const Slot slot = converted(known == constant_of_.end() ? operand.index * 2 : known->second,
-                                  function_.registers[operand.index], type);
+      const Slot slot = converted(operand.index * 2, function_.registers[operand.index], type);
       require(!operand.negated || type == Type::pred);
       return operand.negated ? ops::emit_negation(*this, slot) : slot;
     }
@@ -136,16 +134,6 @@ Slot Builder::source(const ptx::Operand& operand, Type type) {
     }
     default: throw Unsupported{};
   }
-}
-
-bool Builder::stands_for(Slot to, Slot from) {
-  const uint32_t reg = to / 2;
-  if (from % 2 == 0 || position_ >= end_of_entry_ || instruction().guard || instruction().vector_length() > 1)
-    return false;
-  if (reg >= writers_.size() || writers_[reg] != 1 || function_.registers[reg] == Type::b128) return false;
-  constant_of_[reg] = from;
-  ++code_.skipped_moves;
-  return true;
 }
 
 Slot Builder::result(const ptx::Operand& operand, Type type) {

@@ -33,19 +33,29 @@ template <class A>
   return each;
 }
 
-template <class A>
-[[gnu::noinline]] void reshape(Shape& shape, const A* addresses, Mask lanes, uint32_t width) {
-  std::array<Address, kWarpSize> wide;
-  std::copy_n(addresses, kWarpSize, wide.begin());
-  shape.assign(wide.data(), lanes, width);
+/// Returns `use(addresses)`, with them as the site has them.
+template <class Use>
+auto with_addresses(const AccessSite& site, const std::byte* addresses, Use use) {
+  return site.wide_address ? use(reinterpret_cast<const uint64_t*>(addresses))
+                           : use(reinterpret_cast<const uint32_t*>(addresses));
+}
+
+/// Lets the compiler leave out what observers do for other kinds of access.
+template <Space kSpace, bool kLoads>
+[[gnu::always_inline]] inline const Access& known(const Access& access) {
+  if (access.buffer.space != kSpace || (access.site.kind == AccessKind::load) != kLoads) __builtin_unreachable();
+  return access;
 }
 
 }  // namespace
 
-MemoryUnit::MemoryUnit(Runner& runner, const Job& job) : runner_(runner), job_(job), states_(job.sites.size() + 1) {}
+MemoryUnit::MemoryUnit(Runner& runner, const Job& job)
+    : runner_(runner), job_(job), tracks_(job.sites.size()), states_(job.sites.size()) {
+  for (uint32_t site = 0; site < tracks_.size(); ++site) tracks_[site].index = site;
+}
 
 [[gnu::always_inline]] inline std::byte* MemoryUnit::Window::bytes(const Warp& warp, Address address) const {
-  return (region ? region->data : warp.block().shared() + buffer->origin) + (address - begin);
+  return (region ? region->data : warp.shared() + buffer->origin) + (address - begin);
 }
 
 [[gnu::always_inline]] inline void MemoryUnit::tell_of_request(const Access& request) {
@@ -57,77 +67,153 @@ MemoryUnit::MemoryUnit(Runner& runner, const Job& job) : runner_(runner), job_(j
   });
 }
 
-template <class A>
-[[gnu::always_inline]] inline Target MemoryUnit::resolve(Warp& warp, uint32_t index, SiteState& state,
-                                                         const A* addresses, int64_t offset, Mask lanes,
-                                                         const std::byte* incoming) {
-  const AccessSite& site = state.site;
-  const Shape& shape = state.shape;
-  if (!shape.matches(addresses, lanes)) reshape(state.shape, addresses, lanes, site.width);
-  runner_.work_left -= kWorkOfRequest + kWorkOfRun * shape.run_count;
+template <class A, Space kSpace, bool kLoads>
+Target MemoryUnit::follow_track(Track& track, Warp& warp, const std::byte* addresses, int64_t offset, Mask lanes,
+                                const std::byte* incoming) {
+  const A* each = reinterpret_cast<const A*>(addresses);
+  const Shape& shape = *track.shape;
+  const uint64_t along = each[first_lane(lanes)] + offset - track.lowest;
+  const Address base = track.generic + along;
+  if (along > track.room || (along & track.misalignment) != 0 || !shape.matches(each, lanes)) [[unlikely]] {
+    return start_track(track, warp, addresses, offset, lanes, incoming);
+  }
+  Runner& runner = warp.runner();
+  const AccessSite& site = *track.site;
+  const analysis::Buffer& buffer = *track.buffer;
+  std::byte* const bytes = kSpace == Space::shared ? warp.shared() + (track.storage + along)
+                                                   : reinterpret_cast<std::byte*>(track.storage + along);
+  if (kSpace == Space::global && shape.linear) analysis::prefetch_after(bytes, device::kLineBytes);
+  runner.work_left -= track.work;
 
-  const Address base = generic_address(site.space, addresses[first_lane(lanes)] + offset);
-  const bool aligned = ((base | shape.offset_bits) & (site.width - 1)) == 0;
-  if (!aligned || !(state.window.holds(shape, base) || retarget(state, base))) [[unlikely]] {
-    return resolve_each(warp, index, generic_addresses(site.space, addresses, offset).data(), lanes, incoming);
+  analysis::Observers& observers = runner.observers;
+  const Access access{track.index, site, buffer, shape, base, bytes, incoming};
+  if constexpr (kSpace == Space::constant) {
+    runner.memory.tell_of_request(access);
+  } else {
+    if (site.rewrite.requests != 0) [[likely]]
+      observers.tell([&](auto& observer) { observer.request(known<kSpace, kLoads>(access)); });
+    observers.tell([&](auto& observer) { observer.access(known<kSpace, kLoads>(access)); });
   }
-  const analysis::Buffer& buffer = *state.window.buffer;
-  std::byte* bytes = state.window.bytes(warp, base);
-  if (sizeof(A) == sizeof(Address) && shape.linear) analysis::prefetch_after(bytes, device::kLineBytes);
-  const Access access{index, site, buffer, shape, base, bytes, incoming};
-  analysis::Observers& observers = runner_.observers;
-  if (buffer.space == Space::constant) [[unlikely]] {
-    tell_of_request(access);
-    return {site, shape, bytes};
-  }
-  if (site.rewrite.requests != 0) [[likely]]
-    observers.tell([&](auto& observer) { observer.request(access); });
-  observers.tell([&](auto& observer) { observer.access(access); });
+  if (kSpace == Space::shared && kLoads && observers.only_count_loads_from(buffer))
+    runner.memory.untold_ |= track.variable;
   return {site, shape, bytes};
 }
 
-Target MemoryUnit::resolve(Warp& warp, uint32_t index, const std::byte* addresses, int64_t offset, Mask lanes,
-                           const std::byte* incoming) {
-  SiteState& state = states_[index] ? *states_[index] : state_of(index);
-  // The warps' registers have pushed the sites out of the cache since the last warp was here, and the next is likely.
-  const auto next = reinterpret_cast<uintptr_t>(states_[index + 1].get());
-  for (uintptr_t line = 0; line < 3; ++line)
-    __builtin_prefetch(reinterpret_cast<void*>(next + line * sizeof(CacheLine)));
-  if (state.site.wide_address) {
-    return resolve(warp, index, state, reinterpret_cast<const uint64_t*>(addresses), offset, lanes, incoming);
+Target MemoryUnit::start_track(Track& track, Warp& warp, const std::byte* addresses, int64_t offset, Mask lanes,
+                               const std::byte* incoming) {
+  MemoryUnit& unit = warp.runner().memory;
+  unit.tell_the_untold(track);
+  const uint32_t index = track.index;
+  const AccessSite& site = unit.job_.sites[index];
+  return with_addresses(site, addresses, [&](const auto* each) {
+    if (unit.lay_track(index, each, offset, lanes))
+      return track.follow(track, warp, addresses, offset, lanes, incoming);
+    unit.runner_.work_left -= kWorkOfRequest + kWorkOfRun * track.shape->run_count;
+    return unit.resolve_each(warp, index, generic_addresses(site.space, each, offset).data(), lanes, incoming);
+  });
+}
+
+void MemoryUnit::tell_the_untold(Track& track) {
+  if (track.untold == 0) return;
+  runner_.observers.tell([&](auto& observer) { observer.repeated_loads(track.index, track.untold); });
+  track.untold = 0;
+}
+
+void MemoryUnit::tell_the_untold() {
+  for (Track& track : tracks_) tell_the_untold(track);
+}
+
+template <class A>
+const Shape& MemoryUnit::shape_of(uint32_t index, const A* addresses, Mask lanes) {
+  constexpr uint32_t kMostNewShapes = 40;
+  const Shape*& shape = tracks_[index].shape;
+  if (shape && shape->matches(addresses, lanes)) return *shape;
+  SiteState& state = states_[index];
+  const uint32_t width = job_.sites[index].width;
+  if (state.new_shapes < kMostNewShapes) {
+    const size_t before = shapes_.size();
+    shape = shapes_.find(addresses, lanes, width);
+    state.new_shapes += !shape || shapes_.size() != before;
+    if (shape) return *shape;
   }
-  return resolve(warp, index, state, reinterpret_cast<const uint32_t*>(addresses), offset, lanes, incoming);
+  if (!state.own_shape) state.own_shape = std::make_unique<Shape>();
+  state.own_shape->assign(addresses, lanes, width);
+  return *(shape = state.own_shape.get());
+}
+
+template <class A>
+bool MemoryUnit::lay_track(uint32_t index, const A* addresses, int64_t offset, Mask lanes) {
+  const AccessSite& site = job_.sites[index];
+  const Shape& shape = shape_of(index, addresses, lanes);
+  Track& track = tracks_[index];
+  track.follow = start_track;
+  track.variable = 0;
+  const Address own = addresses[first_lane(lanes)] + offset, base = generic_address(site.space, own);
+  if (((base | shape.offset_bits) & (site.width - 1)) != 0) return false;
+
+  const uint64_t reach = static_cast<uint64_t>(shape.high) - shape.low;
+  const auto holds = [&](const Window& w) { return reach < w.size && w.holds(base + shape.low, reach + shape.width); };
+  Window& window = states_[index].window;
+  if (!holds(window)) {
+    const std::optional<Window> found = locate(site, base);
+    if (!found || !holds(*found) || !usable(site, *found) || beyond_snapshot(site, *found)) return false;
+    note_use(site, *found);
+    window = *found;
+  }
+
+  const auto for_space = [&]<Space kSpace>() -> Track::Follow* {
+    return site.kind == AccessKind::load ? follow_track<A, kSpace, true> : follow_track<A, kSpace, false>;
+  };
+  Track::Follow* follow = for_space.template operator()<Space::shared>();
+  if (window.region) {
+    // No allocation has an address of 32 bits.
+    if constexpr (sizeof(A) < sizeof(Address))
+      return false;
+    else
+      follow = window.region->constant() ? follow_track<A, Space::constant, true>
+                                         : for_space.template operator()<Space::global>();
+  }
+  const Address generic = window.begin - shape.low;
+  const uintptr_t start = window.region ? reinterpret_cast<uintptr_t>(window.region->data) : window.buffer->origin;
+  // Narrower loads cost more or less with their place in a word.
+  const bool repeatable = !window.region && window.buffer->id < 32 && site.width >= 4 && lanes == kAllLanes;
+  // A buffer need not start at a multiple of the width, but the track does.
+  const uint64_t skipped = -generic & (site.width - 1);
+  track = {.follow = follow,
+           .shape = &shape,
+           .lowest = own - (base - generic) + skipped,
+           .room = window.size - reach - shape.width - skipped,
+           .storage = start - shape.low + skipped,
+           .variable = repeatable ? 1U << window.buffer->id : 0,
+           .misalignment = site.width - 1,
+           .work = static_cast<uint32_t>(kWorkOfRequest + kWorkOfRun * shape.run_count),
+           .index = index,
+           .generic = generic + skipped,
+           .site = &site,
+           .buffer = window.buffer};
+  return true;
 }
 
 void MemoryUnit::request_only(uint32_t index, const std::byte* addresses, int64_t offset, Mask lanes) {
-  SiteState& state = state_of(index);
-  const auto first_address = [&](const auto* each) {
-    if (!state.shape.matches(each, lanes)) reshape(state.shape, each, lanes, state.site.width);
-    return generic_address(state.site.space, each[first_lane(lanes)] + offset);
-  };
-  const Address base = state.site.wide_address ? first_address(reinterpret_cast<const uint64_t*>(addresses))
-                                               : first_address(reinterpret_cast<const uint32_t*>(addresses));
-  if (!state.window.holds(base, state.site.width)) {
-    const std::optional<Window> window = locate(state.site, base);
-    if (!window) return;
-    state.window = *window;
-  }
-  tell_of_request({index, state.site, *state.window.buffer, state.shape, base});
-}
-
-bool MemoryUnit::retarget(SiteState& state, Address base) {
-  std::optional<Window> window = locate(state.site, base);
-  if (!window || !window->holds(state.shape, base) || !usable(state.site, *window)) return false;
-  if (beyond_snapshot(state.site, *window)) return false;
-  note_use(state.site, *window);
-  state.window = *window;
-  return true;
+  const AccessSite& site = job_.sites[index];
+  with_addresses(site, addresses, [&](const auto* each) {
+    const Shape& shape = shape_of(index, each, lanes);
+    tracks_[index].follow = start_track;
+    const Address base = generic_address(site.space, each[first_lane(lanes)] + offset);
+    Window& window = states_[index].window;
+    if (!window.holds(base, site.width)) {
+      const std::optional<Window> found = locate(site, base);
+      if (!found) return;
+      window = *found;
+    }
+    tell_of_request({index, site, *window.buffer, shape, base});
+  });
 }
 
 /// The slow path: local memory, lanes in different buffers, and mistakes.
 Target MemoryUnit::resolve_each(Warp& warp, uint32_t index, const Address* addresses, Mask lanes,
                                 const std::byte* incoming) {
-  const AccessSite& site = states_[index]->site;
+  const AccessSite& site = job_.sites[index];
   std::array<Address, kWarpSize> pointers{};
   // A card would count an access that strays from its buffer, so it is part of its space's request here too.
   struct Request {
@@ -220,7 +306,7 @@ std::byte* MemoryUnit::resolve_local(Warp& warp, int lane, const AccessSite& sit
 
 bool MemoryUnit::repeats_poll(const Warp& warp, uint32_t index, const Target& target) {
   const std::pair poll(target.base, warp.block().turn() * analysis::kMostWarps + warp.index());
-  return std::exchange(states_[index]->last_poll, poll) == poll;
+  return std::exchange(states_[index].last_poll, poll) == poll;
 }
 
 std::byte* MemoryUnit::peek(Warp& warp, int lane, Address address) {
@@ -232,11 +318,6 @@ std::byte* MemoryUnit::peek(Warp& warp, int lane, Address address) {
   const std::optional<Window> window = locate({}, address);
   if (!window || !window->holds(address, 1) || !usable({}, *window)) return nullptr;
   return window->bytes(warp, address);
-}
-
-MemoryUnit::SiteState& MemoryUnit::state_of(uint32_t site) {
-  if (!states_[site]) states_[site] = std::make_unique<SiteState>(SiteState{job_.sites[site]});
-  return *states_[site];
 }
 
 std::optional<MemoryUnit::Window> MemoryUnit::locate(const AccessSite& site, Address address) {
@@ -268,8 +349,10 @@ void MemoryUnit::note_use(const AccessSite& site, const Window& window) {
 }
 
 void MemoryUnit::forget(Region& region) {
-  for (const auto& state : states_) {
-    if (state && state->window.region == &region) state->window = {};
+  for (size_t site = 0; site < states_.size(); ++site) {
+    if (states_[site].window.region != &region) continue;
+    states_[site].window = {};
+    tracks_[site].follow = start_track;
   }
 }
 

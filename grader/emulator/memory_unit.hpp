@@ -8,6 +8,7 @@
 #include "grader/analysis/observer.hpp"
 #include "grader/emulator/findings.hpp"
 #include "grader/emulator/job.hpp"
+#include "grader/emulator/shape_pool.hpp"
 
 namespace warplab::emulator {
 
@@ -28,7 +29,29 @@ class MemoryUnit {
 
   /// `addresses` has 32 lanes of the site's size. A store passes the bytes that it is about to write, lane after lane.
   Target resolve(Warp& warp, uint32_t site, const std::byte* addresses, int64_t offset, Mask lanes,
-                 const std::byte* incoming);
+                 const std::byte* incoming) {
+    Track& track = tracks_[site];
+    return track.follow(track, warp, addresses, offset, lanes, incoming);
+  }
+
+  /// The same for a whole warp's load from shared memory, if the observers need not hear of it: calls `use(shape,
+  /// base)` and returns true. False, with nothing done, if they must.
+  template <class Use>
+  [[gnu::always_inline]] bool resolve_untold(uint32_t site, const uint32_t* addresses, int64_t offset,
+                                             const std::byte* shared, int64_t& work_left, Use use) {
+    Track& track = tracks_[site];
+    const uint64_t along = addresses[0] + offset - track.lowest;
+    if (!(track.variable & untold_) || along > track.room || (along & track.misalignment) != 0) return false;
+    if (!track.shape->matches_whole_warp(addresses)) return false;
+    ++track.untold;
+    work_left -= track.work;
+    use(*track.shape, shared + (track.storage + along));
+    return true;
+  }
+  /// Call when another warp runs, or a barrier opens.
+  void ask_observers_again() { untold_ = 0; }
+  /// Call before the observers report.
+  void tell_the_untold();
 
   /// Tells of a request that moves no bytes here. The place where the PTX has the access makes it, and checks it.
   void request_only(uint32_t site, const std::byte* addresses, int64_t offset, Mask lanes);
@@ -51,27 +74,45 @@ class MemoryUnit {
     Region* region = nullptr;  ///< Null in shared memory.
 
     bool holds(Address first, uint64_t bytes) const { return bytes <= size && first - begin <= size - bytes; }
-    bool holds(const analysis::Shape& shape, Address base) const {
-      const uint64_t reach = static_cast<uint64_t>(shape.high) - shape.low;
-      return reach < size && holds(base + shape.low, reach + shape.width);
-    }
     std::byte* bytes(const Warp& warp, Address address) const;
   };
 
-  /// What the usual request needs comes first, to lie in few cache lines.
-  struct alignas(CacheLine) SiteState {
-    AccessSite site;
-    Window window;  ///< Where the last request went.
-    analysis::Shape shape;
+  /// Where an instruction's last request went, and how. The next nearly always has the same shape in the same buffer,
+  /// and then this is all that it needs. The addresses here are the first active lane's, as the instruction has them.
+  struct alignas(CacheLine) Track {
+    using Follow = Target(Track&, Warp&, const std::byte* addresses, int64_t offset, Mask, const std::byte* incoming);
+
+    Follow* follow = &MemoryUnit::start_track;
+    const analysis::Shape* shape = nullptr;
+    Address lowest = 0;  ///< From here, for `room` bytes, all lanes are inside the buffer.
+    uint64_t room = 0;
+    uintptr_t storage = 0;  ///< `lowest` as a pointer or, in shared memory, an offset.
+    uint64_t untold = 0;
+    uint32_t variable = 0;  ///< A bit for the shared variable, if loads from it can go untold.
+    uint32_t misalignment = 0;
+    uint32_t work = 0, index = 0;
+    Address generic = 0;  ///< `lowest` as a generic address.
+    const AccessSite* site = nullptr;
+    const analysis::Buffer* buffer = nullptr;
+  };
+
+  /// The rest of what is kept about an instruction.
+  struct SiteState {
+    Window window;
+    std::unique_ptr<analysis::Shape> own_shape;  ///< Once it has put too many in the pool, as a random gather does.
+    uint32_t new_shapes = 0;
     std::pair<std::byte*, uint64_t> last_poll;  ///< Where, and by which warp of the grid.
   };
 
-  SiteState& state_of(uint32_t site);
+  template <class A, device::Space kSpace, bool kLoads>
+  static Track::Follow follow_track;
+  static Track::Follow start_track;
+  void tell_the_untold(Track& track);
   template <class A>
-  Target resolve(Warp& warp, uint32_t site, SiteState& state, const A* addresses, int64_t offset, Mask lanes,
-                 const std::byte* incoming);
-  /// Points the site at the buffer that holds the whole request, if there is one.
-  bool retarget(SiteState& state, Address base);
+  const analysis::Shape& shape_of(uint32_t site, const A* addresses, Mask lanes);
+  /// Sets the site on a track through the buffer that holds the whole request, if there is one.
+  template <class A>
+  bool lay_track(uint32_t site, const A* addresses, int64_t offset, Mask lanes);
   /// The buffer that the address is in or near, if the site may use its space.
   std::optional<Window> locate(const AccessSite& site, Address address);
   static bool usable(const AccessSite& site, const Window& window);
@@ -84,7 +125,10 @@ class MemoryUnit {
 
   Runner& runner_;
   const Job& job_;
-  std::vector<std::unique_ptr<SiteState>> states_;  ///< By site, and an empty one after the last.
+  std::vector<Track> tracks_;  ///< By site, as are the states.
+  std::vector<SiteState> states_;
+  uint32_t untold_ = 0;  ///< A bit for each shared variable of whose loads the observers need only the number.
+  ShapePool shapes_;
   analysis::Shape scratch_;
 };
 

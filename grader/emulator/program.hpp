@@ -30,9 +30,12 @@ struct Op;
 /// Runs an op for these lanes, of which there is at least one. Returns the next op, or null when the warp must wait.
 using Handler = const Op* (*)(Warp& warp, const Op& op, Mask lanes);
 
-/// Where an operand's 32 lanes lie side by side: a byte offset into the frame's registers or, plus 1, into the
-/// constants. Values of up to 32 bits take 4 bytes a lane, 64-bit values 8, and a predicate is one Mask.
+/// Where an operand's 32 lanes lie side by side: a byte offset, plus the number of the Bank that it counts from.
+/// Values of up to 32 bits take 4 bytes a lane, 64-bit values 8, and a predicate is one Mask.
 using Slot = uint32_t;
+
+/// The frame's registers, the constants, and the registers that all warps of the block share.
+enum Bank : uint8_t { kFrameBank, kConstantBank, kBlockBank, kBanks = 4 };
 
 inline constexpr Slot kUnguarded = ~Slot{0};
 
@@ -43,9 +46,11 @@ struct Op {
   Slot guard = kUnguarded;
   int64_t immediate = 0;  ///< An offset, a jump or a set of flags, as the handler reads it.
   uint32_t index = 0;     ///< Of the op's AccessSite, CallSite or the like.
+  // The last of the `ops_after` ends a straight run, and may be guarded. The two sums reach to that one.
   uint16_t work = 1;
-  bool guard_negated = false;
-  bool is_instruction = false;  ///< One op of each PTX instruction has this set.
+  uint8_t instructions = 0;  ///< Of PTX.
+  uint8_t ops_after : 7 = 0;
+  bool guard_negated : 1 = false;
 };
 
 /// A local array or a call's parameter, in its function's part of each thread's stack.
@@ -57,12 +62,18 @@ struct CallSite {
   std::vector<StackVariable> arguments, results;
 };
 
+/// What a value can differ between, as bits.
+enum Varies : uint8_t { kByLaunch = 0, kByBlock = 1, kByThread = 2, kFreely = kByBlock | kByThread };
+
 /// A function, ready to run.
 struct Code {
   std::vector<Op> ops;
   std::vector<ptx::Location> locations;  ///< For each op.
-  uint32_t skipped_moves = 0;            ///< Instructions at its start that need no op, and are paid for all the same.
+  /// A kernel's ops that run beforehand, by Varies: once a launch, once a block, or once for a warp's place in any
+  /// block.
+  std::array<std::vector<Op>, kFreely> invariants;
   uint32_t register_bytes = 0;
+  uint32_t block_register_bytes = kWarpSize * sizeof(uint64_t);  ///< Warp::scratch comes first.
   uint32_t stack_bytes = 0;
   std::vector<StackVariable> stack_variables;  ///< Local arrays first.
   CallSite signature;

@@ -9,18 +9,10 @@ namespace {
 
 constexpr uint32_t kNone = UINT32_MAX;
 
-/// Calls `visit(slot, is_result)` for each register of an op, sources first.
-template <class O, class Visit>
-void for_each_register(O& op, Draft::Use use, Visit visit) {
-  if (op.guard != kUnguarded) visit(op.guard, false);
-  for (int i = use.slots; i-- > 0;) {
-    if (op.slots[i] % 2 == 0) visit(op.slots[i], i < use.results);
-  }
-}
-
 struct Life {
   uint32_t block = kNone;
   bool crosses_blocks = false;
+  Varies varies = kFreely;
   uint32_t last_op = 0;
   std::vector<uint32_t> read_first_in, written_in;  ///< Blocks.
 };
@@ -38,6 +30,8 @@ std::vector<Life> lives_of(const Code& code, const Draft& draft, const ptx::Flow
       if (is_result && !defined && code.ops[i].guard == kUnguarded) life.written_in.push_back(block);
       if (!is_result && !defined && written_by[slot / 2] != instruction) life.read_first_in.push_back(block);
       life.crosses_blocks |= !life.read_first_in.empty() || (life.block != kNone && life.block != block);
+      if (is_result) life.varies = draft.uses[i].varies;
+      life.crosses_blocks |= life.varies != kFreely;
       life.block = block;
       life.last_op = i;
     });
@@ -89,6 +83,10 @@ void assign_registers(Code& code, const Draft& draft, const ptx::FlowGraph& grap
     std::vector<uint32_t> ending;
     for_each_register(code.ops[i], draft.uses[i], [&](Slot& slot, bool /*is_result*/) {
       const uint32_t reg = slot / 2;
+      if (offsets[reg] == kNone && lives[reg].varies <= kByBlock) {
+        offsets[reg] = code.block_register_bytes + kBlockBank;
+        code.block_register_bytes += std::max<uint32_t>(draft.register_bytes[reg], sizeof(CacheLine));
+      }
       if (offsets[reg] == kNone) offsets[reg] = take_room(draft.register_bytes[reg], lives[reg].crosses_blocks);
       slot = offsets[reg];
       const bool ends = lives[reg].last_op == i && !lives[reg].crosses_blocks;

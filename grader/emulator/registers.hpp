@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "grader/emulator/program.hpp"
+#include "grader/emulator/draft.hpp"
 #include "grader/ptx/flow_graph.hpp"
 
 namespace warplab::emulator {
@@ -16,22 +16,12 @@ constexpr uint32_t slot_bytes(ptx::Type type) {
   return kWarpSize * (wide ? 8 : 4);
 }
 
-/// What is known of a function's ops while their slots are still twice a register's number.
-struct Draft {
-  struct Use {
-    uint8_t results = 0, slots = 0;
-    uint32_t instruction = 0;
-  };
-
-  std::vector<uint32_t> register_bytes;
-  std::vector<Use> uses;  ///< For each op.
-};
-
 /// The registers that some path reads before it has written them.
 std::vector<uint32_t> undefined_registers(const Code& code, const Draft& draft, const ptx::FlowGraph& graph);
 
-/// Gives each register its offset in the frame. PTX never reuses a register, so those that live inside one basic
-/// block share room here, which keeps a whole block of warps in the CPU's cache.
+/// Gives each register its offset in the frame or, if all warps of a block agree on it, in the block's bank. PTX never
+/// reuses a register, so those that live inside one basic block share room here, which keeps a whole block of warps in
+/// the CPU's cache.
 void assign_registers(Code& code, const Draft& draft, const ptx::FlowGraph& graph);
 
 }  // namespace warplab::emulator

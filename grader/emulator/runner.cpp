@@ -52,6 +52,11 @@ uint64_t Runner::room() const {
 }
 
 void Runner::run(uint64_t begin, uint64_t end) {
+  run_blocks(begin, end);
+  memory.tell_the_untold();
+}
+
+void Runner::run_blocks(uint64_t begin, uint64_t end) {
   constexpr size_t kBlocksTakingTurns = 16, kRoundsToAdmitOneMore = 16;
   size_t under_way = 0;  // The first so many of blocks_.
   size_t waiting = 0;    // Those of them that wait for another block.

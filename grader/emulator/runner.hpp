@@ -54,6 +54,7 @@ class Runner {
   ptx::Location stopped_at;
 
  private:
+  void run_blocks(uint64_t begin, uint64_t end);
   /// How many blocks may be under way at once.
   uint64_t room() const;
   /// Gives the block a turn, and retires it if it is done.

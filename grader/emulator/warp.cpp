@@ -24,7 +24,8 @@ uint32_t Frame::stack_end() const {
   return stack_base + round_up(allocations.back().offset + allocations.back().size + Stack::kGap, Stack::kPiece);
 }
 
-Warp::Warp(Runner& runner, Block& block, uint32_t index) : runner_(&runner), block_(&block), index_(index) {
+Warp::Warp(Runner& runner, Block& block, uint32_t index)
+    : runner_(&runner), block_(&block), shared_(block.shared()), index_(index) {
   const device::Dim3& extent = runner.job().launch.block;
   for (uint32_t lane = 0; lane < kWarpSize && index * kWarpSize + lane < extent.volume(); ++lane) {
     const device::Dim3 thread = coordinates(index * kWarpSize + lane, extent);
@@ -33,7 +34,11 @@ Warp::Warp(Runner& runner, Block& block, uint32_t index) : runner_(&runner), blo
     thread_index[2][lane] = thread.z;
     threads_ |= Mask{1} << lane;
   }
-  banks_[1] = reinterpret_cast<std::byte*>(reinterpret_cast<uintptr_t>(runner.job().constants.data()) - 1);
+  const auto bank = [&](Bank number, const std::vector<CacheLine>& lines) {
+    banks_[number] = reinterpret_cast<std::byte*>(reinterpret_cast<uintptr_t>(lines.data()) - number);
+  };
+  bank(kConstantBank, runner.job().constants);
+  bank(kBlockBank, block.registers());
 }
 
 void Warp::start() {
@@ -42,10 +47,17 @@ void Warp::start() {
   idle_polls_ = polls_ = idle_turns_ = 0;
   joins_.clear();
   if (!pending_copies.empty()) pending_copies.clear();
-  Frame& frame = open_frame(block_->kernel(), nullptr, threads_);
-  runner_->work_left -= frame.code->skipped_moves;
-  runner_->thread_instructions += uint64_t{frame.code->skipped_moves} * std::popcount(threads_);
-  strands_.push_back({frame.code->ops.data(), &frame, threads_});
+  // The last block has left the kernel's frame ready, but for its stack.
+  const Code& kernel = block_->kernel();
+  if (frames_.empty() || kernel.stack_bytes != 0 || !frames_[0]->allocations.empty())
+    open_frame(kernel, nullptr, threads_);
+  frames_[0]->lanes = threads_;
+  strands_.push_back({kernel.ops.data(), frames_[0].get(), threads_});
+}
+
+void Warp::work_out(const std::vector<Op>& invariants) {
+  enter(*strands_.front().frame);
+  for (const Op& op : invariants) op.run(*this, op, kAllLanes);
 }
 
 void Warp::run() {
@@ -54,11 +66,12 @@ void Warp::run() {
   uint64_t instructions = 0;
   for (const Op* op = next_strand(); op != nullptr;) {
     if ((runner.work_left -= op->work) < 0) {
-      runner.stop_at_work_limit(location(*op));
+      runner.stop_at_work_limit(location(op[op->ops_after]));
       break;
     }
     Mask lanes = active_;
-    instructions += op->is_instruction * std::popcount(lanes);
+    instructions += uint64_t{op->instructions} * std::popcount(lanes);
+    for (const Op* const last = op + op->ops_after; op != last; ++op) op->run(*this, *op, lanes);
     if (op->guard != kUnguarded) {
       lanes &= predicate(op->guard) ^ -static_cast<Mask>(op->guard_negated);
       if (lanes == 0) {
@@ -73,7 +86,7 @@ void Warp::run() {
 
 void Warp::enter(Frame& frame) {
   frame_ = &frame;
-  banks_[0] = reinterpret_cast<std::byte*>(frame.registers.data());
+  banks_[kFrameBank] = reinterpret_cast<std::byte*>(frame.registers.data());
 }
 
 Frame& Warp::open_frame(const Code& code, Frame* caller, Mask lanes) {
@@ -145,7 +158,7 @@ const Op* Warp::without(const Op& op, Mask lanes) {
   return active_ ? &op + 1 : next_strand();
 }
 
-const Op* Warp::arrive_at_join(const Op& op) {
+const Op* Warp::wait_at_join(const Op& op) {
   const auto expected = [&](const Join& j) { return j.op == &op && j.frame == frame_ && (j.lanes & active_); };
   const auto join = std::find_if(joins_.begin(), joins_.end(), expected);
   if (join == joins_.end()) return &op + 1;
@@ -204,6 +217,11 @@ const Op* Warp::exit(const Op& op, Mask lanes) {
 }
 
 const Op* Warp::wait_at_barrier(const Op& op, Mask lanes, uint32_t barrier) {
+  if (lanes == active_ && strands_.empty()) {
+    strands_.emplace_back(Strand{&op + 1, frame_, lanes, Wait::barrier, barrier});
+    status_ = Status::at_barrier;
+    return nullptr;
+  }
   set_aside({&op + 1, frame_, lanes, Wait::barrier, barrier});
   return without(op, lanes);
 }
@@ -347,16 +365,31 @@ bool Warp::open_exchange() {
   return true;
 }
 
-const Op* Warp::next_strand() {
+[[gnu::always_inline]] inline const Op* Warp::resume(Strand& strand) {
+  active_ = strand.lanes;
+  if (exchange_ || strand.exchange) exchange_ = std::move(strand.exchange);
+  enter(*strand.frame);
+  return strand.op;
+}
+
+[[gnu::always_inline]] inline const Op* Warp::next_strand() {
+  if (strands_.empty()) {
+    status_ = Status::done;
+    return nullptr;
+  }
+  if (strands_.size() > 1 || strands_.back().wait != Wait::none) return choose_strand();
+  const Op* op = resume(strands_.back());
+  strands_.pop_back();
+  return op;
+}
+
+const Op* Warp::choose_strand() {
   while (!strands_.empty()) {
     const auto is_ready = [](const Strand& strand) { return strand.wait == Wait::none; };
     if (!joins_.empty()) open_join(false);
     const auto ready = std::find_if(strands_.rbegin(), strands_.rend(), is_ready);
     if (ready != strands_.rend()) {
-      const Op* op = ready->op;
-      active_ = ready->lanes;
-      exchange_ = std::move(ready->exchange);
-      enter(*ready->frame);
+      const Op* op = resume(*ready);
       strands_.erase(std::next(ready).base());
       return op;
     }

@@ -54,6 +54,8 @@ class Warp {
   Warp(Runner& runner, Block& block, uint32_t index);
   /// Points it at the kernel's first op, for a new block.
   void start();
+  /// Runs some of the kernel's invariants, after `start`.
+  void work_out(const std::vector<Op>& invariants);
   /// Runs until every lane has left or is waiting.
   void run();
 
@@ -67,7 +69,10 @@ class Warp {
   Frame& frame() const { return *frame_; }
   ptx::Location location(const Op& op) const { return frame_->code->locations[&op - frame_->code->ops.data()]; }
 
-  std::byte* at(Slot slot) const { return banks_[slot & 1] + slot; }
+  std::byte* at(Slot slot) const { return banks_[slot % kBanks] + slot; }
+  std::byte* shared() const { return shared_; }
+  /// Room for one operand, for the time of one op.
+  std::byte* scratch() const { return banks_[kBlockBank] + kBlockBank; }
   Mask& predicate(Slot slot) const { return *reinterpret_cast<Mask*>(at(slot)); }
   template <class T>
   T* lanes_of(Slot slot) const {
@@ -78,7 +83,7 @@ class Warp {
 
   /// Sends some of the active lanes elsewhere; the rest go on. `join` may be null.
   void split(Mask lanes, const Op* target, const Op* join);
-  const Op* arrive_at_join(const Op& op);
+  const Op* arrive_at_join(const Op& op) { return joins_.empty() ? &op + 1 : wait_at_join(op); }
   const Op* call(const Op& op, Mask lanes, const Code& code);
   const Op* return_from_call(const Op& op, Mask lanes);
   const Op* exit(const Op& op, Mask lanes);
@@ -147,6 +152,9 @@ class Warp {
   /// Goes on with what is left of the running strand, or else with another.
   const Op* without(const Op& op, Mask lanes);
   const Op* next_strand();
+  const Op* choose_strand();
+  const Op* wait_at_join(const Op& op);
+  const Op* resume(Strand& strand);
   /// Makes the lanes that wait at a join ready to run; false if there are none, or too few.
   bool release(Join& join, bool even_if_incomplete);
   bool open_join(bool even_if_incomplete);
@@ -154,11 +162,12 @@ class Warp {
   void wake(Wait wait);
   Mask lanes_waiting(Wait wait) const;
 
-  std::array<std::byte*, 2> banks_{};
+  std::array<std::byte*, kBanks> banks_{};
   Mask active_ = 0, alive_ = 0;
   Frame* frame_ = nullptr;
   Runner* runner_;
   Block* block_;
+  std::byte* shared_;
   uint32_t index_;
   Mask threads_ = 0;
   Status status_ = Status::done;

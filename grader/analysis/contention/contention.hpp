@@ -16,6 +16,7 @@ class Contention final : public Observer {
   /// Other orders run on one thread.
   void merge(Contention& /*other*/) {}
   void report(device::LaunchReport& report) override;
+  bool only_counts_loads_from(const Buffer& /*variable*/) const override { return true; }
 
   void start_block(const RunningBlock& block) override;
   void switch_to(const RunningBlock& block, uint32_t warp) override {

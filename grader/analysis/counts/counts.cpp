@@ -6,27 +6,30 @@ namespace warplab::analysis {
 bool Counts::begin(const Context& context) {
   scene_ = &context.scene;
   instructions_.clear();
-  instructions_.resize(2 * scene_->sites.size() + 2);
+  instructions_.resize(2 * scene_->sites.size());
+  recent_.assign(instructions_.size(), {});
   return true;
 }
 
-void Counts::add(const Access& request) {
+void Counts::begin_streak(const Access& request) {
   const AccessSite& site = request.site;
   const Shape& shape = request.shape;
   Instruction& instruction = instructions_[place_of(request)];
+  Recent& recent = recent_[place_of(request)];
+  if (instruction.tally) instruction.tally->end(recent.streak);
   const bool spans = static_cast<uint64_t>(shape.high - shape.low) > request.buffer.size;
-  if (instruction.buffer != &request.buffer || spans != instruction.spans) {
+  if (recent.buffer != &request.buffer || spans != instruction.spans) {
     const uint32_t width = site.rewrite.width ? site.rewrite.width : site.width;
     const auto place = instruction.tallies.try_emplace({request.buffer.name, spans}, request.buffer.space, site.kind,
                                                        width, site.bulk);
-    instruction.buffer = &request.buffer;
+    recent.buffer = &request.buffer;
     instruction.spans = spans;
     instruction.tally = &place.first->second;
   }
   Tally* const tally = instruction.tally;
   const Mask lanes = site.rewrite.aggregated ? shape.active & -shape.active : shape.active;
   const Address base = request.address - (site.rewrite.width > site.width ? request.address % site.rewrite.width : 0);
-  if (!tally->add(shape, base, lanes, site.rewrite.requests)) return;
+  if (!tally->begin(recent.streak, shape, base, lanes)) return;
 
   const int64_t offset = request.buffer.place(base).offset;
   device::Sample& worst = tally->worst();
@@ -35,7 +38,14 @@ void Counts::add(const Access& request) {
   for (const int lane : Lanes(lanes)) worst.offsets[lane] = offset + shape.offsets[lane];
 }
 
+void Counts::end_streaks() {
+  for (size_t i = 0; i < instructions_.size(); ++i) {
+    if (instructions_[i].tally) instructions_[i].tally->end(recent_[i].streak);
+  }
+}
+
 void Counts::merge(Counts& other) {
+  other.end_streaks();
   for (size_t i = 0; i < instructions_.size(); ++i) {
     for (auto& [key, theirs] : other.instructions_[i].tallies) {
       const auto [mine, fresh] = instructions_[i].tallies.try_emplace(key, theirs);
@@ -45,6 +55,7 @@ void Counts::merge(Counts& other) {
 }
 
 void Counts::report(device::LaunchReport& report) {
+  end_streaks();
   device::Counters counters;
   for (size_t i = 0; i < 2 * scene_->sites.size(); ++i) {
     const AccessSite& instruction = scene_->sites[i / 2];

@@ -1,8 +1,8 @@
 #pragma once
 
+#include <map>
 #include <vector>
 
-#include <map>
 #include "grader/analysis/counts/tally.hpp"
 #include "grader/analysis/observer.hpp"
 
@@ -14,6 +14,7 @@ class Counts final : public Observer {
   bool begin(const Context& context) override;
   void merge(Counts& other);
   void report(device::LaunchReport& report) override;
+  bool only_counts_loads_from(const Buffer& /*variable*/) const override { return true; }
 
   void switch_to(const RunningBlock& block, uint32_t warp) override {
     block_ = &block;
@@ -21,19 +22,26 @@ class Counts final : public Observer {
   }
 
   [[gnu::always_inline]] void request(const Access& request) override {
-    const Instruction& instruction = instructions_[place_of(request)];
-    __builtin_prefetch(instructions_[place_of(request) + 2].tally);
-    if (instruction.buffer != &request.buffer ||
-        !instruction.tally->add_repeat(request.shape, request.address, request.site.rewrite.requests)) {
-      add(request);
+    Recent& recent = recent_[place_of(request)];
+    if (recent.buffer != &request.buffer || !recent.streak.takes(request.shape, request.address)) [[unlikely]] {
+      begin_streak(request);
     }
+    recent.streak.length += request.site.rewrite.requests;
+  }
+  void repeated_loads(uint32_t site, uint64_t times) override {
+    recent_[2 * size_t{site} + 1].streak.length += times * scene_->sites[site].rewrite.requests;
   }
 
  private:
+  /// An instruction's last request.
+  struct Recent {
+    const Buffer* buffer = nullptr;
+    Streak streak;
+  };
+
   /// A pointer can lead one instruction to several buffers, and each must be charged with only its own bytes.
   struct Instruction {
-    const Buffer* buffer = nullptr;  ///< Of the last request, as are the next two.
-    bool spans = false;
+    bool spans = false;  ///< Of the last request, as is the next.
     Tally* tally = nullptr;
     std::map<std::pair<std::string, bool>, Tally> tallies;  ///< By the buffer's name, and Site::spans_buffers.
   };
@@ -42,12 +50,14 @@ class Counts final : public Observer {
   static size_t place_of(const Access& request) {
     return 2 * size_t{request.index} + (request.buffer.space == device::Space::shared);
   }
-  void add(const Access& request);
+  void begin_streak(const Access& request);
+  void end_streaks();
 
   const Scene* scene_ = nullptr;
   const RunningBlock* block_ = nullptr;
   uint32_t warp_ = 0;
-  std::vector<Instruction> instructions_;  ///< By `place_of`, with two empty ones after the last.
+  std::vector<Recent> recent_;  ///< By `place_of`, as are the instructions.
+  std::vector<Instruction> instructions_;
 };
 
 }  // namespace warplab::analysis

@@ -146,18 +146,25 @@ TEST(Tally, RemembersNothingThatChangesACount) {
     Shape shape;
     shape.assign(access.addresses.data(), access.active, access.width);
     Tally global(Space::global, access.kind, access.width), shared(Space::shared, access.kind, access.width);
+    std::array<Streak, 2> streaks;
     uint64_t sectors = 0, passes = 0;
     for (int move = 0; move < 20; ++move) {
       const uint64_t step = random() % 70 * access.width;
       for (Address& address : access.addresses) address += step;
       ASSERT_TRUE(shape.matches(access.addresses.data(), access.active));
       const Address base = access.addresses[first_lane(access.active)];
-      for (Tally* tally : {&global, &shared}) {
-        if (!tally->add_repeat(shape, base, 1)) tally->add(shape, base, access.active);
+      for (auto [tally, streak] : {std::pair(&global, &streaks[0]), std::pair(&shared, &streaks[1])}) {
+        if (!streak->takes(shape, base)) {
+          tally->end(*streak);
+          tally->begin(*streak, shape, base, access.active);
+        }
+        ++streak->length;
       }
       sectors += global_cost(access).sectors;
       passes += shared_cost(access).wavefronts;
     }
+    global.end(streaks[0]);
+    shared.end(streaks[1]);
     ASSERT_EQ(global.site().sectors, sectors) << i;
     ASSERT_EQ(shared.site().wavefronts, passes) << i;
   }

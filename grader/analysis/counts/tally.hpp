@@ -1,7 +1,6 @@
 #pragma once
 
 #include <array>
-#include <bitset>
 #include <cstdint>
 
 #include "grader/analysis/counts/rules.hpp"
@@ -10,43 +9,43 @@
 
 namespace warplab::analysis {
 
+/// Requests in a row that are known to cost the same: those of one shape, at one place in a line or a word.
+struct Streak {
+  uint64_t shape = 0;  ///< Its serial; 0 for none.
+  uint32_t phase_mask = 0, phase = 0;
+  uint64_t length = 0;
+
+  bool takes(const Shape& other, Address base) const { return other.serial == shape && (base & phase_mask) == phase; }
+};
+
 /// The counts of one memory instruction in one space.
 class Tally {
  public:
   Tally(device::Space space, AccessKind kind, uint32_t width, bool bulk = false);
 
-  /// Counts `times` requests whose first active lane is at `base`. True if they are the worst so far: the caller then
-  /// describes one in `worst()`.
-  bool add(const Shape& shape, Address base, Mask counted, uint32_t times = 1);
-
-  /// The same, quickly, if they cost what the last did. False, with nothing counted, if that is not known.
-  bool add_repeat(const Shape& shape, Address base, uint32_t times) {
-    if (shape.serial != shape_ || (base & phase_mask_) != last_phase_) return false;
-    repeats_ += times;
-    return true;
-  }
+  /// Begins a streak, of no length yet, with a request whose first active lane is at `base`. True if it is the worst so
+  /// far: the caller then describes it in `worst()`.
+  bool begin(Streak& streak, const Shape& shape, Address base, Mask counted);
+  /// Counts the streak that was begun last.
+  void end(Streak& streak);
 
   /// Adds the counts from other blocks of the same launch.
-  void merge(Tally& other);
+  void merge(const Tally& other);
 
   device::Sample& worst() { return site_.worst; }
-  const device::Site& site() {
-    settle();
-    return site_;
-  }
+  const device::Site& site() const { return site_; }
 
  private:
-  void settle();
+  struct Known {
+    uint64_t shape_and_phase = 0;
+    Cost cost;
+  };
 
-  // Requests that cost the same as the last are only counted up, and multiplied out later.
-  uint64_t shape_ = 0;  ///< The serial of the shape whose costs are known; 0 for none.
-  uint32_t phase_mask_ = 0, last_phase_ = 0;
-  uint64_t repeats_ = 0;
-  std::bitset<device::kLineBytes> known_;
+  Cost cost_;  ///< Of each request of the streak.
   bool bulk_;
   int worst_rank_ = -1;
   device::Site site_;
-  std::array<Cost, device::kLineBytes> costs_;
+  std::array<Known, device::kLineBytes> known_;
 };
 
 }  // namespace warplab::analysis

@@ -16,6 +16,7 @@ class Fill final : public Observer {
   bool begin(const Context& context) override;
   void merge(Fill& other);
   void report(device::LaunchReport& report) override;
+  bool only_counts_loads_from(const Buffer& /*variable*/) const override { return true; }
 
   void start_block(const RunningBlock& block) override;
   void end_block(const RunningBlock& block) override;

@@ -13,6 +13,7 @@ class Footprints final : public Observer {
   bool begin(const Context& context) override;
   void merge(Footprints& other);
   void report(device::LaunchReport& report) override;
+  bool only_counts_loads_from(const Buffer& /*variable*/) const override { return true; }
   void release(const Buffer& buffer) override;
 
   [[gnu::always_inline]] void access(const Access& access) override {

@@ -13,18 +13,11 @@ class SectorSet {
  public:
   explicit SectorSet(uint64_t bytes) : words_(bytes / device::kSectorBytes / 8 + 16) {}
 
-  void add(const Shape& shape, uint64_t base) {
-    uint64_t* words = words_.data<uint64_t>();
-    for (const Run run : shape.runs()) {
-      const uint64_t start = base + shape.offset_of(run.lane);
-      const uint64_t first = start / device::kSectorBytes;
-      const uint64_t last = (start + (run.repeated ? 1 : run.lanes) * shape.width - 1) / device::kSectorBytes;
-      const uint64_t bits = (uint64_t{2} << (last - first)) - 1;
-      words[first / 64] |= bits << first % 64;
-      if (last / 64 != first / 64) words[last / 64] |= bits >> (64 - first % 64);
-    }
-    low_ = std::min<uint64_t>(low_, base + shape.low);
-    high_ = std::max<uint64_t>(high_, base + shape.high + shape.width - 1);
+  [[gnu::always_inline]] void add(const Shape& shape, uint64_t base) {
+    const uint64_t low = base + shape.low, high = base + shape.high + shape.width - 1;
+    shape.run_count == 1 ? add_run(low, high) : add_runs(shape, base);
+    low_ = std::min(low_, low);
+    high_ = std::max(high_, high);
   }
 
   void merge(const SectorSet& other) {
@@ -61,6 +54,21 @@ class SectorSet {
 
  private:
   static constexpr uint64_t kBytesAWord = 64 * device::kSectorBytes;
+
+  void add_run(uint64_t first_byte, uint64_t last_byte) {
+    uint64_t* words = words_.data<uint64_t>();
+    const uint64_t first = first_byte / device::kSectorBytes, last = last_byte / device::kSectorBytes;
+    const uint64_t bits = (uint64_t{2} << (last - first)) - 1;
+    words[first / 64] |= bits << first % 64;
+    if (last / 64 != first / 64) words[last / 64] |= bits >> (64 - first % 64);
+  }
+
+  [[gnu::noinline]] void add_runs(const Shape& shape, uint64_t base) {
+    for (const Run run : shape.runs()) {
+      const uint64_t start = base + shape.offsets[run.lane];
+      add_run(start, start + uint64_t{run.repeated ? 1U : run.lanes} * shape.width - 1);
+    }
+  }
 
   /// The words that may be other than 0.
   uint64_t first_word() const { return low_ / kBytesAWord; }

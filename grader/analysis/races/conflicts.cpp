@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cstring>
 
+#include "grader/analysis/races/sweep.hpp"
+
 namespace warplab::analysis {
 namespace {
 
@@ -13,8 +15,8 @@ bool may_meet(const AccessSite& a, const AccessSite& b, bool same_block) {
   return (a.role != Role::write || b.uses_flag) && (b.role != Role::write || a.uses_flag);
 }
 
-/// Checks one request. Nearly every cell holds a settled tag or the thread's own, which takes a comparison or two and
-/// vectorises; only the rest are looked up in the History and put to the Ordering.
+/// Checks one request: run by run where that settles it, and otherwise lane by lane. A tag that is neither settled nor
+/// the thread's own is looked up in the History and put to the Ordering.
 template <Role kRole>
 class Checker {
  public:
@@ -23,28 +25,22 @@ class Checker {
       : touch_(touch),
         shape_(touch.access.shape),
         base_(touch.access.buffer.position(touch.access.address)),
-        shared_(touch.access.buffer.space == device::Space::shared),
+        shared_(touch.in_shared_memory()),
         shadow_(shadow),
         history_(history),
         ordering_(ordering),
         found_(found),
-        floor_(static_cast<int32_t>(history.floor())),
-        own_(static_cast<int32_t>(history.own())),
+        floor_(history.floor()),
+        own_(history.own()),
         lane_shift_(std::countr_zero(shape_.width) - shadow.shift()),
         first_(shadow.get(kFirst)),
         writer_(touch.initialised_from ? shadow.get(Shadow::writer) : shadow.find(Shadow::writer)),
-        // Between barriers, only a warp's own synchronisation can order two threads of a block.
-        unsettled_is_unordered_(shared_ && !ordering.warp().synchronised) {
+        unsettled_is_unordered_(unsettled_is_unordered(touch, ordering)) {
     if (!kWrites && shared_) second_ = shadow.get(kSecond);
-    const auto watch = [&](Shadow::Plane plane) {
-      if (const Tag* tags = shadow.find(plane)) rivals_[rival_count_++] = tags;
-    };
-    if (kRole == Role::write || kRole == Role::atomic) watch(Shadow::reader), watch(Shadow::second_reader);
-    if (kRole == Role::write || kRole == Role::read || (touch.scopes_differ && !shared_))
-      watch(Shadow::atomic), watch(Shadow::second_atomic);
+    Planes<kRole>::for_each_rival(touch, shadow, [&](const Tag* tags) { rivals_[rival_count_++] = tags; });
   }
 
-  void check() {
+  [[gnu::noinline]] void check() {
     if (shape_.scattered()) {
       for (const int lane : Lanes(shape_.active)) check_lane(lane);
       return;
@@ -53,65 +49,22 @@ class Checker {
       if (run.repeated && !kWrites) {
         check_lane(run.lane);
         check_lane(run.lane + run.lanes - 1);
-      } else if (run.repeated || run.lanes < 4 || !check_run(run)) {
+      } else if (run.repeated || !sweep<kRole>(touch_, run, shadow_, history_, ordering_)) {
         for (int lane = run.lane; lane < run.lane + run.lanes; ++lane) check_lane(lane);
       }
     }
   }
 
  private:
-  static constexpr bool kWrites = kRole == Role::write;
-  static constexpr bool kReads = kRole == Role::read || kRole == Role::poll;
-  static constexpr Shadow::Plane kFirst = kWrites ? Shadow::writer : kReads ? Shadow::reader : Shadow::atomic;
-  static constexpr Shadow::Plane kSecond = kReads ? Shadow::second_reader : Shadow::second_atomic;
+  static constexpr bool kWrites = Planes<kRole>::kWrites, kReads = Planes<kRole>::kReads;
+  static constexpr Shadow::Plane kFirst = Planes<kRole>::kFirst, kSecond = Planes<kRole>::kSecond;
 
-  /// Whether the tag is neither settled nor this thread's. Branch-free, for the vector loops.
-  static int32_t foreign(int32_t tag, int32_t lane, int32_t floor, int32_t own) {
-    return (tag >= floor) & ((tag < own) | (tag % uint32_t{kWarpSize} != static_cast<uint32_t>(lane)));
+  /// Whether the tag is neither settled nor this thread's.
+  bool foreign(Tag tag, int lane) const {
+    return tag >= floor_ && (tag < own_ || static_cast<int>(tag % kWarpSize) != lane);
   }
-  bool foreign(Tag tag, int lane) const { return foreign(static_cast<int32_t>(tag), lane, floor_, own_); }
 
   uint64_t first_cell(int lane) const { return (base_ + shape_.offset_of(lane)) >> shadow_.shift(); }
-
-  /// The common shapes get loops of a fixed length.
-  bool check_run(Run run) {
-    if (run.lanes == kWarpSize && !shared_) prefetch_after(first_ + first_cell(0), sizeof(Tag) * kWarpSize);
-    if (run.lanes == kWarpSize && lane_shift_ == 0) return check_cells(first_cell(0), kWarpSize, 0, 0);
-    if (run.lanes == kWarpSize && lane_shift_ == 1) return check_cells(first_cell(0), 2 * kWarpSize, 0, 1);
-    if (run.lanes == kWarpSize && lane_shift_ == 2) return check_cells(first_cell(0), 4 * kWarpSize, 0, 2);
-    return check_cells(first_cell(run.lane), run.lanes << lane_shift_, run.lane, lane_shift_);
-  }
-
-  /// The vector path. False, with nothing changed, if any cell needs a closer look.
-  [[gnu::always_inline]] bool check_cells(uint64_t start, int32_t count, int32_t lane, int32_t shift) {
-    const int32_t floor = floor_, own = own_;
-    const auto any_foreign = [&](const Tag* tags, int32_t least) {
-      int32_t any = 0;
-      for (int32_t i = 0; i < count; ++i) {
-        const auto tag = static_cast<int32_t>(tags[start + i]);
-        any |= foreign(tag, lane + (i >> shift), floor, own) | (tag < least);
-      }
-      return any != 0;
-    };
-    if (writer_ && any_foreign(writer_, static_cast<int32_t>(touch_.initialised_from))) return false;
-    for (int i = 0; i < rival_count_; ++i) {
-      if (any_foreign(rivals_[i], 0)) return false;
-    }
-    const Tag tag = touch_.tag + lane;
-    Tag* __restrict first = first_ + start;
-    if (!kWrites && unsettled_is_unordered_) {
-      Tag* __restrict second = second_ + start;
-      for (int32_t i = 0; i < count; ++i) {
-        const Tag taken = -static_cast<Tag>(foreign(static_cast<int32_t>(first[i]), lane + (i >> shift), floor, own));
-        second[i] = (second[i] & ~taken) | ((tag + (i >> shift)) & taken);
-        first[i] = (first[i] & taken) | ((tag + (i >> shift)) & ~taken);
-      }
-      return true;
-    }
-    if (!kWrites && any_foreign(first_, 0)) return false;
-    for (int32_t i = 0; i < count; ++i) first[i] = tag + (i >> shift);
-    return true;
-  }
 
   [[gnu::always_inline]] void check_lane(int lane) {
     uint64_t cell = first_cell(lane);
@@ -208,7 +161,7 @@ class Checker {
   const History& history_;
   const Ordering& ordering_;
   std::vector<Conflict>& found_;
-  const int32_t floor_, own_;
+  const Tag floor_, own_;
   const int lane_shift_;  ///< log2 of the cells that a lane covers.
   Tag* const first_;
   const Tag* const writer_;
@@ -230,18 +183,29 @@ bool all_written(const Shadow& shadow, uint64_t offset, uint64_t size, Tag since
 }
 
 bool all_written(const Shadow& shadow, const Shape& shape, uint64_t base, Tag since) {
-  if (shape.width != shadow.cell_bytes() || !shadow.find(Shadow::writer)) return false;
-  const auto* tags = reinterpret_cast<const std::byte*>(shadow.find(Shadow::writer) + (base >> shadow.shift()));
-  const int64_t scale = sizeof(Tag) >> shadow.shift();
-  Tag oldest = since;
-  for (const int64_t offset : shape.offsets)
-    oldest = std::min(oldest, *reinterpret_cast<const Tag*>(tags + offset * scale));
-  return oldest == since;
+  if (!shadow.find(Shadow::writer) || shape.width < shadow.cell_bytes()) return false;
+  const Tag* tags = shadow.find(Shadow::writer) + (base >> shadow.shift());
+  const int shift = shadow.shift();
+  Chunk<int32_t> too_old{};
+  for (uint32_t cell = 0; cell < shape.width >> shift; ++cell) {
+    for (int lane = 0; lane < kWarpSize; lane += kInChunk<Tag>) {
+      const auto cells = Chunk<Tag>(Chunk<int32_t>(chunk_at(&shape.narrow_offsets[lane])) >> shift);
+      too_old |= Chunk<int32_t>(gather_chunk(tags + cell, cells * Tag{sizeof(Tag)})) < static_cast<int32_t>(since);
+    }
+  }
+  return !any(too_old);
 }
 
 void find_conflicts(const Touch& touch, Shadow& shadow, const History& history, const Ordering& ordering,
                     std::vector<Conflict>& found) {
   shadow.prepare(touch.access.shape.width, history.generation());
+  const Shape& shape = touch.access.shape;
+  if (shape.linear && shape.stride == static_cast<int32_t>(shadow.cell_bytes()) && shape.width == shadow.cell_bytes()) {
+    constexpr Run kWholeWarp{0, kWarpSize};
+    const Role role = touch.access.site.role;
+    if (role == Role::write && sweep<Role::write, kWarpSize>(touch, kWholeWarp, shadow, history, ordering)) return;
+    if (role == Role::read && sweep<Role::read, kWarpSize>(touch, kWholeWarp, shadow, history, ordering)) return;
+  }
   switch (touch.access.site.role) {
     case Role::read: return Checker<Role::read>(touch, shadow, history, ordering, found).check();
     case Role::poll: return Checker<Role::poll>(touch, shadow, history, ordering, found).check();

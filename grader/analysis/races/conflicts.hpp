@@ -19,6 +19,8 @@ struct Touch {
   Tag tag;
   Tag initialised_from = 0;    ///< Reading what has not been written since this tag is reported.
   bool scopes_differ = false;  ///< Some of the launch's atomics reach only their own block.
+
+  bool in_shared_memory() const { return access.buffer.space == device::Space::shared; }
 };
 
 struct Conflict {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <utility>
 #include <vector>
 
 #include "grader/analysis/access_site.hpp"
@@ -35,7 +36,7 @@ class History {
 
   /// All so far is ordered before all to come.
   void settle() {
-    floor_ = own_ = next();
+    floor_ = own_ = next_;
     records_.clear();
   }
 
@@ -50,11 +51,11 @@ class History {
       *this = History(generation_ + 1);
     }
     records_.push_back(record);
-    return next() - kWarpSize;
+    return std::exchange(next_, next_ + kWarpSize);
   }
 
   const Record& operator[](Tag tag) const { return records_[(tag - floor_) / kWarpSize]; }
-  Tag next() const { return floor_ + static_cast<Tag>(records_.size()) * kWarpSize; }
+  Tag next() const { return next_; }
   /// Tags below this are settled.
   Tag floor() const { return floor_; }
   /// Tags from this on are the running warp's.
@@ -74,7 +75,7 @@ class History {
   static constexpr Tag kLastTag = (Tag{1} << 31) - 2 * kWarpSize;
 
   std::vector<Record> records_;
-  Tag floor_ = kWarpSize, own_ = kWarpSize;
+  Tag floor_ = kWarpSize, own_ = kWarpSize, next_ = kWarpSize;
   uint32_t generation_;
 };
 

@@ -17,6 +17,7 @@ bool Races::begin(const Context& context) {
   if (!context.scene.launch.find_races) return false;
   context_ = &context;
   ++launch_;
+  one_thread_ = context.scene.launch.grid.volume() == 1 && context.scene.launch.block.volume() == 1;
   blocks_.clear();
   history_.settle();
   start_ = history_.mark();
@@ -41,13 +42,6 @@ void Races::start_block(const RunningBlock& block) {
   state.order.reset(static_cast<uint32_t>(block.turn), scene.warps_per_block());
   state.history.settle();
   state.start = state.history.mark();
-}
-
-void Races::switch_to(const RunningBlock& block, uint32_t warp) {
-  block_ = blocks_[block.slot].get();
-  ordering_.switch_to(block_->order, warp);
-  history_.switch_warp();
-  block_->history.switch_warp();
 }
 
 void Races::barrier(const Barrier& barrier) {

@@ -17,18 +17,28 @@ class Races final : public Observer {
   void release(const Buffer& buffer) override { buffers_.erase(buffer); }
 
   void start_block(const RunningBlock& block) override;
-  void switch_to(const RunningBlock& block, uint32_t warp) override;
+  void switch_to(const RunningBlock& block, uint32_t warp) override {
+    block_ = blocks_[block.slot].get();
+    ordering_.switch_to(block_->order, warp);
+    history_.switch_warp();
+    block_->history.switch_warp();
+  }
   void barrier(const Barrier& barrier) override;
   void sync_lanes(Mask lanes, bool whole_warp) override { ordering_.sync_lanes(lanes, whole_warp); }
   void exchange(Mask lanes) override { ordering_.exchange(lanes); }
   void fence(const Fence& fence) override;
 
+  /// If nothing is written until the next barrier, all that can be wrong with a read is that nothing ever was.
+  bool only_counts_loads_from(const Buffer& variable) const override {
+    return block_->settled[variable.id] == Settled::all_written;
+  }
+
   [[gnu::always_inline]] void access(const Access& access) override {
     if (access.buffer.space == device::Space::shared) {
-      // Until the next barrier nothing is written, so all that can be wrong with a read is that nothing ever was.
-      if (block_->settled[access.buffer.id] != Settled::all_written) check_shared(access);
+      if (!only_counts_loads_from(access.buffer)) check_shared(access);
       return;
     }
+    if (one_thread_ && !access.site.is_strong()) return;
     GlobalBuffer& buffer = buffers_[access.buffer];
     if (buffer.only_read_in == launch_ && access.site.kind == AccessKind::load) return;
     ordering_.move_on();
@@ -74,6 +84,7 @@ class Races final : public Observer {
   const Context* context_ = nullptr;
   uint64_t launch_ = 0;
   bool scopes_differ_ = false;
+  bool one_thread_ = false;  ///< It has nobody to race with.
   BlockState* block_ = nullptr;
   std::vector<std::unique_ptr<BlockState>> blocks_;  ///< By slot.
   PerBuffer<GlobalBuffer> buffers_;

@@ -8,7 +8,7 @@
 
 namespace warplab::analysis {
 
-/// Who last touched each word of a buffer. Of readers, and of atomics, two different threads are kept: any later
+/// Who last touched each cell of a buffer. Of readers, and of atomics, two different threads are kept: any later
 /// writer differs from at least one.
 class Shadow {
  public:
@@ -16,7 +16,7 @@ class Shadow {
 
   explicit Shadow(uint64_t bytes = 0) : bytes_(bytes) {}
 
-  /// Readies it for accesses of this width. Cells shrink from words to bytes once an access is that narrow.
+  /// Readies it for accesses of this width. Cells are as wide as the narrowest access so far, from 1 to 16 bytes.
   void prepare(uint32_t width, uint32_t generation) {
     if (width < cell_bytes() || generation != generation_) rebuild(width, generation);
   }
@@ -33,12 +33,12 @@ class Shadow {
   Tag at(Plane plane, uint64_t offset) const { return planes_[plane] ? find(plane)[offset >> shift_] : 0; }
 
  private:
-  size_t plane_bytes(int shift) const { return ((bytes_ + 3) / 4 * 4 >> shift) * sizeof(Tag); }
+  size_t plane_bytes(int shift) const { return ((bytes_ + 15) / 16 * 16 >> shift) * sizeof(Tag); }
   void rebuild(uint32_t width, uint32_t generation);
 
   std::array<ZeroPages, kPlanes> planes_;
   uint64_t bytes_;
-  int shift_ = 2;
+  int shift_ = 4;
   uint32_t generation_ = 0;
 };
 

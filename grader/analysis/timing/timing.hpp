@@ -35,6 +35,7 @@ class Timing final : public Observer {
     if (request.buffer.space == device::Space::global) follow(request);
     if (warp_->trace) trace_request(request);
   }
+  bool only_counts_loads_from(const Buffer& /*variable*/) const override { return !warp_->trace; }
   void local_request(const Access& request) override { this->request(request); }
   void constant_request(const Access& request) override { this->request(request); }
 

@@ -14,6 +14,7 @@ class Unwritten final : public Observer {
   void merge(Unwritten& other);
   /// Only now do the launch's writes join Buffer::defined: until then the launch may be undone.
   void report(device::LaunchReport& report) override;
+  bool only_counts_loads_from(const Buffer& /*variable*/) const override { return true; }
   void release(const Buffer& buffer) override;
 
   void switch_to(const RunningBlock& block, uint32_t warp) override {

@@ -66,7 +66,7 @@ void fence(Builder& b) {
 }
 
 Op& emit_access(Builder& b, Handler handler, const AccessSite& site, const std::vector<Slot>& results,
-                std::vector<Slot> sources, const AddressOperand& address) {
+                std::vector<Slot> sources, const AddressOperand& address, Effect effect) {
   Builder::require(site.width <= (site.space == ptx::Space::shared ? 16 : kWidestAccess));
   const bool may_be_global = site.space == ptx::Space::global || site.space == ptx::Space::generic;
   b.program().order_matters |= may_be_global && (site.observes || site.role == analysis::Role::atomic);
@@ -77,7 +77,7 @@ Op& emit_access(Builder& b, Handler handler, const AccessSite& site, const std::
   // A card passes parameters in registers and constant banks, with no request.
   if (b.instruction().space() == ptx::Space::param) placed.rewrite.requests = 0;
   sources.push_back(address.slot);
-  Op& op = b.emit(handler, results, sources);
+  Op& op = b.emit(handler, results, sources, effect);
   op.immediate = address.offset;
   op.index = b.add_site(placed);
   return op;

@@ -44,7 +44,7 @@ struct Consistency {
 Consistency take_consistency(Builder& b);
 
 Op& emit_access(Builder& b, Handler handler, const AccessSite& site, const std::vector<Slot>& results,
-                std::vector<Slot> sources, const AddressOperand& address);
+                std::vector<Slot> sources, const AddressOperand& address, Effect effect = Effect::any);
 
 inline const AccessSite& site_of(const Warp& warp, const Op& op) { return warp.runner().job().program.sites[op.index]; }
 

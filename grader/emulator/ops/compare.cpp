@@ -79,8 +79,8 @@ void emit_comparison(Builder& b, Comparison comparison, Type type, Slot result, 
     return comparison.test == Test::equal ? run_comparison<T, equal<T>> : run_comparison<T, less<T>>;
   };
   if (comparison.swapped) std::swap(first, second);
-  b.emit(is_float(type) ? for_float(type, choose) : for_integer(type, choose), {result}, {first, second}).immediate =
-      comparison.inverted ? -1 : 0;
+  b.emit(is_float(type) ? for_float(type, choose) : for_integer(type, choose), {result}, {first, second}, Effect::none)
+      .immediate = comparison.inverted ? -1 : 0;
 }
 
 Comparison take_comparison(Builder& b) {

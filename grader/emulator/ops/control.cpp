@@ -13,7 +13,7 @@ using Kind = ptx::Operand::Kind;
 const Op* join_of(const Op& op) { return op.index == 0 ? nullptr : &op + static_cast<int32_t>(op.index); }
 
 /// Sends these lanes to `target`. Returns it if no others are left, and otherwise null.
-const Op* send(Warp& warp, const Op& op, Mask lanes, const Op* target) {
+[[gnu::noinline]] const Op* send(Warp& warp, const Op& op, Mask lanes, const Op* target) {
   if (analysis::Observers& observers = warp.runner().observers; observers.hears_branches()) {
     observers.tell([&](auto& observer) { observer.branch({warp.location(op), warp.active(), lanes}); });
   }
@@ -24,6 +24,7 @@ const Op* send(Warp& warp, const Op& op, Mask lanes, const Op* target) {
 }
 
 const Op* run_branch(Warp& warp, const Op& op, Mask lanes) {
+  if (lanes == warp.active() && !warp.runner().observers.hears_branches()) return &op + op.immediate;
   const Op* next = send(warp, op, lanes, &op + op.immediate);
   return next ? next : &op + 1;
 }

@@ -17,8 +17,15 @@ void blend_lanes(Bits* __restrict to, const Bits* __restrict from, Mask lanes) {
 
 }  // namespace
 
-void blend(uint32_t* to, const uint32_t* from, Mask lanes) { blend_lanes(to, from, lanes); }
-void blend(uint64_t* to, const uint64_t* from, Mask lanes) { blend_lanes(to, from, lanes); }
+const Op* blend(uint32_t* to, const uint32_t* from, Mask lanes, const Op* next) {
+  blend_lanes(to, from, lanes);
+  return next;
+}
+
+const Op* blend(uint64_t* to, const uint64_t* from, Mask lanes, const Op* next) {
+  blend_lanes(to, from, lanes);
+  return next;
+}
 
 std::vector<Slot> sources_for(Builder& b, const Operation& operation) {
   Builder::require(b.operand_count() == operation.types.size());
@@ -28,7 +35,7 @@ std::vector<Slot> sources_for(Builder& b, const Operation& operation) {
 }
 
 Op& apply_to(Builder& b, const Operation& operation, Slot result, const std::vector<Slot>& sources) {
-  Op& op = b.emit(operation.handler, {result}, sources);
+  Op& op = b.emit(operation.handler, {result}, sources, Effect::none);
   op.work = operation.work;
   return op;
 }

@@ -35,9 +35,10 @@ struct Source<bool> {
   Mask mask;
 };
 
-/// Copies the chosen lanes, of 4 or 8 bytes.
-void blend(uint32_t* to, const uint32_t* from, Mask lanes);
-void blend(uint64_t* to, const uint64_t* from, Mask lanes);
+/// Copies the chosen lanes, of 4 or 8 bytes. Returns `next`, so that a handler can end with this call and need no
+/// stack.
+const Op* blend(uint32_t* to, const uint32_t* from, Mask lanes, const Op* next);
+const Op* blend(uint64_t* to, const uint64_t* from, Mask lanes, const Op* next);
 
 inline void set_predicate(Warp& warp, Slot slot, Mask value, Mask lanes) {
   Mask& predicate = warp.predicate(slot);
@@ -48,28 +49,40 @@ inline void set_predicate(Warp& warp, Slot slot, Mask value, Mask lanes) {
 template <class Test>
 [[gnu::always_inline]] inline Mask mask_of(Test test) {
   Mask bits = 0;
+#ifdef __AVX2__
+  using Eight [[gnu::vector_size(32)]] = float;
+  alignas(32) std::array<Mask, kWarpSize> truths;
+  for (int lane = 0; lane < kWarpSize; ++lane) truths[lane] = -static_cast<Mask>(test(lane));
+  for (int lane = 0; lane < kWarpSize; lane += 8) {
+    bits |= static_cast<Mask>(__builtin_ia32_movmskps256(*reinterpret_cast<const Eight*>(&truths[lane]))) << lane;
+  }
+#else
   for (int lane = 0; lane < kWarpSize; ++lane) bits |= kLaneBits[lane] & -static_cast<Mask>(test(lane));
+#endif
   return bits;
 }
 
 /// Sets these lanes of a slot to `value(lane)`, which is called for all 32 and may read the same lane of the slot.
+/// Returns `next`.
 template <class R, class Value>
-[[gnu::always_inline]] inline void set_lanes(Warp& warp, Slot slot, Mask lanes, Value value) {
+[[gnu::always_inline]] inline const Op* set_lanes(Warp& warp, Slot slot, Mask lanes, Value value,
+                                                  const Op* next = nullptr) {
   if constexpr (std::is_same_v<R, bool>) {
     set_predicate(warp, slot, mask_of(value), lanes);
   } else {
     using Bits = std::conditional_t<sizeof(R) == 8, uint64_t, uint32_t>;
-    alignas(32) std::array<Held<R>, kWarpSize> partial;
     Held<R>* const result = warp.lanes_of<Held<R>>(slot);
-    Held<R>* const to = lanes == kAllLanes ? result : partial.data();
+    Held<R>* const to = lanes == kAllLanes ? result : reinterpret_cast<Held<R>*>(warp.scratch());
 #ifndef __clang__
 #pragma GCC ivdep
 #pragma GCC unroll 8
 #endif
     for (int lane = 0; lane < kWarpSize; ++lane)
       to[lane] = static_cast<R>(value(lane));  // NOLINT(*-signed-char-misuse)
-    if (lanes != kAllLanes) blend(reinterpret_cast<Bits*>(result), reinterpret_cast<const Bits*>(to), lanes);
+    if (lanes != kAllLanes)
+      return blend(reinterpret_cast<Bits*>(result), reinterpret_cast<const Bits*>(to), lanes, next);
   }
+  return next;
 }
 
 template <class T>
@@ -88,14 +101,15 @@ template <auto kFunction, class R, class... A>
 struct Lanewise<kFunction, R (*)(A...)> {
   /// Computes all 32 lanes, so the function must be cheap and safe for any values.
   static const Op* vectorised(Warp& warp, const Op& op, Mask lanes) {
-    with_sources(warp, op, std::index_sequence_for<A...>(), [&](Source<A>... sources) {
-      set_lanes<R>(warp, op.slots[0], lanes, [=](int lane) { return kFunction(sources[lane]...); });
+    if (lanes != kAllLanes && std::has_single_bit(lanes)) return one_by_one(warp, op, lanes);
+    return with_sources(warp, op, std::index_sequence_for<A...>(), [&](Source<A>... sources) {
+      return set_lanes<R>(
+          warp, op.slots[0], lanes, [=](int lane) { return kFunction(sources[lane]...); }, &op + 1);
     });
-    return &op + 1;
   }
 
   /// Computes the active lanes, one by one.
-  static const Op* one_by_one(Warp& warp, const Op& op, Mask lanes) {
+  [[gnu::noinline]] static const Op* one_by_one(Warp& warp, const Op& op, Mask lanes) {
     with_sources(warp, op, std::index_sequence_for<A...>(), [&](Source<A>... sources) {
       for (const int lane : Lanes(lanes)) {
         const R value = kFunction(sources[lane]...);
@@ -113,9 +127,9 @@ struct Lanewise<kFunction, R (*)(A...)> {
 
  private:
   template <size_t... kIndex, class Use>
-  [[gnu::always_inline]] static void with_sources(Warp& warp, const Op& op, std::index_sequence<kIndex...> /*indices*/,
+  [[gnu::always_inline]] static auto with_sources(Warp& warp, const Op& op, std::index_sequence<kIndex...> /*indices*/,
                                                   Use use) {
-    use(Source<A>(warp.at(op.slots[1 + kIndex]))...);
+    return use(Source<A>(warp.at(op.slots[1 + kIndex]))...);
   }
 };
 

@@ -10,25 +10,45 @@ using analysis::Role;
 using ptx::Space;
 using ptx::Type;
 
+/// A load into several registers, or into some of their lanes.
 template <class T, int kLength>
-const Op* run_load(Warp& warp, const Op& op, Mask lanes) {
+[[gnu::noinline]] void spread(Warp& warp, const Op& op, const Target& target, Mask lanes) {
+  Staging staging;
+  gather<sizeof(T) * kLength>(warp, target, lanes, staging.bytes.data());
+  const T* values = reinterpret_cast<const T*>(staging.bytes.data());
+  for (int i = 0; i < kLength; ++i) {
+    set_lanes<T>(warp, op.slots[i], lanes, [=](int lane) { return values[lane * kLength + i]; });
+  }
+}
+
+template <class T, int kLength>
+[[gnu::noinline]] const Op* run_load(Warp& warp, const Op& op, Mask lanes) {
   const Target target = resolve(warp, op, kLength, lanes);
   if (kLength == 1 && sizeof(T) >= 4 && lanes == kAllLanes) {
     gather<sizeof(T)>(warp, target, lanes, warp.at(op.slots[0]));
-  } else {
-    Staging staging;
-    gather<sizeof(T) * kLength>(warp, target, lanes, staging.bytes.data());
-    const T* values = reinterpret_cast<const T*>(staging.bytes.data());
+  } else if (std::has_single_bit(lanes) && target.shape.active != 0) {
     for (int i = 0; i < kLength; ++i) {
-      if (std::has_single_bit(lanes)) {
-        // NOLINTNEXTLINE(*-signed-char-misuse): sign extension is the point.
-        warp.lanes_of<Held<T>>(op.slots[i])[first_lane(lanes)] = values[first_lane(lanes) * kLength + i];
-      } else {
-        set_lanes<T>(warp, op.slots[i], lanes, [=](int lane) { return values[lane * kLength + i]; });
-      }
+      // NOLINTNEXTLINE(*-signed-char-misuse): sign extension is the point.
+      warp.lanes_of<Held<T>>(op.slots[i])[first_lane(lanes)] = reinterpret_cast<const T*>(target.base)[i];
     }
+  } else {
+    spread<T, kLength>(warp, op, target, lanes);
   }
   return target.site.observes ? after_strong_access(warp, op, target, false) : &op + 1;
+}
+
+/// A plain load of words from shared memory, of which the observers may need only the number.
+template <int kLength>
+const Op* run_tile_load(Warp& warp, const Op& op, Mask lanes) {
+  const auto copy = [&](const analysis::Shape& shape, const std::byte* base) {
+    for (int i = 0; i < kLength; ++i) gather_words(shape, base + 4 * size_t(i), warp.lanes_of<uint32_t>(op.slots[i]));
+  };
+  Runner& runner = warp.runner();
+  const uint32_t* addresses = warp.lanes_of<uint32_t>(op.slots[kLength]);
+  if (lanes == kAllLanes &&
+      runner.memory.resolve_untold(op.index, addresses, op.immediate, warp.shared(), runner.work_left, copy))
+    return &op + 1;
+  return run_load<uint32_t, kLength>(warp, op, lanes);
 }
 
 template <class T, int kLength>
@@ -108,6 +128,8 @@ Access take_access(Builder& b, AccessKind kind) {
   return access;
 }
 
+Effect effect_of(const AccessSite& site) { return site.is_strong() ? Effect::any : Effect::goes_on; }
+
 bool is_kernel_argument(const Builder& b, const ptx::Operand& address) {
   return address.kind == ptx::Operand::Kind::address && address.items[0].kind == ptx::Operand::Kind::variable &&
          b.function().is_kernel && address.items[0].index < b.function().parameters.size();
@@ -142,14 +164,17 @@ void load(Builder& b) {
     const bool of_arguments = b.function().is_kernel && from.items[0].kind == ptx::Operand::Kind::reg;
     access.site.space = of_arguments ? Space::constant : Space::local;
   }
-  const Handler handler = for_elements<true>(access.type, access.length,
-                                             []<class T>(T, auto length) -> Handler { return run_load<T, length>; });
-  emit_access(b, handler, access.site, results, {}, address);
+  Handler handler = for_elements<true>(access.type, access.length,
+                                       []<class T>(T, auto length) -> Handler { return run_load<T, length>; });
+  if (access.site.space == Space::shared && !address.wide && !access.site.is_strong() && size_of(access.type) == 4) {
+    handler = access.length == 1 ? run_tile_load<1> : access.length == 2 ? run_tile_load<2> : run_tile_load<4>;
+  }
+  emit_access(b, handler, access.site, results, {}, address, effect_of(access.site));
 }
 
 void count_moved_access(Builder& b) {
   const AccessSite site = take_access(b, b.take("store") ? AccessKind::store : AccessKind::load).site;
-  emit_access(b, run_count, site, {}, {}, address_operand(b, 0));
+  emit_access(b, run_count, site, {}, {}, address_operand(b, 0), Effect::goes_on);
 }
 
 void store(Builder& b) {
@@ -164,7 +189,7 @@ void store(Builder& b) {
   const AddressOperand address = address_operand(b, 0);
   const Handler handler = for_elements<false>(access.type, access.length,
                                               []<class T>(T, auto length) -> Handler { return run_store<T, length>; });
-  emit_access(b, handler, access.site, {}, sources, address);
+  emit_access(b, handler, access.site, {}, sources, address, effect_of(access.site));
 }
 
 }  // namespace warplab::emulator::ops

@@ -32,7 +32,7 @@ const Op* combine_predicates(Warp& warp, const Op& op, Mask lanes) {
 template <class Combine>
 void emit_combination(Builder& b, Type type, Slot result, Slot first, Slot second) {
   if (type == Type::pred) {
-    b.emit(combine_predicates<Combine>, {result}, {first, second});
+    b.emit(combine_predicates<Combine>, {result}, {first, second}, Effect::none);
   } else {
     apply_to(b, for_bits(type, []<class U>(U) { return kFast<combine<U, Combine>>; }), result, {first, second});
   }
@@ -62,8 +62,8 @@ template <class T, bool kLeft>
 const Op* shift_by_constant(Warp& warp, const Op& op, Mask lanes) {
   const Source<T> a(warp.at(op.slots[1]));
   const auto by = static_cast<int>(op.immediate);
-  set_lanes<T>(warp, op.slots[0], lanes, [=](int lane) { return kLeft ? a[lane] << by : a[lane] >> by; });
-  return &op + 1;
+  return set_lanes<T>(
+      warp, op.slots[0], lanes, [=](int lane) { return kLeft ? a[lane] << by : a[lane] >> by; }, &op + 1);
 }
 
 template <bool kLeft, bool kClamp>
@@ -190,8 +190,8 @@ void shift(Builder& b) {
       return apply(b, left ? kFast<shift_left<U>> : kFast<shift_right<T>>);
     }
     const Slot source = b.source(1, type);
-    b.emit(left ? shift_by_constant<U, true> : shift_by_constant<T, false>, {b.result(0, type)}, {source}).immediate =
-        by.value;
+    b.emit(left ? shift_by_constant<U, true> : shift_by_constant<T, false>, {b.result(0, type)}, {source}, Effect::none)
+        .immediate = by.value;
   });
 }
 

@@ -92,8 +92,8 @@ void move_halves(Builder& b) {
 
 void emit_move(Builder& b, Slot to, Slot from, Type type) {
   if (type == Type::pred) {
-    b.emit(move_predicate, {to}, {from});
-  } else if (!b.stands_for(to, from)) {
+    b.emit(move_predicate, {to}, {from}, Effect::none);
+  } else {
     apply_to(b, for_bits(type, []<class U>(U) { return kFast<cast<U, U>>; }), to, {from});
   }
 }

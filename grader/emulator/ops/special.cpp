@@ -110,20 +110,28 @@ const std::unordered_map<std::string_view, std::pair<Handler, uint32_t>> kPerLan
     {"%lanemask_le", {read_lane_mask, 3}}, {"%lanemask_gt", {read_lane_mask, 4}}, {"%lanemask_ge", {read_lane_mask, 6}},
 };
 
+/// For one of kUniform.
+Effect effect_of_reading(std::string_view name) {
+  if (name.starts_with("%clock") || name.starts_with("%globaltimer")) return Effect::any;
+  if (name.starts_with("%ctaid") || name.starts_with("%clusterid") || name == "%smid") return Effect::reads_block;
+  return name == "%warpid" ? Effect::reads_thread : Effect::none;
+}
+
 }  // namespace
 
 void emit_special(Builder& b, Slot to, std::string_view name, ptx::Type type) {
   if (const auto found = kUniform.find(name); found != kUniform.end()) {
-    if (name.starts_with("%clock") || name.starts_with("%globaltimer")) b.program().order_matters = true;
+    const Effect effect = effect_of_reading(name);
+    b.program().order_matters |= effect == Effect::any;
     const Handler handler = type == ptx::Type::pred
                                 ? read_uniform<bool>
                                 : for_bits(type, []<class U>(U) -> Handler { return read_uniform<U>; });
-    b.emit(handler, {to}, {}).immediate = reinterpret_cast<int64_t>(found->second);
+    b.emit(handler, {to}, {}, effect).immediate = reinterpret_cast<int64_t>(found->second);
     return;
   }
   const auto found = kPerLane.find(name);
   Builder::require(found != kPerLane.end() && slot_bytes(type) == slot_bytes(ptx::Type::u32));
-  b.emit(found->second.first, {to}, {}).index = found->second.second;
+  b.emit(found->second.first, {to}, {}, Effect::reads_thread).index = found->second.second;
 }
 
 }  // namespace warplab::emulator::ops

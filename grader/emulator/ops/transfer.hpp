@@ -19,6 +19,20 @@ template <size_t kBytes>
     copy_whole<kBytes - sizeof(Vector)>(to + sizeof(Vector), from + sizeof(Vector));
 }
 
+/// One word for each lane, of which at least one is active. They lie within 2 GiB of the first.
+[[gnu::always_inline]] inline void gather_words(const analysis::Shape& shape, const std::byte* __restrict base,
+                                                uint32_t* __restrict to) {
+  if (shape.low == shape.high) {
+    std::fill_n(to, kWarpSize, *reinterpret_cast<const uint32_t*>(base));
+  } else if (shape.linear && shape.stride == 4) {
+    copy_whole<size_t{kWarpSize} * 4>(reinterpret_cast<std::byte*>(to), base);
+  } else {
+    for (int lane = 0; lane < kWarpSize; lane += analysis::kInChunk<uint32_t>) {
+      analysis::put_chunk(to + lane, analysis::gather_chunk(base, analysis::chunk_at(&shape.narrow_offsets[lane])));
+    }
+  }
+}
+
 /// Lanes that the target left out get the value of undefined memory. Those not in `lanes` get anything.
 template <size_t kWidth>
 inline void gather(const Warp& warp, const Target& target, Mask lanes, std::byte* __restrict to) {
@@ -26,6 +40,8 @@ inline void gather(const Warp& warp, const Target& target, Mask lanes, std::byte
   const std::byte* __restrict base = target.base;
   if (shape.linear && shape.stride == kWidth) {
     copy_whole<kWarpSize * kWidth>(to, base);
+  } else if (kWidth == 4 && shape.active != 0 && shape.low >= INT32_MIN && shape.high <= INT32_MAX) {
+    gather_words(shape, base, reinterpret_cast<uint32_t*>(to));
   } else if (std::has_single_bit(shape.active)) {
     std::memcpy(to + first_lane(shape.active) * kWidth, base, kWidth);
   } else if (shape.active != 0 && shape.low == shape.high) {
