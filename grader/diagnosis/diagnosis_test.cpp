@@ -171,6 +171,34 @@ TEST(Diagnosis, NamesWhyTheCardIsNotFull) {
               ElementsAre(Says(Pattern::uneven_work, "busiest warp")));
 }
 
+TEST(Diagnosis, NamesAFewWarpsThatALaunchWaitsFor) {
+  const Launch launch = launch_of({}, {}, {256}, 1056);
+  launch->report.estimate = device::Estimate{.bound = device::Bound::latency};
+  launch->report.fill = {1056 * 8 * 10, 5000};
+  EXPECT_THAT(review_fill(*launch, cards::find_card("h100")),
+              testing::Optional(Says(Pattern::uneven_work, "as long as 5,000 load requests")));
+  // One warp of each block loads for the other seven.
+  launch->report.fill = {1056 * 10, 10};
+  EXPECT_EQ(review_fill(*launch, cards::find_card("h100")), std::nullopt);
+}
+
+TEST(Diagnosis, SaysWhichOfALinesArraysItMeans) {
+  const examples::Instruction column{.offset = strided(4096), .buffer = "a"};
+  EXPECT_THAT(
+      explain(traffic(launch_of({column, {.offset = strided(4), .buffer = "b"}})), {"global_load_sectors", 8160}),
+      ElementsAre(Says(Pattern::stride, "the line's access to `a`")));
+  EXPECT_THAT(
+      explain(traffic(launch_of({column, {.offset = strided(4096), .buffer = "b"}})), {"global_load_sectors", 8160}),
+      ElementsAre(testing::Not(Says(Pattern::stride, "the line's access"))));
+}
+
+TEST(Diagnosis, NamesATileThatIsReadAgainAndAgain) {
+  const Launch launch = launch_of({{strided(4), AccessKind::store, Space::shared},
+                                   {.offset = strided(4), .space = Space::shared, .requests = 49'000, .line = 3}});
+  EXPECT_THAT(explain(traffic(launch), {"shared_wavefronts", 25'000}),
+              ElementsAre(Says(Pattern::read_again, "shared memory is read 49.0 times")));
+}
+
 TEST(Request, PicturesAgreeWithTheObviousCountOnRandomAddresses) {
   std::mt19937 random(7);
   for (int round = 0; round < 500; ++round) {

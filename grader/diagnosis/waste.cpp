@@ -131,6 +131,25 @@ Diagnosis partial_sectors(const BufferUse& use) {
   return found;
 }
 
+/// One line can read several arrays, as `values[i] * x[columns[i]]` does. Says which, unless the same is true of all.
+void name_arrays(const Scope& scope, std::vector<Diagnosis>& found) {
+  const std::vector<Diagnosis> unnamed = found;
+  for (Diagnosis& next : found) {
+    if (!next.site) continue;
+    const device::Site& site = *next.site;
+    const auto is_another = [&](const Access* access) {
+      const device::Site& other = access->site;
+      const auto says_the_same = [&](const Diagnosis& d) {
+        return d.site && d.site->worst.buffer == other.worst.buffer && alike(d, next);
+      };
+      return other.where == site.where && other.kind == site.kind && other.worst.buffer != site.worst.buffer &&
+             std::none_of(unnamed.begin(), unnamed.end(), says_the_same);
+    };
+    if (std::any_of(scope.accesses.begin(), scope.accesses.end(), is_another))
+      next.message += warplab::format(" That is the line's access to {}.", buffer_name(site));
+  }
+}
+
 /// Every cause, each with its share of the count. The shares do not overlap.
 std::vector<Diagnosis> causes(const Traffic& traffic, const Scope& scope) {
   std::vector<Diagnosis> found;
@@ -157,6 +176,10 @@ std::vector<Diagnosis> causes(const Traffic& traffic, const Scope& scope) {
     const double times = ratio(use.sum.bytes, use.distinct_sectors * kSectorBytes);
     if (times > 1.01 && !piles_up(traffic, use.busiest->site)) add(use.packed * (1 - 1 / times), repeats(use));
   }
+  // A broadcast is the best that shared memory can do for lanes that need one value.
+  if (scope.unit == Unit::wavefront)
+    std::erase_if(found, [](const Diagnosis& d) { return d.pattern == Pattern::same_address; });
+  name_arrays(scope, found);
   return found;
 }
 
@@ -193,11 +216,29 @@ void add_partial_sectors(const Traffic& traffic, const Scope& scope, std::vector
   }
 }
 
+/// Shared memory that is read far more often than it is written, as a tile is when each thread has one output.
+std::optional<Diagnosis> shared_repeats(const Traffic& traffic, const Access& busiest) {
+  double read = 0, written = 0;
+  for (const Access& access : traffic.accesses) {
+    const device::Site& site = access.site;
+    if (site.space != device::Space::shared) continue;
+    (site.kind == AccessKind::load ? read : written) += static_cast<double>(site.active_lanes) * site.width;
+  }
+  const device::Site& site = busiest.site;
+  if (site.space != device::Space::shared || site.kind != AccessKind::load || ratio(read, written) < 3)
+    return std::nullopt;
+  return Diagnosis{Pattern::read_again, site.where,
+                   warplab::format("On average, a value that is put into shared memory is read {} times. Every read "
+                                   "is a pass through the banks, which a value that stays in a register does not need.",
+                                   decimal(ratio(read, written), 1))};
+}
+
 /// What is left when every request is full and well placed: too many bytes, or too few bytes a lane.
 Diagnosis remainder(const Traffic& traffic, const Scope& scope, const Excess& excess) {
   const Access* busiest = *std::max_element(scope.accesses.begin(), scope.accesses.end(), [&](auto* a, auto* b) {
     return scope.count(a->site) < scope.count(b->site);
   });
+  if (const std::optional<Diagnosis> again = shared_repeats(traffic, *busiest)) return *again;
   double bytes = 0;
   for (const Access* access : scope.accesses) bytes += access->site.bytes;
   double once = bytes;

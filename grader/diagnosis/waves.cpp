@@ -1,6 +1,7 @@
 #include "grader/diagnosis/waves.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 #include "common/format.hpp"
 #include "grader/diagnosis/traffic.hpp"
@@ -62,6 +63,26 @@ std::vector<Diagnosis> causes(const record::LaunchRecord& launch, const cards::C
   return found;
 }
 
+/// A launch that waits for a few warps with many times their share of the loads.
+std::optional<Diagnosis> stragglers(const record::LaunchRecord& launch, const cards::Card& card) {
+  const device::Fill& fill = launch.report.fill;
+  const std::optional<device::Estimate>& estimate = launch.report.estimate;
+  if (launch.sampled || !estimate || estimate->bound != device::Bound::latency) return std::nullopt;
+  const Waves busy = busy_waves_of(launch, card);
+  const double if_even = ratio(static_cast<double>(busy.count) * fill.requests, busy.blocks * launch.warps_in_block());
+  // In a block of many warps, one that loads for all is a design and no fault.
+  if (fill.duration <= std::max<uint64_t>(8, 2 * launch.warps_in_block()) * if_even || if_even == 0)
+    return std::nullopt;
+  return Diagnosis{.pattern = Pattern::uneven_work,
+                   .where = launch.kernel.where,
+                   .message = warplab::format(
+                       "A few warps have far more to load than the rest, and the launch lasts until they are "
+                       "done: as long as {} one after another. Shared evenly, the loads would last as long as {}.",
+                       counted(fill.duration, "load request"), grouped(static_cast<uint64_t>(std::ceil(if_even)))),
+                   .waste = 1 - if_even / static_cast<double>(fill.duration),
+                   .launch = &launch};
+}
+
 Waves divide(uint64_t blocks, const record::LaunchRecord& launch, const cards::Card& card) {
   Waves waves{.blocks = std::max<uint64_t>(1, blocks),
               .capacity = std::max<uint64_t>(1, uint64_t{card.multiprocessors} * launch.occupancy.blocks)};
@@ -116,6 +137,7 @@ Diagnosis explain_occupancy(const record::LaunchRecord& launch, const cards::Car
 }
 
 std::optional<Diagnosis> review_fill(const record::LaunchRecord& launch, const cards::Card& card) {
+  if (std::optional<Diagnosis> found = stragglers(launch, card)) return found;
   for (Diagnosis& cause : causes(launch, card, 1)) {
     const bool of_the_grid = cause.pattern == Pattern::too_few_blocks || cause.pattern == Pattern::last_wave;
     // Loads are the model's only clock, which suits a lab about loads but not every kernel.
