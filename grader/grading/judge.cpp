@@ -1,6 +1,7 @@
 #include "grader/grading/judge.hpp"
 
 #include <algorithm>
+#include <map>
 
 #include "common/format.hpp"
 #include "common/text.hpp"
@@ -120,7 +121,16 @@ bool excused(const course::Check& rule, const std::vector<CheckResult>& checks) 
   });
 }
 
+/// The most that failing a check can withhold. It is no more than its cheapest excuse costs, or a file could gain by
+/// failing that one too.
+int most_withheld(const course::Lab& lab, const course::Check& rule) {
+  int most = lab.max_score();
+  for (const std::string& excuse : rule.excused_by) most = std::min(most, lab.find_check(excuse)->points);
+  return most;
+}
+
 void award(const course::Lab& lab, std::vector<CheckResult>& checks) {
+  std::map<std::string, int> withheld_by;
   for (CheckResult& check : checks) {
     if (check.status != Status::pass && points_earned(check) == 0) continue;
     const std::vector<std::string>& needs = lab.find_check(check.id)->needs;
@@ -130,12 +140,17 @@ void award(const course::Lab& lab, std::vector<CheckResult>& checks) {
       if (needed && checks[i].status != Status::pass && !excused(lab.checks[i], checks))
         lacking.push_back(checks[i].id);
     }
-    if (lacking.empty()) {
-      check.points = points_earned(check);
-    } else if (check.max_points > 0) {
-      check.withheld =
-          warplab::format("no points until {} {}", listed(lacking), lacking.size() == 1 ? "passes" : "pass");
+    int lost = 0;
+    for (const std::string& id : lacking) {
+      const int by_this = std::min(points_earned(check), most_withheld(lab, *lab.find_check(id)) - withheld_by[id]);
+      withheld_by[id] += by_this;
+      lost = std::min(points_earned(check), lost + by_this);
     }
+    check.points = points_earned(check) - lost;
+    if (lost == 0) continue;
+    check.withheld =
+        warplab::format("{} until {} {}", check.points == 0 ? "no points" : counted(lost, "point") + " fewer",
+                        listed(lacking), lacking.size() == 1 ? "passes" : "pass");
   }
 }
 
