@@ -91,6 +91,8 @@ TEST_F(Course, MistakesAreRefusedByLine) {
       {"per = \"n\"", "per = \"n - 64\"", "`per` must be above 0, but is 0 with n = 64"},
       {"max = 2", "max = 2, when = \"n < 64\"", "lab.toml:11: `when` is true of no case"},
       {"max = 2", "max = 2, when = \"launches > 1\"", "there is no parameter 'launches'"},
+      {"per = \"n\"", "per = \"ideal_flops\"", "lab.toml:11: `ideal_flops` is what `flops` gives in [cases]"},
+      {"[[1]]", "[[1]]\nflops = \"2 * m\"", "lab.toml:8: there is no parameter 'm'"},
       {"max = 2", "max = 2, zero_at = 1", "lab.toml:11: `zero_at` is where"},
       {"[[check]]", "[rules]\nneeded_instructions = [\"wmmma.mma\"]\n[[check]]",
        "lab.toml:9: there is no PTX instruction"},

@@ -71,6 +71,12 @@ std::string read_per(const Toml& value, const Words& parameters, const std::vect
   return per;
 }
 
+void require_flops_if_used(const Toml& table, const Lab& lab, const std::string& counter, const std::string& per) {
+  if (counter != "ideal_flops" && !has_word(names_in(per), "ideal_flops")) return;
+  if (std::none_of(lab.cases.begin(), lab.cases.end(), [](const CaseSpec& spec) { return spec.flops > 0; }))
+    table.refuse("`ideal_flops` is what `flops` gives in [cases], and there is none.");
+}
+
 void read_bounds(const Toml& table, Limit& limit) {
   if (const std::optional<Toml> min = table.find("min")) limit.min = min->real();
   if (const std::optional<Toml> max = table.find("max")) limit.max = max->real();
@@ -136,12 +142,12 @@ CaseSpec read_case(const Toml& row, const Words& parameters, CaseSpec spec) {
 }
 
 Limit read_limit(const Toml& table, const Lab& lab) {
-  table.allow_only({"counter", "per", "min", "max", "when", "zero_at", "message"});
+  table.allow_only({"counter", "per", "min", "max", "when", "zero_at", "message", "unit"});
   const Words parameters = names_of(lab.cases.front().parameters);
   Limit limit{.counter = table["counter"].text()};
   require_known(table["counter"], limit.counter, with_quantities({}), "quantity");
-  if (limit.on_speed() && table.find("per"))
-    table["per"].refuse("`speed` is a share of a copy's speed already, and takes no `per`.");
+  if (limit.on_speed() && table.find("per")) table["per"].refuse("`speed` is a share already, and takes no `per`.");
+  if (limit.on_speed() && table.find("unit")) table["unit"].refuse("`speed` is a share, and takes no `unit`.");
   if (limit.on_speed() && table.find("when"))
     table["when"].refuse("`speed` is for the `bench` case alone, and takes no `when`.");
 
@@ -151,6 +157,8 @@ Limit read_limit(const Toml& table, const Lab& lab) {
   if (cases.empty() && !limit.when.empty()) table["when"].refuse("`when` is true of no case under `counted`.");
   if (const std::optional<Toml> per = table.find("per")) limit.per = read_per(*per, parameters, cases);
   if (const std::optional<Toml> message = table.find("message")) limit.message = printable_line(message->text());
+  if (const std::optional<Toml> unit = table.find("unit")) limit.unit = printable_line(unit->text());
+  require_flops_if_used(table, lab, limit.counter, limit.per);
   read_bounds(table, limit);
   return limit;
 }
@@ -178,6 +186,7 @@ Question read_question(const Toml& table, const Lab& lab) {
       table[key].refuse(warplab::format("a bound is a word, and takes no `{}`.", key));
   }
   if (const std::optional<Toml> per = table.find("per")) question.per = read_per(*per, parameters, {question.spec});
+  require_flops_if_used(table, lab, question.counter, question.per);
   // A ratio cannot always be written out in full.
   question.tolerance = question.per.empty() && find_quantity(question.counter) != nullptr &&
                                find_quantity(question.counter)->source == Quantity::Source::counter
@@ -190,6 +199,8 @@ Question read_question(const Toml& table, const Lab& lab) {
   }
   return question;
 }
+
+void apply_flops(const Toml& cases, CaseSpec& spec) { spec.flops = allowance(cases, "flops", spec, 0).value_or(0); }
 
 void apply_allowances(const Toml& rules, CaseSpec& spec) {
   spec.copy_to_host = allowance(rules, "copy_to_host", spec, 0).value_or(0);

@@ -24,4 +24,7 @@ void apply_allowances(const Toml& rules, CaseSpec& spec);
 /// One value for each of the parameters, added to `spec`.
 CaseSpec read_case(const Toml& row, const std::vector<std::string>& parameters, CaseSpec spec);
 
+/// Works out the `flops` of [cases], if it has that key, for one case.
+void apply_flops(const Toml& cases, CaseSpec& spec);
+
 }  // namespace warplab::course

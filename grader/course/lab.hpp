@@ -34,6 +34,8 @@ struct CaseSpec {
   uint64_t copy_to_host = 0, copy_on_device = 0;  ///< Bytes that host code may copy from device memory.
   std::optional<uint64_t> instruction_budget;     ///< In the emulator's units of work.
 
+  uint64_t flops = 0;  ///< What the job needs. 0 unless the lab says, which makes it a lab about arithmetic.
+
   /// "rows = 33, cols = 65", or "a hidden case".
   std::string name() const;
 };
@@ -47,6 +49,7 @@ struct Limit {
   /// With partial credit, the ratio at which the last point is lost. It lies beyond `min` or `max`.
   std::optional<double> zero_at;
   std::string message;  ///< The author's words for a student who misses it.
+  std::string unit;     ///< The author's name for `counter / per`, to follow the figure: "flops a byte".
 
   bool applies_to(const std::vector<Parameter>& parameters) const;
 

@@ -69,6 +69,8 @@ void read_cases(const Toml& table, const Names& parameters, Lab& lab) {
   // Last, so that a program cannot remember what it saw there and print it in a case that is shown.
   add("hidden", {.hidden = true});
   if (const std::optional<Toml> row = table.find("bench")) lab.bench = read_case(*row, parameters, {});
+  for (CaseSpec& spec : lab.cases) apply_flops(table, spec);
+  if (lab.bench) apply_flops(table, *lab.bench);
 }
 
 Names and_code_rules(Names keys) {
@@ -199,10 +201,13 @@ Lab load_lab(const fs::path& folder) {
     if (!among(lab.cards, read_card(card))) lab.cards.push_back(read_card(card));
   }
   const Toml cases = root["cases"];
-  cases.allow_only({"parameters", "correctness", "counted", "hidden", "bench"});
+  cases.allow_only({"parameters", "correctness", "counted", "hidden", "bench", "flops"});
   const Names parameters = read_parameters(cases["parameters"]);
   read_cases(cases, parameters, lab);
   read_checks(root, lab);
+  for (Check& check : lab.checks) {
+    if (check.question) apply_flops(cases, check.question->spec);
+  }
   if (const std::optional<Toml> rules = root.find("rules")) read_rules(*rules, lab);
   refuse_unknown_checks(root, lab);
 

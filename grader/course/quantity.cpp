@@ -23,6 +23,7 @@ std::vector<Quantity> make_quantities() {
                  {"ideal_write_bytes", "bytes that the job writes", S::job_writes},
                  {"ideal_write_sectors", "sectors that the job writes", S::job_writes, nullptr, device::kSectorBytes},
                  {"ideal_write_lines", "lines that the job writes", S::job_writes, nullptr, device::kLineBytes},
+                 {"ideal_flops", "flops that the job needs", S::job_flops},
                  {"launches", "launches", S::launches},
                  {"warp_slots", "warp slots", S::warp_slots},
                  {"multiprocessors", "multiprocessors", S::multiprocessors},

@@ -15,6 +15,7 @@ struct Quantity {
     counter,    ///< The sum of `counter` over every launch of the call.
     job_loads,  ///< The bytes that the job must load, in units of `unit_bytes`.
     job_writes,
+    job_flops,
     launches,
     warp_slots,
     multiprocessors,

@@ -180,6 +180,7 @@ void Evidence::add_counts(const Call& call, const CaseRun& run) {
   const course::Case& task = call.task;
   if (!call.on_gpu) {
     counted.push_back({run.call, call.name, task.spec.parameters, task.job_load_bytes, task.job_write_bytes});
+    counted.back().job_flops = task.spec.flops;
     add_up(counted.back(), inputs_of(task));
     return;
   }

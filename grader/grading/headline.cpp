@@ -64,9 +64,12 @@ std::string global_message(const Measure& measure, const CounterInfo& subject, c
   const double sectors = per(line.sectors, line.requests), lanes = per(line.active_lanes, line.requests);
   const bool sparse = lanes < 0.9 * device::kWarpSize;
   const double repeats = per(total.bytes, job_bytes);
-  std::string message =
-      sparse ? warplab::format("{:.1f} sectors per request, from only {:.1f} of 32 lanes", sectors, lanes)
-             : against_ideal(sectors, "sectors", line.width, line.width);
+  std::string message = against_ideal(sectors, "sectors", line.width, line.width);
+  if (sparse) {
+    message = warplab::format("{:.1f} sectors per request, from only {:.1f} of 32 lanes", sectors, lanes);
+  } else if (sectors < line.width - 0.05 && line.bytes < line.active_lanes * line.width) {
+    message = warplab::format("{:.1f} sectors per request, as lanes share addresses", sectors);
+  }
   if (subject.unit == Unit::request) {
     message = warplab::format("{} {}, where the limit is {}; {}", grouped(static_cast<uint64_t>(measure.value)),
                               course::find_quantity(subject.name)->noun,
@@ -147,13 +150,13 @@ Headline headline(const Measure& measure, const CountedCase& call) {
   if (call.launches.empty()) return {measure.text};
   if (quantity.source == Source::registers) return {measure.text, most_registers(call).kernel.where};
   if (quantity.source == Source::occupancy) return {measure.text, least_occupancy(call).kernel.where};
-  if (quantity.source != Source::counter) return {measure.text, longest_kernel(call)};
-
-  const CounterInfo& subject = *quantity.counter;
   const bool too_little = !measure.met && measure.limit.min && measure.ratio < *measure.limit.min;
   // As with flops for each byte: it is the bytes that are too many.
   if (const CounterInfo* traffic = too_little ? traffic_in(call, measure.limit.per) : nullptr)
     return with_culprit(measure, *traffic, call);
+  if (quantity.source != Source::counter) return {measure.text, longest_kernel(call)};
+
+  const CounterInfo& subject = *quantity.counter;
   if (!subject.space || subject.space == Space::local) return busiest_line(measure, subject, call);
   const std::vector<Site> lines = lines_of(subject, call);
   if (lines.empty()) return {measure.met && subject.space == Space::shared ? "no shared memory used" : measure.text};
@@ -166,7 +169,8 @@ Headline headline(const Measure& measure, const CountedCase& call) {
   const bool per_request =
       subject.unit == Unit::request || subject.unit == Unit::sector || subject.unit == Unit::wavefront;
   if (too_little) return {measure.text, line.where};
-  if (!against_job || measure.limit.min || !per_request) return with_culprit(measure, subject, call);
+  if (!against_job || measure.limit.min || !per_request || !measure.limit.unit.empty())
+    return with_culprit(measure, subject, call);
   if (subject.space == Space::shared) return {shared_message(measure, line, total), line.where};
   const uint64_t job_bytes = base->source == Source::job_loads ? call.job_load_bytes : call.job_write_bytes;
   return {global_message(measure, subject, line, total, job_bytes), line.where};

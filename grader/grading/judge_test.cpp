@@ -186,15 +186,35 @@ TEST_F(Judge, SpeedDecidesOnlyWhileTheStepThatNeedsItPasses) {
   EXPECT_FALSE(speed_decides(lab, judge(lab, evidence)));
 }
 
-TEST_F(Judge, AnExcusedCheckWithholdsNothing) {
+TEST_F(Judge, AnExcusedCheckWithholdsNothingAndAnExcuseIsNoGain) {
   lab.checks.back().excused_by = {"coalesced-loads"};
   lab.checks.at(lab.checks.size() - 2).needs = {"speed"};
   bench_at(0.1);
   add(launch);
-  EXPECT_EQ(score(), 75);
+  EXPECT_EQ(score(), 85);
+  EXPECT_EQ(check("bank-conflicts").withheld, "15 points fewer until speed passes");
   counters[Counter::global_load_requests] = 500;
   add(launch);
   EXPECT_EQ(score(), 85);
+  EXPECT_EQ(check("bank-conflicts").points, 25);
+}
+
+TEST_F(Judge, ALimitOnTheJobsFlopsIsWordedInItsUnit) {
+  task.spec.flops = 64'000;
+  lab.checks.at(4).limits = {{.counter = "ideal_flops", .per = "32 * global_load_sectors", .min = 4, .unit = "a byte"}};
+  add(launch);
+  EXPECT_EQ(check("coalesced-loads").status, Status::fail);
+  EXPECT_EQ(check("coalesced-loads").message, "2.00 a byte; the least allowed is 4");
+}
+
+TEST_F(Judge, WhereTheJobHasFlopsSpeedIsAShareOfThePeak) {
+  BenchCase bench{.time_us = 100, .share_of_copy = 0.9};
+  bench.job_flops = 1'000'000'000;
+  bench.totals.estimate = device::Estimate{.peak_fp32_flops = 1e14};
+  evidence.add(bench);
+  add(launch);
+  EXPECT_EQ(check("speed").status, Status::fail);
+  EXPECT_THAT(check("speed").message, HasSubstr("0.100 of the card's peak rate for floats"));
 }
 
 TEST_F(Judge, WhatWeLackIsNoGrade) {

@@ -53,6 +53,10 @@ std::string describe(const Measure& measure, const CountedCase& call) {
   if (counter.source == Source::occupancy && limit.per.empty()) {
     return warplab::format("theoretical occupancy {} on {}; {}", ratio_text(measure), call.card.id, bound);
   }
+  if (!limit.unit.empty() && measure.base == 0) {
+    return warplab::format("no limit to the {}, as `{}` is 0; {}", limit.unit, limit.per, bound);
+  }
+  if (!limit.unit.empty()) return warplab::format("{} {}; {}", ratio_text(measure), limit.unit, bound);
   const std::string count = amount(measure.value) + " " + counter.noun;
   if (limit.per.empty()) return count + "; " + bound;
 
@@ -168,6 +172,7 @@ double value_of(const CountedCase& call, const std::string& name) {
   switch (quantity.source) {
     case Source::job_loads: return static_cast<double>(call.job_load_bytes) / quantity.unit_bytes;
     case Source::job_writes: return static_cast<double>(call.job_write_bytes) / quantity.unit_bytes;
+    case Source::job_flops: return static_cast<double>(call.job_flops);
     case Source::launches: return static_cast<double>(call.launches.size());
     case Source::warp_slots: return call.card.warp_slots();
     case Source::multiprocessors: return call.card.multiprocessors;
@@ -195,11 +200,13 @@ Measure measure(const course::Limit& limit, const std::vector<CountedCase>& call
 }
 
 Measure measure(const course::Limit& limit, const BenchCase& call) {
-  Measure speed{.limit = limit, .value = call.share_of_copy, .ratio = call.share_of_copy};
+  const device::Estimate estimate = call.totals.estimate.value_or(device::Estimate{});
+  const double share = call.job_flops > 0 ? call.flops_a_second() / estimate.peak_fp32_flops : call.share_of_copy;
+  Measure speed{.limit = limit, .value = share, .ratio = share};
   settle_ratio(speed);
-  speed.text = warplab::format("{} of a copy's speed (an estimate), bound by {}; {}", ratio_text(speed),
-                               device::name_of(call.totals.estimate.value_or(device::Estimate{}).bound).words,
-                               bound_text(limit)) +
+  speed.text = warplab::format("{} of {} (an estimate), bound by {}; {}", ratio_text(speed),
+                               call.job_flops > 0 ? "the card's peak rate for floats" : "a copy's speed",
+                               device::name_of(estimate.bound).words, bound_text(limit)) +
                authors_words(speed);
   return speed;
 }

@@ -129,6 +129,7 @@ struct CountedCase : record::Run {
   uint64_t job_load_bytes = 0, job_write_bytes = 0;  ///< What the job needs.
   record::Totals totals;                             ///< Its `counters` are the sums that decide.
   double fill = 0;                                   ///< A model, from 0 to 1, over all the launches.
+  uint64_t job_flops = 0;                            ///< 0 unless the lab gives them.
 };
 
 /// A call at the lab's bench size, and how fast it is.
@@ -145,6 +146,7 @@ struct BenchCase : CountedCase {
   std::vector<diagnosis::Diagnosis> diagnoses;  ///< The dearest in time first.
 
   double bytes_a_second() const { return 1e6 * static_cast<double>(job_load_bytes + job_write_bytes) / time_us; }
+  double flops_a_second() const { return 1e6 * static_cast<double>(job_flops) / time_us; }
 };
 
 /// A count on which the GPU and the emulator disagree.

@@ -14,7 +14,7 @@ namespace {
 
 using device::Counter;
 
-constexpr uint64_t kSampledBlocks = 8;
+constexpr uint64_t kSampledBlocks = 8, kFewestSampledBlocks = 2;
 // In the emulator's units of work: about a tenth of a second, or 64 launches.
 constexpr uint64_t kWorkOfSample = 24'000'000, kWorkOfSampledLaunch = kWorkOfSample / 64;
 // The inputs are the same for every file, so that two files' estimates differ only by their code.
@@ -25,7 +25,9 @@ constexpr uint64_t kCopyBytes = 256 << 20;
 constexpr std::chrono::seconds kLongestKernel{20};
 
 BenchCase record_of(const course::Case& task, const runtime::CallResult& call) {
-  return {{call, task.spec.name(), task.spec.parameters, task.job_load_bytes, task.job_write_bytes}};
+  BenchCase bench{{call, task.spec.name(), task.spec.parameters, task.job_load_bytes, task.job_write_bytes}};
+  bench.job_flops = task.spec.flops;
+  return bench;
 }
 
 bool ran_out_of_work(const runtime::CallResult& call) {
@@ -78,6 +80,16 @@ std::optional<uint64_t> work_of_fair_shares(const BenchCase& sample) {
   return std::nullopt;
 }
 
+/// Whether one warp of a sample loads far more than the rest, as for the longest row of a sparse matrix. The sample
+/// cannot tell how many more there are like it.
+bool is_uneven(const record::LaunchRecord& launch) {
+  constexpr uint64_t kTimesTheAverage = 4, kManyRequests = 1000;
+  // All of a sample's blocks start at once, so the model of fill lasts as long as the busiest warp.
+  const device::Fill& fill = launch.report.fill;
+  return launch.sampled && fill.duration > kManyRequests &&
+         fill.duration * launch.report.blocks_run * launch.warps_in_block() > kTimesTheAverage * fill.requests;
+}
+
 void add_findings(BenchCase& bench) {
   constexpr size_t kMostFindings = 4;
   double longest = -1;
@@ -115,6 +127,11 @@ BenchCase estimate(const SpeedTrial& trial, backend::Worker& emulator, const cou
   emulator.set_deadline(kEmulatorDeadline);
   const CaseRun run = run_case(session, task, options);
   BenchCase bench = record_of(task, run.call);
+  if (options.call.sampled_blocks != 0 && run.call.read_back) {
+    bench.invalid_launches.clear();
+    bench.failure = "Host code reads what the kernels wrote, so a sample of their blocks would mislead it.";
+    return bench;
+  }
   // A sample may reach what no real run does, and so is not held to this.
   if (run.call.ending == runtime::Ending::unsupported && options.inspect) throw Error(run.call.message);
   if (const std::optional<Failure> failure = why_not_timed(run)) {
@@ -147,12 +164,6 @@ BenchCase estimate(const SpeedTrial& trial, backend::Worker& emulator, const cou
 }  // namespace
 
 BenchCase SpeedTrial::sample(backend::Worker& emulator) const {
-  // Host code that reads what its kernels wrote would be misled by a sample.
-  if (lab.bench && lab.bench->copy_to_host > 0) {
-    BenchCase no_sample;
-    no_sample.extrapolated = true;
-    return whole(emulator, no_sample);
-  }
   const course::Case task = maker.make(lab.bench.value_or(course::CaseSpec{}), kBenchSeed, true);
   host::CallOptions call{.work_limit = kWorkOfSample,
                          .work_of_launch = kWorkOfSampledLaunch,
@@ -160,7 +171,13 @@ BenchCase SpeedTrial::sample(backend::Worker& emulator) const {
                          .sampled_blocks = kSampledBlocks};
   BenchCase sample = estimate(*this, emulator, task, {.call = call, .inspect = false});
   const std::optional<uint64_t> fair_work = work_of_fair_shares(sample);
-  if (!fair_work) return sample;
+  if (!fair_work) {
+    if (!sample.extrapolated || !sample.totals.sampled) return sample;
+    // Long blocks, as in a large product: fewer that reach their end say more than these do.
+    call.sampled_blocks = kFewestSampledBlocks;
+    BenchCase fewer = estimate(*this, emulator, task, {.call = call, .inspect = false});
+    return !fewer.extrapolated && representative(fewer) ? fewer : sample;
+  }
 
   call.work_limit = std::min(*fair_work, kWorkOfSample);
   call.order.take_turns = true;
@@ -176,6 +193,8 @@ BenchCase SpeedTrial::sample(backend::Worker& emulator) const {
 bool SpeedTrial::representative(const BenchCase& sample) {
   if (!sample.failure.empty()) return false;
   if (sample.extrapolated) return true;
+  if (std::any_of(sample.launches.begin(), sample.launches.end(), [](const auto& one) { return is_uneven(*one); }))
+    return false;
   // Otherwise the work is in blocks that did not run, or is not done at this size at all.
   const device::Counters& scaled = sample.totals.scaled;
   const double loaded = static_cast<double>(scaled[Counter::global_load_sectors]) * device::kSectorBytes;

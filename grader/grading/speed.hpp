@@ -14,8 +14,7 @@ struct SpeedTrial {
   const host::Program& program;
   const cards::Card& card;
 
-  /// An estimate from a few blocks of each launch, which takes moments. Results are not checked. In a lab
-  /// whose host code may copy from the device, it is whole().
+  /// An estimate from a few blocks of each launch, which takes moments. Results are not checked.
   BenchCase sample(backend::Worker& emulator) const;
 
   /// Whether the blocks that did not run cannot have misled a sample by much.

@@ -38,15 +38,22 @@ std::string bench_text(const grading::BenchResult& result, const Terminal& termi
   if (!call.failure.empty())
     return out + terminal.wrap("Not timed. " + printable(call.failure), 2) + quote_text(call.where, sources, terminal);
 
-  std::string headline = warplab::format("{:.3f} of cudaMemcpy's speed", call.share_of_copy);
+  const bool arithmetic = call.job_flops > 0;
+  std::string headline = arithmetic ? warplab::format("{:.2f} TFLOP/s", call.flops_a_second() / 1e12)
+                                    : warplab::format("{:.3f} of cudaMemcpy's speed", call.share_of_copy);
   if (const auto& estimate = call.totals.estimate) {
+    if (arithmetic) {
+      headline += warplab::format(", or {:.3f} of the card's peak rate for floats",
+                                  call.flops_a_second() / estimate->peak_fp32_flops);
+    }
     headline += warplab::format(" (an estimate), bound by {}", device::name_of(estimate->bound).words);
   }
   out += terminal.wrap(terminal.paint(Tone::strong, headline), 2);
-  out += terminal.wrap(
-      warplab::format("{} of the bytes that the job needs, against {}. {}", bandwidth(call.bytes_a_second()),
-                      bandwidth(call.bytes_a_second() / call.share_of_copy), bench_sentence(call)),
-      2);
+  const std::string job =
+      arithmetic ? warplab::format("The job needs {}.", counted(call.job_flops, "flop"))
+                 : warplab::format("{} of the bytes that the job needs, against {}.", bandwidth(call.bytes_a_second()),
+                                   bandwidth(call.bytes_a_second() / call.share_of_copy));
+  out += terminal.wrap(job + " " + bench_sentence(call), 2);
   return call.estimated ? out + '\n' + bench_details(call, sources, terminal) : out;
 }
 

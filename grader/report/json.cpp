@@ -115,7 +115,8 @@ Json to_json(const grading::Result& result, const grading::CheckResult& check, c
                       {"message", measure.text},
                       {"at_bench_size", limit.on_speed()},
                       {"when", or_null(limit.when)},
-                      {"zero_at", limit.zero_at ? Json(*limit.zero_at) : Json()}});
+                      {"zero_at", limit.zero_at ? Json(*limit.zero_at) : Json()},
+                      {"unit", or_null(limit.unit)}});
   }
   return {{"id", check.id},           {"status", grading::name_of(check.status)},
           {"points", check.points},   {"max_points", check.max_points},

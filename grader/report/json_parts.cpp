@@ -75,7 +75,8 @@ Json bench_case_json(const grading::BenchCase& call, const Sources& sources) {
           {"sampled", call.totals.sampled},
           {"extrapolated", call.extrapolated},
           {"estimate", estimate ? estimate_json(*estimate) : Json()},
-          {"diagnoses", diagnosis_list(call.diagnoses, sources)}};
+          {"diagnoses", diagnosis_list(call.diagnoses, sources)},
+          {"job_flops", call.job_flops > 0 ? Json(call.job_flops) : Json()}};
 }
 
 }  // namespace warplab::report

@@ -65,7 +65,8 @@ struct CallResult : record::Run {
   std::string message;       ///< Unless it returned: what happened, in whole sentences for the student.
   device::SourceLine where;  ///< For a kernel's failure, where known.
   std::vector<Violation> violations;
-  std::string output;  ///< What host and kernels printed. The student's text: escape it.
+  std::string output;      ///< What host and kernels printed. The student's text: escape it.
+  bool read_back = false;  ///< It copied from the device to the host after a launch, so it may have seen results.
 };
 
 }  // namespace warplab::runtime

@@ -36,6 +36,8 @@ class Ledger {
   void add(Violation::Kind kind, std::string message);
   /// The program has fetched the error of the last InvalidLaunch.
   void mark_checked();
+  /// The program is copying from the device to the host.
+  void mark_download() { result_.read_back = result_.read_back || launches_ > 0; }
 
   /// Starts the next call's account. A stop carries over.
   CallResult take();

@@ -137,6 +137,7 @@ Answer<wire::Route> Transfers::plan(const wire::Copy& copy) {
   if (!spend(rows)) return {};
   if (*to != *from) {
     context_.clock.moved_with_host(rows.width * rows.height);
+    if (*from) context_.ledger.mark_download();
     return {cudaSuccess, *to ? wire::Route::upload : wire::Route::download};
   }
   context_.clock.moved_on_device(2 * rows.width * rows.height, context_.card);
