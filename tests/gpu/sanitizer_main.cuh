@@ -12,7 +12,19 @@ T* zeroed_buffer(int count) {
 
 int main() {
   for (const int n : {1, 33, 257, 1000, 5003}) {
-#if defined(LAB_offset_copy)
+#if defined(LAB_first_kernel)
+    add(zeroed_buffer<float>(n), zeroed_buffer<float>(n), zeroed_buffer<float>(n), n);
+#elif defined(LAB_bug_hunt)
+    const int rows = n % 100 + 1, depth = n % 37 + 1;
+    layer(zeroed_buffer<float>(rows * depth), zeroed_buffer<float>(depth * n), zeroed_buffer<float>(n),
+          zeroed_buffer<float>(rows * n), rows, depth, n);
+#elif defined(LAB_reduce)
+    dot(zeroed_buffer<float>(n), zeroed_buffer<float>(n), n, zeroed_buffer<float>(1));
+#elif defined(LAB_histogram)
+    histogram(zeroed_buffer<unsigned char>(n), zeroed_buffer<unsigned>(256), n);
+#elif defined(LAB_scan)
+    scan(zeroed_buffer<unsigned>(n), zeroed_buffer<unsigned>(n), n);
+#elif defined(LAB_offset_copy)
     offset_copy(zeroed_buffer<double>(n + n % 4), zeroed_buffer<double>(n + n % 4), n, n % 4);
 #elif defined(LAB_transpose)
     const int rows = n % 100 + 1;

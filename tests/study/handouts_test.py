@@ -5,6 +5,7 @@ import json
 import os
 import re
 import subprocess
+import tempfile
 import unittest
 from pathlib import Path
 from xml.etree import ElementTree
@@ -112,8 +113,7 @@ class Budgets(unittest.TestCase):
 
 
 class Tables(unittest.TestCase):
-    def assert_row(self, row, counters, fill):
-        figures = figures_of(counters, fill)
+    def assert_row(self, row, figures):
         headings = row.keys() & figures.keys()
         self.assertTrue(headings, "no column is a count")
         self.assertEqual({h: row[h] for h in headings}, {h: figures[h] for h in headings})
@@ -128,7 +128,7 @@ class Puzzles(Tables):
             for row in rows(lab, "Launch"):
                 with self.subTest(lab=lab, launch=row["Launch"]):
                     launch = result["launches"][int(row["Launch"]) - 1]
-                    self.assert_row(row, launch["counters"], launch["metrics"].get("fill"))
+                    self.assert_row(row, figures_of(launch["counters"], launch["metrics"].get("fill")))
 
     def test_the_missing_flag_mends_the_transpose(self):
         (launch,) = profile(CHECKOUT / "labs/transpose/puzzle.cu", "-DTILED")["launches"]
@@ -157,7 +157,11 @@ class Steps(Tables):
                     result = check(lab, file)
                     case = next(case for case in result["counted"] if case["device"] == "h100")
                     self.assertEqual(row["Score"], str(result["score"]))
-                    self.assert_row(row, case["counters"], case["fill"])
+                    progress = {"Cases right": str(result["cases"]["right"])}
+                    self.assert_row(row, figures_of(case["counters"], case["fill"]) | progress)
+                    if not result["bench"]:
+                        self.assertEqual((row["Score"], row["Estimated"]), ("0", ""))
+                        continue
                     written = float(row["Estimated"].removesuffix(" µs").replace(",", ""))
                     self.assertAlmostEqual(written / result["bench"]["time_us"], 1, delta=0.05)
 
@@ -188,6 +192,15 @@ class Primer(unittest.TestCase):
             used = f"{100 * counters['global_load_bytes'] / (32 * sectors):g}%"
             written = int(row["Sectors"]), int(row["Lines"]), row["Bytes used"]
             self.assertEqual(written, (sectors, counters["global_load_lines"], used), row)
+
+    def test_the_whole_program_prints_what_the_text_says(self):
+        pieces = re.findall(r"```cpp\n((?:__global__|int main).*?)```", handout("primer"), re.S)
+        with tempfile.TemporaryDirectory() as folder:
+            file = Path(folder, "twice.cu")
+            file.write_text("#include <cstdio>\n" + "".join(pieces))
+            done = warplab("profile", file, "--backend", "emulator")
+        self.assertEqual(done.returncode, 0, done.stderr)
+        self.assertIn(f"It prints `{done.stdout.splitlines()[0]}`", handout("primer"))
 
     def test_metric_names_mean_the_same(self):
         table = [[name.strip("`") for name in row.values() if name] for row in rows("primer", "warplab")]
