@@ -71,7 +71,7 @@ class Packages(unittest.TestCase):
             return subprocess.run([CHECKOUT / "scripts/setup", "--check"], env=environment, check=False).returncode == 0
 
     def test_one_that_another_provides_counts_as_installed(self) -> None:
-        merged, *rest = re.findall(r"[\w-]+-dev\b", (CHECKOUT / "scripts/setup").read_text())
+        merged, *rest = re.findall(r"[\w-]+-dev\b|node-\w+", (CHECKOUT / "scripts/setup").read_text())
         others = [f"installed {package}" for package in rest]
         self.assertTrue(self.all_installed(*others, f"installed successor {merged} (= 2), something-else"))
         self.assertFalse(self.all_installed(*others, f"config-files {merged}"))

@@ -5,6 +5,8 @@
 #include "grader/cli/check.hpp"
 #include "grader/cli/destinations.hpp"
 #include "grader/cli/options.hpp"
+#include "grader/cli/pages.hpp"
+#include "grader/cli/study/history.hpp"
 #include "grader/cli/study/workspace.hpp"
 #include "grader/report/check.hpp"
 #include "grader/report/gcc_format.hpp"
@@ -14,7 +16,8 @@ namespace {
 
 const std::vector<std::string> kReports = {"--json", "--html", "--junit"};
 
-void write_reports(const Arguments& arguments, const grading::Result& result) {
+void write_reports(const Arguments& arguments, const grading::Result& result,
+                   const std::vector<report::Attempt>& attempts) {
   if (!takes_standard_output(arguments, kReports)) {
     const report::Terminal terminal = report::Terminal::of(1);
     terminal.print(report::check_text(result, terminal));
@@ -24,7 +27,7 @@ void write_reports(const Arguments& arguments, const grading::Result& result) {
     report::Terminal::of(2).print(warplab::format("{}: {}/{}\n", result.lab, result.score, result.max_score));
   }
   if (arguments.has("--json")) write_report(arguments.text("--json"), report::check_json(result));
-  if (arguments.has("--html")) write_report(arguments.text("--html"), report::check_html(result));
+  if (arguments.has("--html")) write_report(arguments.text("--html"), check_page(result, attempts, arguments));
   if (arguments.has("--junit")) write_report(arguments.text("--junit"), report::check_junit(result));
 }
 
@@ -36,10 +39,14 @@ int check(const Arguments& arguments) {
   refuse_bad_destinations(arguments, kReports, file);
 
   const grading::Result result = check_file(lab, file, arguments);
-  write_reports(arguments, result);
+  std::vector<report::Attempt> attempts;
   // A lab named by its path, or with other points, is being graded for somebody else.
-  if (arguments.text("LAB") == lab.name && !arguments.has("--points"))
-    study::Workspace(catalog).record(lab, file, result);
+  if (arguments.text("LAB") == lab.name && !arguments.has("--points")) {
+    const study::Workspace workspace(catalog);
+    workspace.record(lab, file, result);
+    if (arguments.has("--html")) attempts = study::attempts_up_to(workspace.progress(), result);
+  }
+  write_reports(arguments, result, attempts);
   return result.full_marks() ? kSuccess : kFailure;
 }
 
@@ -55,6 +62,7 @@ Command check_command() {
                   device_option(),
                   json_option(),
                   html_option(),
+                  no_machine_code_option(),
                   format_option(),
                   {"--junit", "Write the result as JUnit XML; - is standard output", Takes::file},
                   {"--seed", "Seeds the inputs; by default it comes from the file's text", Takes::number},

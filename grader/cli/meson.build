@@ -1,9 +1,9 @@
 # What every group of commands builds on.
-cli_lib = static_library('cli', 'check.cpp', 'command.cpp', 'cores.cpp', 'destinations.cpp', 'options.cpp',
+cli_lib = static_library('cli', 'check.cpp', 'command.cpp', 'cores.cpp', 'destinations.cpp', 'options.cpp', 'pages.cpp',
   override_options: seldom_run,
-  dependencies: [grading_dep, report_dep],
+  dependencies: [grading_dep, listing_dep, report_dep],
 )
-cli_dep = declare_dependency(link_with: cli_lib, dependencies: [grading_dep, report_dep])
+cli_dep = declare_dependency(link_with: cli_lib, dependencies: [grading_dep, listing_dep, report_dep])
 
 subdir('profile')
 subdir('bench')

@@ -9,6 +9,7 @@
 #include "grader/report/figures.hpp"
 #include "grader/report/html_parts.hpp"
 #include "grader/report/picture_html.hpp"
+#include "grader/report/source_view.hpp"
 #include "grader/report/speed.hpp"
 #include "grader/report/table.hpp"
 #include "grader/report/words.hpp"
@@ -24,7 +25,8 @@ std::string_view unless_blank(std::string_view output) { return trim(output).emp
 
 class CheckPage {
  public:
-  explicit CheckPage(const grading::Result& result) : result_(result), sources_(result.sources, result.file) {}
+  CheckPage(const grading::Result& result, const PageExtras& extras)
+      : result_(result), extras_(extras), sources_(result.sources, result.file) {}
 
   std::string text() {
     List rows, failures;
@@ -42,9 +44,10 @@ class CheckPage {
                      {"pictures", pictures_html(result_)},
                      {"remarks", remarks()},
                      {"speed", speed()},
+                     {"attempts", attempts_html(extras_.attempts)},
                      {"record", record()}};
     add_source_and_counts(fields);
-    return report_page(warplab::format("{}: {}/{}", result_.lab, result_.score, result_.max_score),
+    return source_page(warplab::format("{}: {}/{}", result_.lab, result_.score, result_.max_score),
                        render("check", fields));
   }
 
@@ -158,17 +161,30 @@ class CheckPage {
 
   /// Last, as the source view shows the flags of all that comes before it.
   void add_source_and_counts(Fields& fields) const {
-    if (result_.counted.empty()) return fields.push_back({"source", source_view(sources_, {}, flags_)});
+    if (result_.counted.empty()) return fields.push_back({"source", source_view(sources_, {flags_}, extras_.listing)});
     const grading::CountedCase& counted = result_.counted.at(telling_case());
     const diagnosis::Traffic traffic = diagnosis::traffic_of(record::fold(counted.launches));
     const diagnosis::Flows flows = diagnosis::flows_of(traffic, counted.job_load_bytes, counted.job_write_bytes);
     const List cards = waves();
-    fields.push_back({"source", source_view(sources_, diagnosis::by_line(traffic), flags_)});
+    const LineFacts lines{flags_, traffic, line_times()};
+    fields.push_back({"source", source_view(sources_, lines, extras_.listing)});
+    fields.push_back({"timed_case", lines.timed.empty() || !result_.bench ? "" : result_.bench->name});
     fields.push_back({"counts", Fields{{"case", case_label(result_, telling_case())},
                                        {"traffic", traffic_figure(flows)},
                                        {"has_waves", !cards.empty()},
                                        {"waves", cards},
                                        {"counters", counters()}}});
+  }
+
+  /// Only the call at the bench size has an estimate. If it was stopped part-way, its lines are scaled as it was.
+  std::vector<diagnosis::LineTotal> line_times() const {
+    if (!result_.bench || !result_.bench->totals.estimate) return {};
+    const double whole_us = result_.bench->totals.estimate->time_us;
+    diagnosis::Traffic traffic = diagnosis::traffic_of(record::fold(result_.bench->launches));
+    if (!traffic.estimate) return {};
+    const double scale = diagnosis::ratio(whole_us, traffic.estimate->time_us);
+    for (diagnosis::LineTotal& line : traffic.lines) line.time_us *= scale;
+    return std::move(traffic.lines);
   }
 
   /// For a lab that grades fill: on each card, the launch that takes longest.
@@ -221,12 +237,15 @@ class CheckPage {
   }
 
   const grading::Result& result_;
+  const PageExtras& extras_;
   const Sources sources_;
   std::vector<Flag> flags_;  // Gathered on the way to the source view.
 };
 
 }  // namespace
 
-std::string check_html(const grading::Result& result) { return CheckPage(result).text(); }
+std::string check_html(const grading::Result& result, const PageExtras& extras) {
+  return CheckPage(result, extras).text();
+}
 
 }  // namespace warplab::report

@@ -122,7 +122,7 @@ std::string failure_line(const grading::Result& result, const grading::CheckResu
       add(mismatch->explanation, mismatch->explanation);
       if (!mismatch->examples.empty()) {
         const grading::WrongElement& first = mismatch->examples.front();
-        add(first.place, warplab::format("{} is {}, and should be {}", first.place, first.actual, first.expected));
+        add(first.expected, warplab::format("{}: expected {}, found {}", first.place, first.expected, first.actual));
       }
     }
   }

@@ -13,6 +13,8 @@ namespace warplab::report {
 
 /// `page`, with the styles and definitions that figures and the parts below need.
 std::string report_page(std::string_view title, const Html& body);
+/// The same, with the script that colours a source view.
+std::string source_page(std::string_view title, const Html& body);
 
 /// A message, with what it has between backticks set as code.
 Html prose(std::string_view message);
@@ -26,14 +28,5 @@ Html diagnoses_html(const std::vector<diagnosis::Diagnosis>& diagnoses, const ca
 /// A hazard under the line that has it, and under the `other` line of a race. `context` says when it was seen.
 Html hazard_html(std::string_view title, const device::SourceLine& where, const device::SourceLine& other,
                  std::string_view message, std::string_view context, const Sources& sources);
-
-/// A word beside a line of the source view, such as "Race".
-struct Flag {
-  device::SourceLine where;
-  std::string text;
-};
-
-/// The source with counts beside each line. A line that makes requests opens to show one of each kind.
-Html source_view(const Sources& sources, const std::vector<device::Site>& sites, const std::vector<Flag>& flags);
 
 }  // namespace warplab::report

@@ -1,7 +1,8 @@
 #include "grader/report/picture_html.hpp"
 
-#include <nettle/base64.h>
 #include <stb/stb_image_write.h>
+
+#include "grader/report/page.hpp"
 
 namespace warplab::report {
 namespace {
@@ -12,9 +13,7 @@ std::string png_in_base64(const grading::Picture& picture) {
     static_cast<std::string*>(to)->append(static_cast<char*>(bytes), size);
   };
   stbi_write_png_to_func(append, &png, picture.cols, picture.rows, 3, picture.rgb.data(), 0);
-  std::string text(BASE64_ENCODE_RAW_LENGTH(png.size()), '\0');
-  base64_encode_raw(text.data(), png.size(), reinterpret_cast<const uint8_t*>(png.data()));
-  return text;
+  return base64(png);
 }
 
 }  // namespace

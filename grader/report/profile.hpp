@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "grader/report/metrics.hpp"
+#include "grader/report/page_extras.hpp"
 #include "grader/report/terminal.hpp"
 
 namespace warplab::profiling {
@@ -17,6 +18,7 @@ std::string profile_text(const profiling::Profile& profile, const std::vector<Me
                          const Terminal& terminal);
 std::string profile_json(const profiling::Profile& profile, const std::vector<Metric>& metrics);
 std::string profile_csv(const profiling::Profile& profile, const std::vector<Metric>& metrics);
-std::string profile_html(const profiling::Profile& profile, const std::vector<Metric>& metrics);
+std::string profile_html(const profiling::Profile& profile, const std::vector<Metric>& metrics,
+                         const PageExtras& extras = {});
 
 }  // namespace warplab::report

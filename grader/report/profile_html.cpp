@@ -6,6 +6,7 @@
 #include "grader/report/html_parts.hpp"
 #include "grader/report/profile.hpp"
 #include "grader/report/profile_summary.hpp"
+#include "grader/report/source_view.hpp"
 #include "grader/report/words.hpp"
 
 namespace warplab::report {
@@ -50,7 +51,8 @@ Fields kernel_fields(const KernelSummary& kernel, size_t index, const profiling:
 
 }  // namespace
 
-std::string profile_html(const profiling::Profile& profile, const std::vector<Metric>& metrics) {
+std::string profile_html(const profiling::Profile& profile, const std::vector<Metric>& metrics,
+                         const PageExtras& extras) {
   const Sources sources(profile.sources, profile.file);
   const std::vector<KernelSummary> kernels = summarise(profile, metrics);
   std::vector<std::pair<std::string, std::string>> facts = profile_facts(profile);
@@ -78,8 +80,8 @@ std::string profile_html(const profiling::Profile& profile, const std::vector<Me
       flags.push_back({found.where, std::string(diagnosis::title(found.pattern))});
   }
   const std::string title = "Profile of " + printable_line(profile.file);
-  const std::vector<device::Site> sites = diagnosis::by_line(diagnosis::traffic_of(record::fold(profile.launches)));
-  return report_page(
+  const diagnosis::Traffic traffic = diagnosis::traffic_of(record::fold(profile.launches));
+  return source_page(
       title, render("profile",
                     {{"title", title},
                      {"facts", facts_html(facts)},
@@ -90,7 +92,8 @@ std::string profile_html(const profiling::Profile& profile, const std::vector<Me
                      {"roofline", roofline_figure(points)},
                      {"warnings", warnings},
                      {"kernels", sections},
-                     {"source", source_view(sources, sites, flags)}}));
+                     {"sampled", traffic.sampled},
+                     {"source", source_view(sources, {flags, traffic, traffic.lines}, extras.listing)}}));
 }
 
 }  // namespace warplab::report

@@ -226,11 +226,17 @@ TEST(EveryRendering, KeepsAStudentsTextAsText) {
   profile.file = profile.unsupported = kHostile;
   profile.sources = {{kHostile, kHostile, result.sources[0].text}};
   profile.notes = profile.arguments = {kHostile};
+  const listing::Piece piece{kHostile, {kHostile}, {kHostile}};
+  const Attempt attempt{.file = kHostile, .failed = {kHostile}, .counted_with = kHostile, .counts = {{kHostile, 1}}};
+  const PageExtras extras{{kHostile, {{{"", 1}, {piece, piece}}}, kHostile}, {attempt, {}}};
 
-  const std::vector<std::string> markup = {check_html(result), check_junit(result), profile_html(profile, {})};
+  const std::vector<std::string> markup = {check_html(result, extras), check_junit(result),
+                                           profile_html(profile, {}, extras)};
   for (const std::string& text : markup) {
+    // A page's own script follows its content.
     EXPECT_THAT(
-        text, AllOf(HasSubstr("&lt;script&gt;&quot;&amp;"), Not(HasSubstr("<script")), Not(HasSubstr("\xef\xbf\xbf"))));
+        text.substr(0, text.rfind("</main>")),
+        AllOf(HasSubstr("&lt;script&gt;&quot;&amp;"), Not(HasSubstr("<script")), Not(HasSubstr("\xef\xbf\xbf"))));
   }
   for (const std::string& text : {markup[0], markup[1], markup[2], check_text(result, {}), check_json(result),
                                   profile_text(profile, {}, {}), profile_json(profile, {}), profile_csv(profile, {})}) {

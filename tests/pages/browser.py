@@ -10,6 +10,8 @@ import tempfile
 from pathlib import Path
 from typing import Any
 
+from support import wait_until
+
 CHROMIUM = shutil.which("chromium") or shutil.which("google-chrome")
 
 
@@ -91,8 +93,11 @@ class Browser:
             raise RuntimeError(f"{expression}: {reply['result']}")
         return reply["result"].get("value")
 
+    def wait_until(self, expression: str) -> None:
+        wait_until(lambda: self.evaluate(expression), expression)
+
     def press(self, key: str) -> None:
-        code, text = {"Tab": (9, ""), "Enter": (13, "\r")}[key]
+        code, text = {"Tab": (9, ""), "Enter": (13, "\r"), "ArrowDown": (40, ""), "ArrowUp": (38, "")}[key]
         self.call("Input.dispatchKeyEvent", type="keyDown", key=key, windowsVirtualKeyCode=code, text=text)
         self.call("Input.dispatchKeyEvent", type="keyUp", key=key, windowsVirtualKeyCode=code)
 

@@ -72,8 +72,9 @@ class PagesTest(unittest.TestCase):
             with self.subTest(name):
                 text = self.open(name)
                 self.assertIn("<script>document.title", text)
-                foreign = "document.querySelectorAll('script, img, iframe, b, [onload], [onerror]').length"
+                foreign = "document.querySelectorAll('main script, img, iframe, b, [onload], [onerror]').length"
                 self.assertEqual(self.browser.evaluate(foreign), 0)
+                self.assertNotEqual(self.browser.evaluate("document.title"), "ran")
                 if name != "broken":
                     for words in ("turn<script>", "sweep<img>", "<b>&amp;</b>", '<svg onload="document.title=1">.cu'):
                         self.assertIn(words, text)
@@ -122,6 +123,8 @@ class PagesTest(unittest.TestCase):
             self.browser.press("Tab")
             if self.browser.evaluate("document.activeElement.matches('.source summary')"):
                 break
+        for key in ("ArrowDown", "ArrowDown", "ArrowDown", "ArrowUp"):
+            self.browser.press(key)
         self.assertIn("tile[x][y] = in[", self.browser.evaluate("document.activeElement.innerText"))
         visible = "document.activeElement.nextElementSibling.checkVisibility()"
         self.assertFalse(self.browser.evaluate(visible))

@@ -27,7 +27,7 @@ void set_variable(std::vector<std::string>& environment, const std::string& name
 sandbox::Command check_command(const Job& job, const Marking& marking, const fs::path& drafts, const std::string& gpu) {
   sandbox::Command command{.arguments = {marking.program, "check", marking.lab_folder,
                                          job.file.starts_with('-') ? "./" + job.file : job.file, "--json",
-                                         drafts / "json", "--html", drafts / "html"},
+                                         drafts / "json", "--html", drafts / "html", "--no-machine-code"},
                            .environment = sandbox::inherited_environment(),
                            // So that feedback names the student's file, and not our folders.
                            .directory = job.folder / "source",

@@ -9,17 +9,18 @@
 namespace warplab::classroom {
 namespace {
 
-/// Stands in for `warplab check LAB FILE --json J --html H --backend=B`. The score is the file's text. A GPU is a
-/// folder that one process can make, and the first job on each waits until the other GPU has been used too.
+/// Stands in for `warplab check LAB FILE --json J --html H --no-machine-code --backend=B`. The score is the file's
+/// text. A GPU is a folder that one process can make, and the first job on each waits until the other GPU has been used
+/// too.
 constexpr const char* kFakeCheck = R"(#!/bin/sh
 lab=$2
-if [ "$8" = --backend=gpu ]; then
+if [ "$9" = --backend=gpu ]; then
   mkdir "$lab/busy-$CUDA_VISIBLE_DEVICES" || { echo "warplab: the counters are busy" >&2; exit 2; }
   touch "$lab/used-$CUDA_VISIBLE_DEVICES"
   until [ -e "$lab/used-a" ] && [ -e "$lab/used-b" ]; do sleep 0.01; done
   rmdir "$lab/busy-$CUDA_VISIBLE_DEVICES"
 fi
-echo "{\"score\": $(cat "$3"), \"max_score\": 100, \"backend\": \"${8#*=}\", \"checks\": []}" >"$5"
+echo "{\"score\": $(cat "$3"), \"max_score\": 100, \"backend\": \"${9#*=}\", \"checks\": []}" >"$5"
 touch "$7"
 )";
 

@@ -11,6 +11,7 @@
 #include "grader/cli/cores.hpp"
 #include "grader/cli/destinations.hpp"
 #include "grader/cli/options.hpp"
+#include "grader/cli/pages.hpp"
 #include "grader/cli/profile/nvcc_flags.hpp"
 #include "grader/report/gcc_format.hpp"
 #include "grader/report/profile.hpp"
@@ -94,7 +95,7 @@ int run(const Arguments& arguments) {
   }
   if (arguments.has("--json")) write_report(arguments.text("--json"), report::profile_json(result, metrics));
   if (arguments.has("--csv")) write_report(arguments.text("--csv"), report::profile_csv(result, metrics));
-  if (arguments.has("--html")) write_report(arguments.text("--html"), report::profile_html(result, metrics));
+  if (arguments.has("--html")) write_report(arguments.text("--html"), profile_page(result, metrics, arguments));
   return result.exit_status;
 }
 
@@ -115,6 +116,7 @@ std::vector<Command> profile_commands() {
               json_option(),
               {.name = "--csv", .help = "Write a row for each launch; - is standard output", .takes = Takes::file},
               html_option(),
+              no_machine_code_option(),
               format_option(),
               {.name = "--quiet", .help = "Print only what the program prints", .takes = Takes::nothing},
               {.name = "--metrics", .help = "Figures to show: ours, Nsight Compute's or nvprof's", .repeats = true},

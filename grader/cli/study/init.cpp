@@ -5,6 +5,7 @@
 #include "common/format.hpp"
 #include "common/layout.hpp"
 #include "common/text.hpp"
+#include "grader/cli/study/editor_files.hpp"
 #include "grader/cli/study/workspace.hpp"
 #include "grader/report/terminal.hpp"
 
@@ -26,6 +27,8 @@ Run these anywhere in this folder:
 | `warplab watch` | Checks your file each time that you save it |
 | `warplab hint LAB` | Gives one more hint |
 | `warplab reset LAB` | Puts the stub back, and keeps a backup |
+
+In VS Code, Ctrl+Shift+B checks the open file and marks the lines to look at.
 )";
 
 /// Writes only what is missing, so that running `init` again can never cost a student any work.
@@ -62,6 +65,25 @@ std::string command_elsewhere() {
   return name.starts_with('.') ? printable(shell_quoted((layout::data() / "warplab").string())) : name;
 }
 
+/// Returns what the student should know, if a file was not written. The labs need none of them, so that is no error.
+std::string add_editor_files(Folder& folder, const fs::path& root, const std::vector<course::Lab>& labs) {
+  std::string notes;
+  const auto add = [&](const char* name, const std::function<std::string()>& make) {
+    try {
+      const std::string content = make();
+      folder.add(name, content);
+      if (read_file(root / name) == content) return;
+      notes +=
+          warplab::format(" Your {} differs from warplab's. To have that, move yours away and run `init` again.", name);
+    } catch (const std::runtime_error& error) {
+      notes += warplab::format("\nDid not write {}: {}", name, printable(error.what()));
+    }
+  };
+  add(".vscode/tasks.json", vscode_tasks);
+  add(".clangd", [&] { return clangd_settings(labs); });
+  return notes;
+}
+
 int init(const Arguments& arguments) {
   const fs::path root = arguments.text("DIR");
   std::error_code ignored;
@@ -72,7 +94,8 @@ int init(const Arguments& arguments) {
 
   Folder folder(root);
   std::string contents;
-  for (const course::Lab& lab : course::Catalog(layout::data()).labs()) {
+  const std::vector<course::Lab> labs = course::Catalog(layout::data()).labs();
+  for (const course::Lab& lab : labs) {
     const fs::path place = fs::path("labs") / lab.name, file = place / lab.source().filename();
     folder.add(file, read_file(lab.stub()));
     if (const auto puzzle = read_file_if_present(lab.folder / "puzzle.cu")) folder.add(place / "puzzle.cu", *puzzle);
@@ -83,6 +106,7 @@ int init(const Arguments& arguments) {
   folder.add("README.md", warplab::format(kReadme, contents));
   const bool solutions = arguments.has("--solutions");
   if (solutions) folder.add_tree("solutions", layout::data() / "solutions");
+  const std::string editor_notes = add_editor_files(folder, root, labs);
 
   const report::Terminal terminal = report::Terminal::of(1);
   std::string summary = warplab::format("Wrote the labs{} handouts{} into {}.", solutions ? "," : " and",
@@ -93,7 +117,7 @@ int init(const Arguments& arguments) {
   }
   const std::string next =
       fs::equivalent(root, ".", ignored) ? layout::command_name() : "cd " + shown(root) + " && " + command_elsewhere();
-  terminal.print(terminal.wrap(summary) + "Next: " + terminal.paint(report::Tone::accent, next) + "\n");
+  terminal.print(terminal.wrap(summary + editor_notes) + "Next: " + terminal.paint(report::Tone::accent, next) + "\n");
   return kSuccess;
 }
 
@@ -101,7 +125,7 @@ int init(const Arguments& arguments) {
 
 Command init_command() {
   return {.name = "init",
-          .summary = "Make a folder with the labs' stubs and handouts",
+          .summary = "Make a folder with the labs' stubs and handouts, and settings for editors",
           .options = {{.name = "DIR", .help = "The folder to make or add to", .takes = Takes::folder, .required = true},
                       {.name = "--solutions", .help = "Write the solutions and answers too", .takes = Takes::nothing}},
           .run = init,

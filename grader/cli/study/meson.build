@@ -15,13 +15,15 @@ study_deps = [cli_dep, course_dep, grading_dep, report_dep, runtime_dep, sandbox
 cli_study_lib = static_library('cli_study',
   'changes.cpp', 'commands.cpp', 'completion.cpp', 'doctor.cpp', 'handout_page.cpp', 'hint.cpp', 'init.cpp',
   'keyboard.cpp', 'list.cpp', 'progress.cpp', 'read.cpp', 'reset.cpp', 'short_report.cpp', 'watch.cpp',
-  'watched_file.cpp', 'workspace.cpp',
+  'watched_file.cpp', 'workspace.cpp', 'editor_files.cpp', 'history.cpp',
   prerendered,
   override_options: seldom_run,
   link_with: markdown_lib,
   dependencies: [study_deps, json_dep],
 )
 cli_study_dep = declare_dependency(link_with: cli_study_lib, dependencies: study_deps)
+
+install_subdir('editor', install_dir: data_dir / 'grader/cli/study')
 
 if with_tests
   test('study', executable('study_test', 'study_test.cpp', dependencies: [cli_study_dep, gtest_dep]),

@@ -6,8 +6,10 @@
 #include "grader/cli/check.hpp"
 #include "grader/cli/destinations.hpp"
 #include "grader/cli/options.hpp"
+#include "grader/cli/pages.hpp"
 #include "grader/cli/study/changes.hpp"
 #include "grader/cli/study/hint.hpp"
+#include "grader/cli/study/history.hpp"
 #include "grader/cli/study/keyboard.hpp"
 #include "grader/cli/study/list.hpp"
 #include "grader/cli/study/short_report.hpp"
@@ -128,7 +130,10 @@ class Watch {
   std::string grade(Subject& subject, const Terminal& terminal) {
     const grading::Result result = check_file(subject.lab, from_here(fs::absolute(subject.file)), arguments_);
     workspace_.record(subject.lab, subject.file, result);
-    if (arguments_.has("--html")) write_file(arguments_.text("--html"), report::check_html(result));
+    if (arguments_.has("--html")) {
+      write_file(arguments_.text("--html"),
+                 check_page(result, attempts_up_to(workspace_.progress(), result), arguments_));
+    }
 
     result_ = result;
 

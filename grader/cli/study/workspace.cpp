@@ -6,6 +6,7 @@
 #include "common/layout.hpp"
 #include "common/text.hpp"
 #include "grader/cli/check.hpp"
+#include "grader/cli/study/history.hpp"
 #include "grader/report/terminal.hpp"
 
 namespace warplab::cli::study {
@@ -64,6 +65,7 @@ void Workspace::record(const course::Lab& lab, const fs::path& file, const gradi
   remember(lab, [&](Standing& standing) {
     standing.last = summarise(file, result);
     if (own) standing.best = std::max(standing.best.value_or(0), result.score);
+    add_attempt(progress_, result);
   });
 }
 

@@ -1,0 +1,1 @@
+// Clang's wrapper includes this header of cuRAND's, which the compiler's wheels lack.

@@ -1,0 +1,1 @@
+// Clang's wrapper includes this header, which left the toolkit with CUDA 12.
