@@ -32,6 +32,7 @@ struct AccessSite {
   bool texel = false;          ///< It goes through a texture or a surface.
   bool fetches = false;        ///< Through a texture, whose cache does not see the launch's own writes.
   bool further_texel = false;  ///< The same instruction has just read another, to filter or to gather.
+  uint8_t matrices = 0;        ///< Of ldmatrix and stmatrix: how many, of eight rows each.
   ptx::Rewrite rewrite;
   ptx::Location where;
 

@@ -73,7 +73,9 @@ void read_timing(const Toml& table, Card& card) {
 }
 
 bool is_calibrated(const Card& card) {
-  return std::all_of(std::begin(kFigures), std::end(kFigures), [&](auto& f) { return card.timing.*f.member != 0; });
+  const auto* const last = std::find_if(std::begin(kFigures), std::end(kFigures),
+                                        [](const Figure& f) { return f.member == &CardSpeeds::copy_gigabytes; });
+  return std::all_of(std::begin(kFigures), last + 1, [&](const Figure& f) { return card.timing.*f.member != 0; });
 }
 
 CardSpeeds speeds_of(const Card& card) {

@@ -60,6 +60,7 @@ std::vector<Yardstick> yardsticks() {
       by_count("divergent branches", {"divergent_branches"}, {}),
       by_count("float flops", {"fp32_flops"}, {fp32}),
       by_count("double flops", {"fp64_flops"}, {fp64}),
+      by_count("tensor instructions", {"tensor_instructions"}, {tensor}),
       {"registers a thread", false, {}, [](const Version& v) { return v.registers; }},
       {"theoretical occupancy (%)", false, {}, [](const Version& v) { return 100 * v.occupancy; }},
       by_estimate("sectors read from L2", [](const Estimate& e) -> double { return e.l2_read_sectors; }, {l2}),

@@ -23,6 +23,7 @@ inline constexpr unsigned kLoads = 1, kStores = 2, kAtomics = 4;
 struct HardwareMetric {
   const char* name;  ///< CUPTI's, which is Nsight Compute's too.
   int weight = 1;
+  bool optional = false;  ///< A chip that has nothing for it to count may lack it.
 };
 
 /// A counter, or a sum of counters that has a name.

@@ -12,13 +12,13 @@ namespace {
 TEST(CounterTable, IsTheOneThatTheManualGives) {
   std::string table = "| Counter | Counts | Hardware metric |\n|---|---|---|\n";
   for (const Counter counter : kCounters) {
-    std::vector<std::string> terms;
+    std::string terms;
     for (const HardwareMetric& metric : info(counter).hardware) {
-      terms.push_back(
-          warplab::format("{}`{}`", metric.weight == 1 ? "" : std::to_string(metric.weight) + " × ", metric.name));
+      if (!terms.empty()) terms += metric.weight < 0 ? " − " : " + ";
+      terms += warplab::format("{}`{}`", metric.weight > 1 ? std::to_string(metric.weight) + " × " : "", metric.name);
     }
     table += warplab::format("| `{}` | {} | {} |\n", info(counter).name, info(counter).meaning,
-                             terms.empty() ? "None" : join(terms, " + "));
+                             terms.empty() ? "None" : terms);
   }
   EXPECT_TRUE(contains(read_file(layout::data() / "docs/counters.md"), table + "\n")) << "It should have:\n" << table;
 }

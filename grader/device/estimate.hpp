@@ -19,8 +19,9 @@ enum class Bound : uint8_t {
   integer,
   special,   ///< Sines, roots, reciprocals and conversions.
   constant,  ///< Loads from constant memory.
-  latency,   ///< No unit is busy: the warps wait, and are too few to fill the gaps.
-  launch,    ///< Starting the launch and its blocks.
+  tensor,
+  latency,  ///< No unit is busy: the warps wait, and are too few to fill the gaps.
+  launch,   ///< Starting the launch and its blocks.
 };
 
 inline constexpr size_t kUnits = static_cast<size_t>(Bound::latency);
@@ -41,6 +42,7 @@ inline constexpr std::array<BoundName, kUnits + 2> kBoundNames = {{
     {"integer", "integer arithmetic"},
     {"special", "special functions"},
     {"constant", "constant loads"},
+    {"tensor", "the tensor cores"},
     {"latency", "latency"},
     {"launch", "launch overhead"},
 }};

@@ -48,6 +48,7 @@ struct Site {
   uint64_t ideal = 0;          ///< The fewest sectors (global) or wavefronts (shared) that could carry those bytes.
   Sample worst;                ///< The first of the requests furthest above their ideal, the fullest warp among those.
   bool spans_buffers = false;  ///< Only the first lane of each request is sure to be in that buffer.
+  bool of_matrices = false;    ///< It is an ldmatrix or an stmatrix, where each active lane stands for a row.
 
   /// Adds the counts, and leaves the rest as it is.
   void add(const Site& other, uint64_t times = 1) {

@@ -73,6 +73,15 @@ Diagnosis bank_conflict(const Access& access) {
   const Step step = step_of(site.worst);
   const auto& words = banks.words[banks.fullest];
   std::string cause;
+  if (site.of_matrices && step.dominant && step.bytes % 32 == 0 && step.bytes != 0) {
+    return diagnosis_at(
+        access, Pattern::bank_conflict,
+        warplab::format(
+            "The warp {}s a fragment 8 rows at a time, and its rows are {} bytes apart. The 32 banks repeat "
+            "every 128 bytes, so {} of the 8 start in the same bank: a{} {}-way conflict. Rows that are an "
+            "odd multiple of 16 bytes apart have none.",
+            verb(site), grouped(std::abs(step.bytes)), banks.ways(), banks.ways() == 8 ? "n" : "", banks.ways()));
+  }
   // An odd number of elements from lane to lane spreads over all the banks, so such a step is not the cause.
   if (step.dominant && step.bytes != 0 && step.bytes % (2 * std::max(site.width, 4U)) == 0) {
     cause = warplab::format("Neighbouring lanes {} {} bytes apart, and the 32 banks repeat every 128 bytes. ",

@@ -107,7 +107,7 @@ TEST_F(Execution, AnInstructionThatWeLackIsRefusedOnlyIfItRuns) {
   EXPECT_EQ(run("use_tensor_cores", 1, 32, 0).outcome, Outcome::completed);
   const device::LaunchReport report = run("use_tensor_cores", 1, 32, 1);
   EXPECT_EQ(report.outcome, Outcome::unsupported);
-  EXPECT_THAT(report.message, HasSubstr("(tensor cores) is not supported"));
+  EXPECT_THAT(report.message, HasSubstr("(a rare form for the tensor cores) is not supported"));
   EXPECT_EQ(report.where.line, line("tensor"));
 }
 

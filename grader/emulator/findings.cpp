@@ -111,4 +111,31 @@ void Findings::lane_outside_mask(const Warp& warp, int lane, ptx::Location where
   }
 }
 
+void Findings::part_of_warp(const Warp& warp, Mask lanes, ptx::Location where) {
+  if (Finding* finding = add_for(Hazard::inactive_lane, warp, first_lane(lanes), where)) {
+    finding->message = sentence(warplab::format(
+        "{} comes to this tensor-core instruction with only {} of its warp's 32 lanes, so the result is undefined. A "
+        "block must be a whole number of warps, and a condition around the instruction the same for all of a warp.",
+        thread_name(warp, first_lane(lanes)), std::popcount(lanes)));
+  }
+}
+
+void Findings::lanes_disagree(const Warp& warp, int lane, ptx::Location where) {
+  if (Finding* finding = add_for(Hazard::inactive_lane, warp, lane, where)) {
+    finding->message = sentence(warplab::format(
+        "{} gives another address or stride here than lane 0 of its warp, so the result is undefined. The warp moves "
+        "a fragment together: choose the tile by the warp's number, not by the thread's.",
+        thread_name(warp, lane)));
+  }
+}
+
+void Findings::source_overwritten(const Warp& warp, int lane, ptx::Location where) {
+  if (Finding* finding = add_for(Hazard::race, warp, lane, where)) {
+    finding->message = sentence(warplab::format(
+        "{} starts this bulk store, and its source is overwritten while the copy may still be reading it. That thread "
+        "must commit the copy and wait for it, with cp.async.bulk.wait_group.read, before anyone writes there again.",
+        thread_name(warp, lane)));
+  }
+}
+
 }  // namespace warplab::emulator

@@ -24,6 +24,11 @@ class Findings : public analysis::FindingLog {
   void divergent_barrier(const Warp& warp, int lane, ptx::Location where);
   void absent_lane(const Warp& warp, int lane, ptx::Location where, int source);
   void lane_outside_mask(const Warp& warp, int lane, ptx::Location where, Mask members);
+  /// Only these lanes came to a tensor-core instruction.
+  void part_of_warp(const Warp& warp, Mask lanes, ptx::Location where);
+  /// The lane gave wmma another address or stride than lane 0 did.
+  void lanes_disagree(const Warp& warp, int lane, ptx::Location where);
+  void source_overwritten(const Warp& warp, int lane, ptx::Location where);
 
   /// "thread (3, 1) of block 7"
   std::string thread_name(const Warp& warp, int lane) const;

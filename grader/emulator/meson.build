@@ -11,6 +11,7 @@ lane_sources = files(
   'ops/convert.cpp', 'ops/float_arithmetic.cpp', 'ops/float_rules.cpp', 'ops/half.cpp', 'ops/integer.cpp', 'ops/lanewise.cpp',
   'ops/load_store.cpp', 'ops/logic.cpp', 'ops/mbarrier.cpp', 'ops/move.cpp', 'ops/packed.cpp', 'ops/special.cpp',
   'ops/control.cpp', 'ops/stack.cpp',
+  'ops/matrix_moves.cpp', 'ops/matrix_product.cpp', 'ops/tensor_core.cpp', 'ops/tensor_core_vectors.cpp',
 )
 
 emulator_needs = [device_dep, ptx_dep]
@@ -33,14 +34,14 @@ emulator_avx2_exe = emulator_exes.get('avx2', [])
 
 if with_tests
   test_cubins = []
-  foreach stem : ['test_kernels', 'sync_kernels']
+  foreach stem : ['test_kernels', 'sync_kernels', 'tensor_kernels']
     kernels_ptx = custom_target(input: stem + '.cu', output: stem + '.ptx',
       command: [nvcc, nvcc_args, '-ptx', '-arch=sm_90', '-lineinfo', '@INPUT@', '-o', '@OUTPUT@'])
     test_cubins += custom_target(input: kernels_ptx, output: stem + '.cubin',
       command: [nvcc, '-cubin', '-arch=sm_90', '-lineinfo', '@INPUT@', '-o', '@OUTPUT@'])
   endforeach
   emulator_test = executable('emulator_test',
-    'execution_test.cpp', 'hazards_test.cpp', 'memory_model_test.cpp', 'orders_test.cpp',
+    'execution_test.cpp', 'hazards_test.cpp', 'memory_model_test.cpp', 'orders_test.cpp', 'tensor_test.cpp',
     dependencies: [emulator_dep, gtest_dep], override_options: ['optimization=0'],
     cpp_args: [
       '-DBUILT_KERNELS="@0@"'.format(meson.current_build_dir()),

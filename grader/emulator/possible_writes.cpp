@@ -2,6 +2,8 @@
 
 #include <bit>
 
+#include "grader/ptx/rewrites/code.hpp"
+
 namespace warplab::emulator {
 namespace {
 
@@ -15,7 +17,9 @@ constexpr Origins kUnknown = Origins{1} << 63;
 bool writes_to(Space space, const ptx::Instruction& instruction) {
   const std::string& opcode = instruction.opcode;
   const bool may_be_there = instruction.space() == space || instruction.space() == Space::generic;
-  return may_be_there && (opcode == "st" || opcode == "atom" || opcode == "red" || instruction.has("bulk_group"));
+  const bool stores =
+      ptx::is_store(instruction) || opcode == "discard" || (opcode == "wmma" && instruction.has("store"));
+  return may_be_there && (stores || opcode == "atom" || opcode == "red" || instruction.has("bulk_group"));
 }
 
 Origins origins_of_load(const ptx::Instruction& load, const ptx::Function& kernel) {

@@ -254,7 +254,9 @@ KERNEL endless(int* data, int*, int) {
 }
 
 KERNEL use_tensor_cores(int*, int* out, int really) {
-  if (really) asm volatile("movmatrix.sync.aligned.m8n8.trans.b16 %0, %0;" : "+r"(out[0]));  // at:tensor
+  if (!really) return;
+  asm volatile("mma.sync.aligned.m8n8k4.row.col.f16.f16.f16.f16 {%0, %1, %2, %3}, {%0, %1}, {%2, %3}, {%0, %1, %2, %3};"
+               : "+r"(out[0]), "+r"(out[1]), "+r"(out[2]), "+r"(out[3]));  // at:tensor
 }
 
 // Enough work to be shared among cores.

@@ -43,6 +43,16 @@ struct PendingCopy {
   std::array<std::byte, size_t{kWarpSize} * 16> data{};
 };
 
+/// What one thread has asked the copy engine for.
+struct BulkCopy {
+  Address to = 0, from = 0;
+  uint32_t size = 0;
+  uint32_t sites = 0;  ///< The first of its three.
+  int lane = 0;
+  int64_t commits = 0;       ///< How often its thread has closed a group since.
+  uint64_t source_hash = 0;  ///< When it was asked for.
+};
+
 /// 32 threads, and the choice of which of them run next.
 ///
 /// Lanes that branch apart run as separate strands and wait for each other at a join. As on the hardware, a join is
@@ -115,6 +125,7 @@ class Warp {
   Stack stack;
   std::vector<PendingCopy> pending_copies;
   std::array<uint32_t, kWarpSize> committed_groups{};
+  std::vector<BulkCopy> pending_stores;
   uint32_t barrier_votes = 0, barrier_voters = 0;  ///< Of the last barrier, for __syncthreads_count and its kin.
   uint32_t aligned_barrier = 0;  ///< The line of PTX at which some lanes wait, if the rest must come to the same.
 

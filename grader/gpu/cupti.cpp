@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "common/format.hpp"
+#include "grader/gpu/metrics.hpp"
 
 namespace warplab::gpu {
 namespace {
@@ -98,12 +99,22 @@ MetricPlan::MetricPlan(const Cupti& cupti, const char* chip, const uint8_t* avai
   }
 }
 
+bool MetricPlan::chip_has(const char* metric) const {
+  CUpti_Profiler_Host_GetMetricProperties_Params properties{
+      .structSize = CUpti_Profiler_Host_GetMetricProperties_Params_STRUCT_SIZE,
+      .pHostObject = host_,
+      .pMetricName = metric};
+  return cupti_.cuptiProfilerHostGetMetricProperties(&properties) == CUPTI_SUCCESS;
+}
+
 void MetricPlan::configure(const char* chip) {
+  measured_ = metrics_;
+  std::erase_if(measured_, [&](const char* metric) { return is_optional(metric) && !chip_has(metric); });
   // In one call, or each metric gets a pass of its own.
   CUpti_Profiler_Host_ConfigAddMetrics_Params add{.structSize = CUpti_Profiler_Host_ConfigAddMetrics_Params_STRUCT_SIZE,
                                                   .pHostObject = host_,
-                                                  .ppMetricNames = metrics_.data(),
-                                                  .numMetrics = metrics_.size()};
+                                                  .ppMetricNames = measured_.data(),
+                                                  .numMetrics = measured_.size()};
   const CUptiResult added = cupti_.cuptiProfilerHostConfigAddMetrics(&add);
   if (added == CUPTI_ERROR_INVALID_METRIC_NAME) {
     throw Unavailable(Obstacle::unsupported, warplab::format("the {} chip lacks one of the counters", chip),
@@ -135,16 +146,20 @@ void MetricPlan::release() {
 }
 
 std::vector<double> MetricPlan::evaluate(const std::vector<uint8_t>& counter_data) {
-  std::vector<double> values(metrics_.size(), std::nan(""));
+  std::vector<double> values(measured_.size(), std::nan(""));
   CUpti_Profiler_Host_EvaluateToGpuValues_Params params{
       .structSize = CUpti_Profiler_Host_EvaluateToGpuValues_Params_STRUCT_SIZE,
       .pHostObject = host_,
       .pCounterDataImage = counter_data.data(),
       .counterDataImageSize = counter_data.size(),
-      .ppMetricNames = metrics_.data(),
-      .numMetrics = metrics_.size(),
+      .ppMetricNames = measured_.data(),
+      .numMetrics = measured_.size(),
       .pMetricValues = values.data()};
   cupti_.check(cupti_.cuptiProfilerHostEvaluateToGpuValues(&params));
+  for (auto metric = metrics_.begin(); metric != metrics_.end(); ++metric) {
+    if (std::find(measured_.begin(), measured_.end(), *metric) != measured_.end()) continue;
+    values.insert(values.begin() + (metric - metrics_.begin()), 0);
+  }
   return values;
 }
 

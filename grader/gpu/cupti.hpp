@@ -26,6 +26,7 @@ struct Cupti {
   WARPLAB_IMPORT(cuptiProfilerGetCounterAvailability);
   WARPLAB_IMPORT(cuptiProfilerHostInitialize);
   WARPLAB_IMPORT(cuptiProfilerHostDeinitialize);
+  WARPLAB_IMPORT(cuptiProfilerHostGetMetricProperties);
   WARPLAB_IMPORT(cuptiProfilerHostConfigAddMetrics);
   WARPLAB_IMPORT(cuptiProfilerHostGetConfigImageSize);
   WARPLAB_IMPORT(cuptiProfilerHostGetConfigImage);
@@ -55,17 +56,20 @@ class MetricPlan {
   ~MetricPlan() { release(); }
 
   const std::vector<uint8_t>& configuration() const { return configuration_; }
+  /// Those of the metrics that the chip has.
+  const std::vector<const char*>& measured() const { return measured_; }
   size_t passes() const { return passes_; }
 
-  /// A value for each metric, from the first range in `counter_data`.
+  /// A value for each metric, from the first range in `counter_data`. An optional one that the chip lacks is 0.
   std::vector<double> evaluate(const std::vector<uint8_t>& counter_data);
 
  private:
+  bool chip_has(const char* metric) const;
   void configure(const char* chip);
   void release();
 
   const Cupti& cupti_;
-  std::vector<const char*> metrics_;
+  std::vector<const char*> metrics_, measured_;
   CUpti_Profiler_Host_Object* host_ = nullptr;
   std::vector<uint8_t> configuration_;
   size_t passes_ = 1;

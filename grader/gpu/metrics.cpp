@@ -14,6 +14,15 @@ std::vector<const char*> metric_names() {
   return names;
 }
 
+bool is_optional(std::string_view metric) {
+  for (const device::Counter counter : device::kCounters) {
+    for (const device::HardwareMetric& term : device::info(counter).hardware) {
+      if (term.name == metric) return term.optional;
+    }
+  }
+  return false;
+}
+
 std::optional<device::Counters> counters_from(std::span<const double> values) {
   device::Counters counters;
   size_t next = 0;

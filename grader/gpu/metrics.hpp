@@ -25,6 +25,9 @@ inline constexpr std::array<ReadingMetric, 3> kReadingMetrics = {{
 /// Those of the table of counters, in its order, then the readings'.
 std::vector<const char*> metric_names();
 
+/// Whether a chip may lack the metric.
+bool is_optional(std::string_view metric);
+
 // Both take a value for each of metric_names().
 /// Empty unless every count is a whole number: a NaN is "not measured", never 0.
 std::optional<device::Counters> counters_from(std::span<const double> values);

@@ -47,6 +47,17 @@ TEST_F(RealCupti, EveryChipFromTuringOnHasAllOurMetrics) {
   for (const char* chip : {"GB100", "GB202", "GB203", "GB205"}) EXPECT_TRUE(tried.contains(chip)) << chip;
 }
 
+TEST_F(RealCupti, OnlyChipsWithStmatrixAreAskedForItsWavefronts) {
+  const Cupti cupti = load();
+  const auto asks = [&](const char* chip) {
+    const MetricPlan plan(cupti, chip, nullptr, metric_names());
+    return std::any_of(plan.measured().begin(), plan.measured().end(),
+                       [](std::string_view metric) { return metric.ends_with("_stsm.sum"); });
+  };
+  EXPECT_TRUE(asks("GH100"));
+  EXPECT_FALSE(asks("GA100"));
+}
+
 TEST_F(RealCupti, ANameThatAChipLacksIsRefused) {
   const Cupti cupti = load();
   EXPECT_THROW(MetricPlan(cupti, "GH100", nullptr, {"l1tex__no_such_counter.sum"}), Unavailable);

@@ -48,7 +48,7 @@ std::vector<double> Profiler::measure(const std::function<void()>& launch) {
 
 void Profiler::clear_data() {
   if (data_.empty()) {
-    std::vector<const char*> names = metric_names();
+    std::vector<const char*> names = plan_.measured();
     CUpti_RangeProfiler_GetCounterDataSize_Params size{
         .structSize = CUpti_RangeProfiler_GetCounterDataSize_Params_STRUCT_SIZE,
         .pRangeProfilerObject = object_,

@@ -68,6 +68,8 @@ struct Instruction {
   std::optional<Operand> guard;  ///< A predicate register.
   Location where;
   Origin origin;
+  /// One of several that stand for an instruction, and only a helper: the machine code may do its work in any way.
+  bool incidental = false;
 
   bool has(std::string_view modifier) const;
   /// The modifiers that are types, in order.

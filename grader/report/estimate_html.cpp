@@ -69,9 +69,11 @@ Html roofline_figure(const std::vector<RooflinePoint>& points) {
   constexpr size_t kMostDots = 12;
   std::optional<device::Estimate> card;
   std::vector<RooflineDot> dots;
+  bool uses_tensor_cores = false;
   for (const auto& [name, totals] : points) {
     if (!totals.estimate || totals.estimate->peak_dram_bytes <= 0) continue;
     if (!card) card = totals.estimate;
+    uses_tensor_cores |= totals.scaled[device::Counter::tensor_instructions] > 0;
     const double flops = totals.scaled[device::Counter::fp32_flops] + totals.scaled[device::Counter::fp64_flops];
     const double bytes =
         std::max<double>(totals.estimate->dram_read_bytes + totals.estimate->dram_write_bytes, device::kSectorBytes);
@@ -115,6 +117,7 @@ Html roofline_figure(const std::vector<RooflinePoint>& points) {
                                flops_text(dot.flops));
   }
   if (dots.empty()) caption += " Nothing here does arithmetic in floats or doubles, so nothing is plotted.";
+  if (uses_tensor_cores) caption += " What the tensor cores do is left out.";
   return svg.figure("roofline", kBottom + 42, caption);
 }
 

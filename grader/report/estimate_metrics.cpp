@@ -140,7 +140,7 @@ std::vector<MetricDefinition> estimate_metrics() {
   add_share("special_percent", {"sm__inst_executed_pipe_xu"}, {"special_fu_utilization"}, Bound::special);
   add("sm_percent", "%", {"sm__throughput.avg.pct_of_peak_sustained_elapsed"}, {}, [](const Model& m) {
     return m.percent_of_busiest(
-        {Bound::issue, Bound::fp32, Bound::fp64, Bound::integer, Bound::special, Bound::constant});
+        {Bound::issue, Bound::fp32, Bound::fp64, Bound::integer, Bound::special, Bound::constant, Bound::tensor});
   });
   add("memory_percent", "%", {"gpu__compute_memory_throughput.avg.pct_of_peak_sustained_elapsed"}, {},
       [](const Model& m) {
@@ -150,6 +150,7 @@ std::vector<MetricDefinition> estimate_metrics() {
       [](const Model& m) { return 100 * ratio(m.a_second(m.count(fp32_flops)), m.estimate.peak_fp32_flops); });
   add("fp64_efficiency", "%", {}, {"flop_dp_efficiency"},
       [](const Model& m) { return 100 * ratio(m.a_second(m.count(fp64_flops)), m.estimate.peak_fp64_flops); });
+  add_share("tensor_percent", {"sm__pipe_tensor_cycles_active"}, {"tensor_precision_fu_utilization"}, Bound::tensor);
   return all;
 }
 

@@ -243,12 +243,12 @@ Table instructions_table(const diagnosis::Traffic& traffic, const Sources& sourc
   std::sort(lines.begin(), lines.end());  // Back into the order of the source.
 
   Table table{.heads = {"line", "warp\ninstructions", "lanes\nof 32", "float\nflops", "double\nflops",
-                        "divergent\nbranches", "local\nsectors"}};
+                        "tensor\ninstructions", "divergent\nbranches", "local\nsectors"}};
   const auto add = [&table](const std::string& label, const device::Counters& c) {
     const auto cell = [](uint64_t count) { return count > 0 ? grouped(count) : "–"; };
-    table.rows.push_back(
-        {{label, cell(c[warp_instructions]), per(c[lane_instructions], c[warp_instructions]), cell(c[fp32_flops]),
-          cell(c[fp64_flops]), cell(c[divergent_branches]), cell(c[local_load_sectors] + c[local_store_sectors])}});
+    table.rows.push_back({{label, cell(c[warp_instructions]), per(c[lane_instructions], c[warp_instructions]),
+                           cell(c[fp32_flops]), cell(c[fp64_flops]), cell(c[tensor_instructions]),
+                           cell(c[divergent_branches]), cell(c[local_load_sectors] + c[local_store_sectors])}});
   };
   for (const diagnosis::LineTotal* line : lines) add(shortened(line_cell(line->where, sources), 100), line->counters);
   if (traffic.counters[warp_instructions] > 0) add("all lines", traffic.counters);

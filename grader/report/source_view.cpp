@@ -53,6 +53,7 @@ std::string further_counts(const Annotation& notes) {
   }
   if (c[fp32_flops] > 0) parts.push_back(counted(c[fp32_flops], "float flop"));
   if (c[fp64_flops] > 0) parts.push_back(counted(c[fp64_flops], "double flop"));
+  if (c[tensor_instructions] > 0) parts.push_back(counted(c[tensor_instructions], "tensor instruction"));
   if (c[divergent_branches] > 0) parts.push_back(counted(c[divergent_branches], "split") + " of a warp at a branch");
   if (const uint64_t local = c[local_load_sectors] + c[local_store_sectors]) {
     parts.push_back(counted(local, "sector") + " of local memory");

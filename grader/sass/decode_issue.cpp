@@ -26,15 +26,21 @@ Pipe pipe_of(uint64_t opcode, uint32_t architecture) {
     case 0x02a:  // DSETP
     case 0x02b:  // DFMA
       return Pipe::fp64;
-    case 0x035: return architecture < 100 ? Pipe::tensor : Pipe::integer;  // HFMA2.MMA, and later IADD
-    case 0x03c: return Pipe::tensor;                                       // HMMA
-    case 0x119:                                                            // S2R
-    case 0x11c:                                                            // B2R
-    case 0x182:                                                            // LDC
-    case 0x1a1:                                                            // MATCH
-    case 0x1ac:                                                            // LDCU
-    case 0x1c3:                                                            // S2UR
+    case 0x035: return architecture < 100 ? Pipe::half : Pipe::integer;  // HFMA2.MMA, and later IADD
+    case 0x037:                                                          // IMMA
+    case 0x03c:                                                          // HMMA
+    case 0x03d:                                                          // BMMA
+    case 0x07a:                                                          // QMMA
+      return Pipe::tensor;
+    case 0x03f: return Pipe::tensor_fp64;  // DMMA
+    case 0x119:                            // S2R
+    case 0x11c:                            // B2R
+    case 0x182:                            // LDC
+    case 0x1a1:                            // MATCH
+    case 0x1ac:                            // LDCU
+    case 0x1c3:                            // S2UR
       return Pipe::constant;
+    case 0x03a:  // MOVM
     case 0x189:  // SHFL
     case 0x1aa:  // QSPC
     case 0x1c4:  // REDUX
@@ -44,6 +50,7 @@ Pipe pipe_of(uint64_t opcode, uint32_t architecture) {
     case 0x1af: return Pipe::commit_copies;  // LDGDEPBAR
     case 0x11a: return Pipe::await_copies;   // DEPBAR
     case 0x03b:                              // LDSM
+    case 0x044:                              // STSM
     case 0x1a2:                              // ATOM of floats
     case 0x1a3:                              // ATOMG of floats
     case 0x1a6:                              // RED of floats
@@ -58,6 +65,22 @@ Pipe pipe_of(uint64_t opcode, uint32_t architecture) {
   if (opcode < 0x100) return Pipe::uniform;
   if (opcode < 0x114) return Pipe::special;  // MUFU, conversions, and counts of bits
   return opcode >= 0x180 && opcode <= 0x18e ? Pipe::memory : Pipe::none;
+}
+
+uint8_t passes_of(const Encoding& encoding, uint32_t architecture) {
+  switch (field(encoding, 0, 9)) {
+    case 0x025:  // IMAD.WIDE
+    case 0x027:  // IMAD.HI
+    case 0x07a:  // QMMA
+      return 2;
+    case 0x03c:  // HMMA. The long form is 16 x 8 x 16, or for tf32 16 x 8 x 8.
+      if (architecture < 80) return 1;
+      return 1 + (field(encoding, 83, 1) != 0 ? field(encoding, 78, 1) == 0 : field(encoding, 75, 1) != 0);
+    case 0x037: return 1 + field(encoding, 75, 1);               // IMMA, of which it is 16 x 8 x 32
+    case 0x03d: return 1 + field(encoding, 76, 1);               // BMMA, 16 x 8 x 256
+    case 0x03f: return ((1 << field(encoding, 76, 2)) + 1) / 2;  // DMMA, which takes four of k in a pass
+    default: return 1;
+  }
 }
 
 uint8_t flops_of(uint64_t opcode) {
@@ -97,7 +120,7 @@ Issue decode_issue(const Encoding& encoding, const Encoding& before, uint32_t ar
   const uint64_t opcode = field(encoding, 0, 9);
   const Pipe pipe = pipe_of(opcode, architecture);
   return {.pipe = pipe,
-          .passes = static_cast<uint8_t>(opcode == 0x025 || opcode == 0x027 ? 2 : 1),
+          .passes = passes_of(encoding, architecture),
           .stall = std::max<uint8_t>(bits(105, 4), 1),
           .on_result = bits(110, 3),
           .on_read = bits(113, 3),

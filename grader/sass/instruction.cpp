@@ -10,6 +10,7 @@ using Kind = Instruction::Kind;
 constexpr uint8_t kNever = Instruction::kAlways + 8;
 constexpr uint64_t kUniformBranch = 0x547;
 constexpr uint16_t kLocalLoad = 0x183, kLocalStore = 0x187, kRelativeCall = 0x944;
+constexpr uint16_t kMatrixLoad = 0x03b, kMatrixStore = 0x044;  // LDSM and STSM
 constexpr uint16_t kSharedIncrement = 0xf8c, kSharedSwap = 0x18d;
 
 Kind kind_of(uint16_t opcode) {
@@ -17,11 +18,11 @@ Kind kind_of(uint16_t opcode) {
     case 0x180:  // LD
     case 0x181:  // LDG
     case 0x184:  // LDS
-      return Kind::load;
+    case kMatrixLoad: return Kind::load;
     case 0x185:  // ST
     case 0x186:  // STG
     case 0x188:  // STS
-      return Kind::store;
+    case kMatrixStore: return Kind::store;
     case 0x18e:  // RED
     case 0x1a6:  // RED of floats, from sm_90
     case 0x1a8:  // ATOMG
@@ -71,7 +72,8 @@ Instruction decode(const Encoding& encoding, uint32_t architecture) {
   instruction.conditional = instruction.guard != Instruction::kAlways;
   if (instruction.guard != kNever) instruction.kind = kind_of(instruction.opcode);
   if (instruction.kind == Kind::load || instruction.kind == Kind::store) {
-    instruction.width = kWidths[field(encoding, 73, 3)];
+    const bool of_rows = instruction.opcode == kMatrixLoad || instruction.opcode == kMatrixStore;
+    instruction.width = of_rows ? 16 : kWidths[field(encoding, 73, 3)];
   } else if (instruction.kind == Kind::gather && field(encoding, 86, 1) != 0) {
     instruction.kind = Kind::other;  // WARPSYNC.COLLECTIVE is a shuffle's slow path, and stands out of line.
   } else if (instruction.kind == Kind::branch || instruction.kind == Kind::exit) {

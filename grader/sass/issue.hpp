@@ -14,7 +14,9 @@ enum class Pipe : uint8_t {
   integer,
   uniform,  ///< Arithmetic that is done once for the warp.
   special,
+  half,  ///< Halves again. ptxas has a second pipe for them, and moves constants with it.
   tensor,
+  tensor_fp64,
   constant,  ///< Loads of constants, and reads of special registers.
   shuffle,
   memory,
@@ -24,12 +26,14 @@ enum class Pipe : uint8_t {
   await_copies,
 };
 
+constexpr bool is_tensor(Pipe pipe) { return pipe == Pipe::tensor || pipe == Pipe::tensor_fp64; }
+
 /// How an instruction issues. ptxas works out most of it, and writes it into the instruction's control bits.
 struct Issue {
   static constexpr uint8_t kNoScoreboard = 7;
 
   Pipe pipe = Pipe::none;
-  uint8_t passes = 1;                   ///< Through its pipe.
+  uint8_t passes = 1;                   ///< Through its pipe. On the tensor cores, 2 for a long form and 1 for a short.
   uint8_t stall = 1;                    ///< Cycles until the warp may issue again.
   uint8_t on_result = kNoScoreboard;    ///< The scoreboard that is busy until its result has come.
   uint8_t on_read = kNoScoreboard;      ///< The same, until its operands have been read.

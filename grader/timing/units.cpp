@@ -10,6 +10,8 @@ using sass::Pipe;
 
 /// An instruction that leaves the scheduler's own pipes reads its registers this long after its turn comes.
 constexpr double kOperandCycles = 10;
+/// A product of 16 x 8 x 4 doubles is 16 multiply-adds a lane, which tensor cores do at twice the usual rate.
+constexpr double kFp64IntervalsOfProduct = 8;
 /// Neighbouring requests of a warp tend to fare alike in L2.
 constexpr uint32_t kRequestsOfOneLuck = 16;
 
@@ -42,7 +44,16 @@ double Units::execute(const ptx::MachineStep& step, const Act& act, WarpState& w
     case Pipe::integer: outcome = through_pipe(card_.integer_interval, Bound::integer, 0); break;
     case Pipe::special: outcome = through_pipe(card_.special_interval, Bound::special, card_.special_latency); break;
     case Pipe::multiply:  // Half of the float pipe does these.
-    case Pipe::tensor: outcome = through_pipe(card_.multiply_interval, Bound::fp32, 0); break;
+    case Pipe::half: outcome = through_pipe(card_.multiply_interval, Bound::fp32, 0); break;
+    case Pipe::tensor:
+      outcome =
+          through_pipe(issue.passes == 1 ? card_.tensor_short_interval : card_.tensor_interval / 2, Bound::tensor, 0);
+      break;
+    case Pipe::tensor_fp64: {
+      const double interval = kFp64IntervalsOfProduct * card_.fp64_interval;
+      outcome = through_pipe(interval, Bound::tensor, interval * (issue.passes + 1));
+      break;
+    }
     case Pipe::uniform: pipes_[scheduler][static_cast<size_t>(issue.pipe)] = now + card_.integer_interval; break;
     case Pipe::constant: {
       const double busy =

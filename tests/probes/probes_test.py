@@ -1,4 +1,4 @@
-"""Every launch of the three probe programs has the H100's counts and output. `compare` does the same by hand."""
+"""Every launch of the probe programs has the H100's counts and output. `compare` does the same by hand."""
 
 import csv
 import json
@@ -20,7 +20,9 @@ class ProbesTest(FolderTest):
         for row, launch in zip(rows, json.loads(report.read_text())["launches"], strict=True):
             with self.subTest(row["launch"]):
                 self.assertIn(f"{row.pop('launch')} {row.pop('output_hash')}", printed)
-                self.assertEqual({counter: str(launch["counters"][counter]) for counter in row}, row)
+                counts = launch["counters"]
+                counts["l2_write_sectors"] = counts["global_store_sectors"] + counts["global_atomic_sectors"]
+                self.assertEqual({counter: str(counts[counter]) for counter in row}, row)
 
     def test_global_memory(self) -> None:
         self.assert_matches_the_card("global", 75)
@@ -30,6 +32,15 @@ class ProbesTest(FolderTest):
 
     def test_the_labs_kernels(self) -> None:
         self.assert_matches_the_card("labs", 26)
+
+    def test_tensor_core_arithmetic(self) -> None:
+        self.assert_matches_the_card("products", 23)
+
+    def test_fragments_and_matrix_moves(self) -> None:
+        self.assert_matches_the_card("fragments", 58)
+
+    def test_bulk_stores_and_cache_hints(self) -> None:
+        self.assert_matches_the_card("bulk", 27)
 
 
 if __name__ == "__main__":

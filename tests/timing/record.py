@@ -29,6 +29,10 @@ COLUMNS = {
     "divergent_branches": {"smsp__sass_branch_targets_threads_divergent.sum": 1},
     "local_load_sectors": {"l1tex__t_sectors_pipe_lsu_mem_local_op_ld.sum": 1},
     "local_store_sectors": {"l1tex__t_sectors_pipe_lsu_mem_local_op_st.sum": 1},
+    "tensor_instructions": {
+        "smsp__inst_executed_pipe_tensor.sum": 1,
+        "smsp__inst_executed_pipe_tensor_op_hmma_type_hfma2.sum": -1,
+    },
     "l2_read_sectors": {"l1tex__m_xbar2l1tex_read_sectors.sum": 1},
     "l2_write_sectors": {"l1tex__m_l1tex2xbar_write_sectors.sum": 1},
     "dram_read_bytes": {"dram__bytes_read.sum": 1},

@@ -21,7 +21,7 @@ void Counts::begin_streak(const Access& request) {
   if (recent.buffer != &request.buffer || spans != instruction.spans) {
     const uint32_t width = site.rewrite.width ? site.rewrite.width : site.width;
     const auto place = instruction.tallies.try_emplace({request.buffer.name, spans}, request.buffer.space, site.kind,
-                                                       width, site.bulk);
+                                                       width, site.bulk, site.matrices != 0);
     recent.buffer = &request.buffer;
     instruction.spans = spans;
     instruction.tally = &place.first->second;

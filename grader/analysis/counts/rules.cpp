@@ -120,22 +120,22 @@ Cost bulk_cost(const WarpAccess& access) {
   return cost;
 }
 
-Cost shared_cost(const WarpAccess& access) {
+Cost shared_cost(const WarpAccess& access, bool of_matrices) {
   const int addresses = distinct_addresses(access);
   Cost cost{static_cast<uint16_t>(addresses * access.width), static_cast<uint8_t>(std::popcount(access.active))};
   const auto serve = [&](int wavefronts) {
     cost.wavefronts += wavefronts;
     cost.ideal += wavefronts != 0;
   };
-  const bool load = access.kind == AccessKind::load;
-  if (access.width <= 4 || (load && addresses == 1 && cost.lanes <= kWarpSize / 2)) {
+  const bool merges = access.kind == AccessKind::load && !of_matrices;
+  if (access.width <= 4 || (merges && addresses == 1 && cost.lanes <= kWarpSize / 2)) {
     serve(passes(access, access.active));
     return cost;
   }
   const int group = kLineBytes / static_cast<int>(access.width);
   for (int first = 0; first < kWarpSize; first += 2 * group) {
     const Mask both = access.active & lanes_from(first, 2 * group);
-    if (load && may_share_a_pass(access, both, first) && passes(access, both) == 1) {
+    if (merges && may_share_a_pass(access, both, first) && passes(access, both) == 1) {
       serve(1);
     } else {
       serve(passes(access, both & lanes_from(first, group)));

@@ -29,7 +29,8 @@ Cost bulk_cost(const WarpAccess& access);
 /// A group is the warp for up to 4 bytes a lane, a half-warp for 8 and a quarter for 16. Two neighbouring groups load
 /// in one pass if their lanes share addresses in pairs and have no conflict; so do up to 16 lanes that load one
 /// address.
-Cost shared_cost(const WarpAccess& access);
+/// In an ldmatrix, each matrix has passes of its own.
+Cost shared_cost(const WarpAccess& access, bool of_matrices = false);
 
 /// Cycles that a global request keeps L1 busy: each of the four banks of tags looks up a line a cycle, and the data
 /// lies in the same 32 banks as shared memory. No counter is checked against this; it is for the time model.

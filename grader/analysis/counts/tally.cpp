@@ -6,8 +6,8 @@
 
 namespace warplab::analysis {
 
-Tally::Tally(device::Space space, AccessKind kind, uint32_t width, bool bulk)
-    : bulk_(bulk), site_{.space = space, .kind = kind, .width = width} {}
+Tally::Tally(device::Space space, AccessKind kind, uint32_t width, bool bulk, bool of_matrices)
+    : bulk_(bulk), site_{.space = space, .kind = kind, .width = width, .of_matrices = of_matrices} {}
 
 bool Tally::begin(Streak& streak, const Shape& shape, Address base, Mask counted) {
   // Moving a request by whole lines, or in shared memory by whole words, changes none of its counts, unless it is an
@@ -26,7 +26,7 @@ bool Tally::begin(Streak& streak, const Shape& shape, Address base, Mask counted
   for (int lane = 0; lane < kWarpSize; ++lane) {
     access.addresses[lane] = (base + shape.offsets[lane]) & ~Address{site_.width - 1};
   }
-  cost_ = bulk_ ? bulk_cost(access) : global ? global_cost(access) : shared_cost(access);
+  cost_ = bulk_ ? bulk_cost(access) : global ? global_cost(access) : shared_cost(access, site_.of_matrices);
   if (site_.kind == AccessKind::atomic && cost_.lines > 1) {
     streak.shape = 0;
   } else {

@@ -21,7 +21,7 @@ struct Streak {
 /// The counts of one memory instruction in one space.
 class Tally {
  public:
-  Tally(device::Space space, AccessKind kind, uint32_t width, bool bulk = false);
+  Tally(device::Space space, AccessKind kind, uint32_t width, bool bulk = false, bool of_matrices = false);
 
   /// Begins a streak, of no length yet, with a request whose first active lane is at `base`. True if it is the worst so
   /// far: the caller then describes it in `worst()`.

@@ -58,11 +58,14 @@ void Instructions::report(device::LaunchReport& report) {
   const auto lanes_of = [&](const ptx::Cue& cue) {
     return on_cue(passes_[cue.mark].whole_warps * kWarpSize + passes_[cue.mark].lanes, cue);
   };
+  const auto warps_of = [&](const ptx::Cue& cue) {
+    return on_cue(passes_[cue.mark].whole_warps + passes_[cue.mark].parts, cue);
+  };
   const auto sectors = [](bool store) { return store ? Counter::local_store_sectors : Counter::local_load_sectors; };
   bool keeps_locals = scene_->stretches.empty();
   for (const ptx::Stretch& stretch : scene_->stretches) {
     const Passes& passes = passes_[stretch.cue.mark];
-    const uint64_t warps = on_cue(passes.whole_warps + passes.parts, stretch.cue), lanes = lanes_of(stretch.cue);
+    const uint64_t warps = warps_of(stretch.cue), lanes = lanes_of(stretch.cue);
     for (const ptx::MachineStep& step : stretch.steps) {
       const sass::Instruction& instruction = step.instruction;
       keeps_locals |= instruction.local.width != 0 && !step.spill;
@@ -72,6 +75,7 @@ void Instructions::report(device::LaunchReport& report) {
       line[Counter::lane_instructions] += lanes;
       line[instruction.issue.pipe == sass::Pipe::fp64 ? Counter::fp64_flops : Counter::fp32_flops] +=
           instruction.issue.flops * lanes_of(step.active);
+      if (is_tensor(instruction.issue.pipe)) line[Counter::tensor_instructions] += warps_of(step.active);
       if (!step.spill) continue;
       const Passes& active = passes_[step.active.mark];
       line[sectors(instruction.local.store)] +=

@@ -68,7 +68,7 @@ void add_to_trace(const Access& request, timing::WarpTrace& trace) {
   access.width = std::min(site.rewrite.width ? site.rewrite.width : site.width, 16U);
   switch (made.space) {
     case Space::global: made.passes = l1_passes(access); break;
-    case Space::shared: made.passes = shared_cost(access).wavefronts; break;
+    case Space::shared: made.passes = shared_cost(access, site.matrices != 0).wavefronts; break;
     case Space::local: made.passes = std::max<uint32_t>((site.width + 3) / 4, (made.lines + 3) / 4); break;
     case Space::constant: made.passes = shared_cost(access).bytes / access.width; break;
   }

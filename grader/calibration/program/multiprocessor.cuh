@@ -39,6 +39,38 @@ struct Exponential {
   __device__ static void apply(float& x, Memories) { asm volatile("ex2.approx.ftz.f32 %0, %0;" : "+f"(x)); }
 };
 
+struct FourSums {
+  float x, y = 0, z = 0, w = 0;
+
+  __device__ FourSums(unsigned first = 0) : x(first) {}
+  __device__ bool operator==(const FourSums& other) const { return x == other.x; }
+};
+
+struct ShortProduct {
+  using Value = FourSums;
+  __device__ static void apply(FourSums& d, Memories) {
+    asm volatile("mma.sync.aligned.m16n8k8.row.col.f32.f16.f16.f32 {%0, %1, %2, %3}, {%4, %4}, {%4}, {%0, %1, %2, %3};"
+                 : "+f"(d.x), "+f"(d.y), "+f"(d.z), "+f"(d.w)
+                 : "r"(threadIdx.x));
+  }
+};
+
+/// Turing has only the short one, and so takes two instructions.
+struct LongProduct {
+  using Value = FourSums;
+  __device__ static void apply(FourSums& d, [[maybe_unused]] Memories memory) {
+#if __CUDA_ARCH__ >= 800
+    asm volatile(
+        "mma.sync.aligned.m16n8k16.row.col.f32.f16.f16.f32 {%0, %1, %2, %3}, {%4, %4, %4, %4}, {%4, %4}, "
+        "{%0, %1, %2, %3};"
+        : "+f"(d.x), "+f"(d.y), "+f"(d.z), "+f"(d.w)
+        : "r"(threadIdx.x));
+#else
+    for (int i = 0; i < 2; ++i) ShortProduct::apply(d, memory);
+#endif
+  }
+};
+
 struct Shuffle {
   using Value = unsigned;
   __device__ static void apply(unsigned& x, Memories) { x = __shfl_xor_sync(~0U, x, 1); }
@@ -160,6 +192,8 @@ inline void measure_multiprocessor() {
   report("multiply_interval", pipe_interval<IntegerMultiplyAdd>());
   report("integer_interval", pipe_interval<Shift>());
   report("special_interval", pipe_interval<Exponential>());
+  report("tensor_interval", pipe_interval<LongProduct>());
+  report("tensor_short_interval", pipe_interval<ShortProduct>());
   report("constant_interval", shared_interval<ConstantLoad>());
   report("wavefront_interval", shared_interval<SharedLoad>());
   report("shuffle_interval", shared_interval<Shuffle>());

@@ -40,13 +40,13 @@ uint32_t update_small_floats(Update update, Type type, uint32_t old, uint32_t va
   return result;
 }
 
-/// In global memory, though not in shared, a single-precision add flushes subnormal numbers.
-uint64_t updated(Update update, Type type, bool shared, uint64_t old, uint64_t value) {
+/// A single-precision add `flushes` subnormal numbers in global memory, though not in shared memory or in bulk.
+uint64_t updated(Update update, Type type, bool flushes, uint64_t old, uint64_t value) {
   if (update == Update::exchange) return value;
   if (type == Type::f32) {
     const auto a = std::bit_cast<float>(static_cast<uint32_t>(old)),
                b = std::bit_cast<float>(static_cast<uint32_t>(value));
-    return std::bit_cast<uint32_t>(canonical(shared ? a + b : flush(flush(a) + flush(b))));
+    return std::bit_cast<uint32_t>(canonical(flushes ? flush(flush(a) + flush(b)) : a + b));
   }
   if (type == Type::f64) return std::bit_cast<uint64_t>(std::bit_cast<double>(old) + std::bit_cast<double>(value));
   if (is_small_float(type)) return update_small_floats(update, type, old, value);
@@ -90,7 +90,7 @@ const Op* run_atomic(Warp& warp, const Op& op, Mask lanes) {
       std::memcpy(&old, place, sizeof old);
       const U value = operand(length + i);
       const auto next =
-          static_cast<U>(swaps ? (old == value ? operand(2) : old) : updated(update, site.type, shared, old, value));
+          static_cast<U>(swaps ? (old == value ? operand(2) : old) : updated(update, site.type, !shared, old, value));
       std::memcpy(place, &next, sizeof next);
       changed |= next != old;
       warp.lanes_of<Held<U>>(op.slots[i])[lane] = old;
@@ -125,6 +125,26 @@ void emit_128_bit_swap(Builder& b, AccessSite site) {
 }
 
 }  // namespace
+
+void take_reduction(Builder& b, AccessSite& site) {
+  const auto update = b.take_one_of({"add", "min", "max", "inc", "dec", "and", "or", "xor"});
+  if (!update) throw Unsupported{};
+  site.kind = AccessKind::atomic;
+  site.role = analysis::Role::atomic;
+  site.operation = static_cast<uint8_t>(*update);
+  site.type = b.take_type();
+  b.take("noftz");
+  Builder::require(size_of(site.type) > 1 && site.type != Type::tf32);
+  b.program().order_matters = b.program().synchronises = true;
+}
+
+void reduce_into(const AccessSite& site, std::byte* place, const std::byte* value) {
+  uint64_t old = 0, operand = 0;
+  std::memcpy(&old, place, size_of(site.type));
+  std::memcpy(&operand, value, size_of(site.type));
+  const uint64_t next = updated(static_cast<Update>(site.operation), site.type, /*flushes=*/false, old, operand);
+  std::memcpy(place, &next, size_of(site.type));
+}
 
 void atomic(Builder& b) {
   const bool returns = b.instruction().opcode == "atom";

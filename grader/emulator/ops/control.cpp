@@ -66,7 +66,11 @@ const Op* run_call(Warp& warp, const Op& op, Mask lanes) {
 }
 
 const Op* run_return(Warp& warp, const Op& op, Mask lanes) { return warp.return_from_call(op, lanes); }
-const Op* run_exit(Warp& warp, const Op& op, Mask lanes) { return warp.exit(op, lanes); }
+
+const Op* run_exit(Warp& warp, const Op& op, Mask lanes) {
+  if (!warp.pending_stores.empty()) complete_bulk_stores(warp, lanes, -1);
+  return warp.exit(op, lanes);
+}
 
 const Op* run_yield(Warp& warp, const Op& op, Mask /*lanes*/) { return warp.yield(op); }
 

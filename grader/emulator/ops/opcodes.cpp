@@ -23,6 +23,9 @@ void arithmetic(Builder& b) {
 void no_integer_form(Builder& /*b*/) { throw Unsupported{}; }
 constexpr Translation kFloating = arithmetic<no_integer_form>;
 
+void any_store(Builder& b) { b.instruction().has("bulk") ? clear_in_bulk(b) : store(b); }
+void count_moved(Builder& b) { b.instruction().has("m8n8") ? count_moved_matrices(b) : count_moved_access(b); }
+
 const std::unordered_map<std::string_view, Translation> kOpcodes{
     {"abs", arithmetic<integer_sign>},
     {"activemask", active_mask},
@@ -30,6 +33,7 @@ const std::unordered_map<std::string_view, Translation> kOpcodes{
     {"addc", integer_add},
     {"alloca", change_stack},
     {"and", bitwise},
+    {"applypriority", hint},
     {"atom", atomic},
     {"bar", barrier},
     {"barrier", barrier},
@@ -50,6 +54,7 @@ const std::unordered_map<std::string_view, Translation> kOpcodes{
     {"createpolicy", create_policy},
     {"cvt", convert},
     {"cvta", convert_address},
+    {"discard", discard},
     {"div", arithmetic<integer_divide>},
     {"dp2a", dot_product},
     {"dp4a", dot_product},
@@ -62,6 +67,7 @@ const std::unordered_map<std::string_view, Translation> kOpcodes{
     {"griddepcontrol", hint},
     {"isspacep", test_address},
     {"ld", load},
+    {"ldmatrix", load_matrix},
     {"ldu", load},
     {"lg2", kFloating},
     {"lop3", lookup_table},
@@ -73,7 +79,9 @@ const std::unordered_map<std::string_view, Translation> kOpcodes{
     {"mbarrier", memory_barrier},
     {"membar", fence},
     {"min", arithmetic<integer_extreme>},
+    {"mma", matrix_product},
     {"mov", move},
+    {"movmatrix", move_matrix},
     {"mul", arithmetic<integer_multiply>},
     {"mul24", integer_multiply},
     {"nanosleep", hint},
@@ -102,9 +110,10 @@ const std::unordered_map<std::string_view, Translation> kOpcodes{
     {"sin", kFloating},
     {"slct", select},
     {"sqrt", kFloating},
-    {"st", store},
+    {"st", any_store},
     {"stackrestore", change_stack},
     {"stacksave", change_stack},
+    {"stmatrix", store_matrix},
     {"sub", arithmetic<integer_add>},
     {"subc", integer_add},
     {"szext", bit_field},
@@ -114,7 +123,8 @@ const std::unordered_map<std::string_view, Translation> kOpcodes{
     {"vabsdiff4", byte_distances},
     {"vote", vote},
     {"xor", bitwise},
-    {ptx::kCountOpcode, count_moved_access},
+    {ptx::kAgreeOpcode, agree_on_fragment},
+    {ptx::kCountOpcode, count_moved},
     {ptx::kGatherOpcode, gather_warp},
     {ptx::kYieldOpcode, yield},
 };
@@ -123,7 +133,8 @@ std::string_view feature_of(std::string_view opcode) {
   const auto among = [&](std::initializer_list<std::string_view> opcodes) {
     return std::find(opcodes.begin(), opcodes.end(), opcode) != opcodes.end();
   };
-  if (among({"wmma", "mma", "wgmma", "tcgen05", "ldmatrix", "stmatrix", "movmatrix"})) return " (tensor cores)";
+  if (among({"wmma", "mma", "ldmatrix", "stmatrix", "movmatrix"})) return " (a rare form for the tensor cores)";
+  if (among({"wgmma", "tcgen05"})) return " (tensor cores shared by several warps)";
   if (among({"tex", "tld4", "txq", "suld", "sust", "sured", "suq"})) return " (textures and surfaces)";
   return among({"mapa", "getctarank"}) ? " (thread block clusters)" : "";
 }

@@ -72,10 +72,28 @@ void count_moved_access(Builder& b);
 void store(Builder& b);
 void fence(Builder& b);
 void atomic(Builder& b);  // atom, red
+/// Makes the site a reduction in global memory, with the instruction's operation and type.
+void take_reduction(Builder& b, AccessSite& site);
+/// Does what such a site does to one element.
+void reduce_into(const AccessSite& site, std::byte* place, const std::byte* value);
 void copy_asynchronously(Builder& b);
 
 // bulk_copy.cpp
-void copy_in_bulk(Builder& b);
+void copy_in_bulk(Builder& b);   // cp.async.bulk, cp.reduce.async.bulk
+void clear_in_bulk(Builder& b);  // st.bulk
+void discard(Builder& b);
+/// Makes these lanes' bulk stores, but for those of their latest groups. With -1, also those not yet in a group.
+void complete_bulk_stores(Warp& warp, Mask lanes, int64_t groups_left);
+
+// matrix_moves.cpp and matrix_product.cpp
+void load_matrix(Builder& b);
+void store_matrix(Builder& b);
+void count_moved_matrices(Builder& b);
+void move_matrix(Builder& b);
+void agree_on_fragment(Builder& b);
+void matrix_product(Builder& b);
+/// Takes `.sync.aligned`: the lanes wait for each other, and it is a hazard if some never come.
+void take_whole_warp(Builder& b);
 
 // mbarrier.cpp
 void memory_barrier(Builder& b);

@@ -24,6 +24,7 @@ FAKE(cuptiProfilerInitialize, CUpti_Profiler_Initialize_Params)
 FAKE(cuptiProfilerGetCounterAvailability, CUpti_Profiler_GetCounterAvailability_Params)
 FAKE(cuptiProfilerHostInitialize, CUpti_Profiler_Host_Initialize_Params)
 FAKE(cuptiProfilerHostDeinitialize, CUpti_Profiler_Host_Deinitialize_Params)
+FAKE(cuptiProfilerHostGetMetricProperties, CUpti_Profiler_Host_GetMetricProperties_Params)
 FAKE(cuptiProfilerHostConfigAddMetrics, CUpti_Profiler_Host_ConfigAddMetrics_Params)
 FAKE(cuptiProfilerHostGetConfigImageSize, CUpti_Profiler_Host_GetConfigImageSize_Params)
 FAKE(cuptiProfilerHostGetConfigImage, CUpti_Profiler_Host_GetConfigImage_Params)
@@ -66,8 +67,8 @@ CUptiResult cuptiRangeProfilerGetCounterDataInfo(CUpti_RangeProfiler_GetCounterD
 
 CUptiResult cuptiProfilerHostEvaluateToGpuValues(CUpti_Profiler_Host_EvaluateToGpuValues_Params* params) {
   REQUIRE_SIZE(params, CUpti_Profiler_Host_EvaluateToGpuValues_Params);
-  constexpr std::array<double, 13> kCounts = {1024, 8192, 131072, 1024, 4096, 131072, 0,
-                                              1024, 0,    4096,   4096, 2048, 2048};
+  constexpr std::array<double, 14> kCounts = {1024, 8192, 131072, 1024, 4096, 131072, 0,
+                                              1024, 0,    4096,   4096, 2048, 0,      2048};
   constexpr std::array<double, 3> kReadings = {70, 80, 50};
   double* const values = params->pMetricValues;
   std::fill_n(values, params->numMetrics, 0);

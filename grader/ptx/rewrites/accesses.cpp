@@ -12,9 +12,7 @@ namespace {
 using MachineKind = MachineCode::Kind;
 using Indices = std::vector<uint32_t>;
 
-MachineKind kind_of(const Instruction& access) {
-  return access.opcode == "st" ? MachineKind::store : MachineKind::load;
-}
+MachineKind kind_of(const Instruction& access) { return is_store(access) ? MachineKind::store : MachineKind::load; }
 
 /// Narrow loads side by side are the words of one wide load. Otherwise each access is a copy of its own.
 std::vector<Counterpart> counterparts(const MachineCode& machine, const Indices& positions, uint32_t written_width,

@@ -52,14 +52,17 @@ const Operand* address_of(const Instruction& instruction) {
 }
 
 uint32_t access_width(const Instruction& instruction) {
+  if (instruction.has("m8n8")) return 16;
   const std::vector<Type> types = instruction.types();
   return types.empty() ? 0 : size_of(types.back()) * instruction.vector_length();
 }
 
+bool is_store(const Instruction& instruction) { return instruction.opcode == "st" || instruction.opcode == "stmatrix"; }
+
 bool is_rewritable_access(const Instruction& instruction) {
   const std::string& opcode = instruction.opcode;
-  return (opcode == "ld" || opcode == "ldu" || opcode == "st") && instruction.space() <= Space::shared &&
-         address_of(instruction) != nullptr && access_width(instruction) <= 16;
+  return (opcode == "ld" || opcode == "ldu" || opcode == "ldmatrix" || is_store(instruction)) &&
+         instruction.space() <= Space::shared && address_of(instruction) != nullptr && access_width(instruction) <= 16;
 }
 
 bool is_pure(const Instruction& instruction) {

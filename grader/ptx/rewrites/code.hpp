@@ -40,6 +40,8 @@ const Operand* address_of(const Instruction& instruction);
 /// Bytes a lane.
 uint32_t access_width(const Instruction& instruction);
 
+bool is_store(const Instruction& instruction);
+
 /// A load or a store that may be counted, and of a width that the machine code can show.
 bool is_rewritable_access(const Instruction& instruction);
 

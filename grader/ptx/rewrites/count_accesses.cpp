@@ -61,7 +61,7 @@ class Recomputer {
 
 Instruction count_of(const Instruction& access) {
   Instruction count{std::string(kCountOpcode), access.modifiers, {*address_of(access)}, {}, access.where};
-  if (access.opcode == "st") count.modifiers.emplace_back("store");
+  if (is_store(access)) count.modifiers.emplace_back("store");
   return count;
 }
 

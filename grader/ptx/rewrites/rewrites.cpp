@@ -28,6 +28,7 @@ void add_regroupings(const Structure& structure, Edits& edits) {
 Rewritten rewritten(const Module& module, uint32_t function, uint32_t kernel, const sass::Listings& listings) {
   Function shaped = module.functions[function];
   MachineCode machine = machine_code_of(shaped, module.functions[kernel], listings);
+  shaped = expand_wmma(std::move(shaped), machine);
   if (!machine.empty()) {
     if (std::optional<Function> joined = join_conditions(Code(shaped), machine)) shaped = std::move(*joined);
     if (std::optional<Function> unrolled = unroll_loops(Code(shaped), machine)) shaped = std::move(*unrolled);

@@ -36,6 +36,9 @@ inline constexpr std::string_view kCountOpcode = "ptxas.count";
 inline constexpr std::string_view kYieldOpcode = "ptxas.yield";
 /// The whole warp runs together from here, unless some of it is held up elsewhere.
 inline constexpr std::string_view kGatherOpcode = "ptxas.gather";
+/// Begins a wmma.load or wmma.store. The whole warp must be here, with one address and one stride: the second and third
+/// operands.
+inline constexpr std::string_view kAgreeOpcode = "ptxas.agree";
 
 /// A function in the shape of its machine code. Each lane computes the same, but in other company.
 struct Rewritten {

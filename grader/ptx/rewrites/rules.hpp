@@ -10,6 +10,9 @@
 /// One function for each thing that ptxas does, in the order that they run.
 namespace warplab::ptx {
 
+/// wmma becomes the loads, stores and products that the machine has, for the later rules to match like any others.
+Function expand_wmma(Function function, const MachineCode& machine);
+
 // These change the function. Each returns nothing if it has nothing to change.
 
 /// `a || b` and `a && b` become one branch, so that the lanes which reach a block by either test run it together.

@@ -29,7 +29,7 @@ Homes::Homes(const Code& code, const MachineCode& machine, const MachineGraph& f
       homes_(machine.size()),
       kept_(code.graph.blocks.size()) {
   for (uint32_t i = 0; i < code.body.size(); ++i) {
-    if (code.body[i].origin.line != 0) by_origin_[code.body[i].origin].push_back(i);
+    if (code.body[i].origin.line != 0 && !code.body[i].incidental) by_origin_[code.body[i].origin].push_back(i);
   }
   match();
   find_kept_loops();
@@ -83,11 +83,15 @@ uint32_t Homes::depth_of_node(uint32_t node) const {
 
 void Homes::count_copies() {
   std::map<uint32_t, std::map<uint16_t, uint32_t>> made;  // By instruction and opcode.
+  std::map<uint32_t, uint16_t> access_opcodes;
   for (uint32_t node = 0; node < flow_.paths.size(); ++node) {
     for (const uint32_t position : flow_.paths[node]) {
       const std::optional<uint32_t> home = homes_[position];
-      if (!home || machine_[position].issue.pipe == sass::Pipe::none) continue;
-      if (depth_of_node(node) >= depth_of_block(code_.graph.block_of[*home])) ++made[*home][machine_[position].opcode];
+      const sass::Instruction& step = machine_[position];
+      if (!home || step.issue.pipe == sass::Pipe::none) continue;
+      if (depth_of_node(node) < depth_of_block(code_.graph.block_of[*home])) continue;
+      ++made[*home][step.opcode];
+      if (step.width != 0) access_opcodes[*home] = step.opcode;
     }
   }
   std::map<uint32_t, std::map<uint32_t, int>> votes;  // By loop and number of copies.
@@ -96,6 +100,7 @@ void Homes::count_copies() {
     const bool pure = is_pure(code_.body[home]);
     uint32_t copies = pure ? UINT32_MAX : 0;
     for (const auto& [opcode, count] : opcodes) copies = pure ? std::min(copies, count) : std::max(copies, count);
+    if (!pure && access_opcodes.contains(home)) copies = opcodes.at(access_opcodes[home]);
     votes[loop_of(code_.graph.block_of[home])][copies] += weight_as_witness(code_.body[home]);
   }
   for (auto& [loop, tally] : votes) {

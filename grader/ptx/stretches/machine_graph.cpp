@@ -101,7 +101,11 @@ bool is_expanded(const Instruction* instruction) {
   static constexpr auto kExpanded =
       std::to_array<std::string_view>({"atom", "bar", "barrier", "cvt", "div", "ex2", "lg2", "match", "rcp", "red",
                                        "redux", "rem", "rsqrt", "shfl", "sqrt", "vote"});
-  return instruction && std::find(kExpanded.begin(), kExpanded.end(), instruction->opcode) != kExpanded.end();
+  if (instruction == nullptr) return false;
+  // From sm_90 on, a routine stands in for products of 4-bit integers, and of bits by xor.
+  const bool multiplies = instruction->opcode == "mma" || instruction->has("mma");
+  if (multiplies) return instruction->has("s4") || instruction->has("u4") || instruction->has("xor");
+  return std::find(kExpanded.begin(), kExpanded.end(), instruction->opcode) != kExpanded.end();
 }
 
 const Instruction* instruction_at(const Module& module, int line) {

@@ -175,7 +175,8 @@ class Anchors {
     // Such a guard is for operands that are tiny or huge.
     if (step.instruction.conditional && is_expanded(source)) step.instruction.issue.flops = 0;
     const std::optional<uint32_t> home = homes_.of(position);
-    if (home && step.instruction.conditional && (step.instruction.issue.flops != 0 || step.spill)) {
+    const bool counted = step.instruction.issue.flops != 0 || step.spill || is_tensor(step.instruction.issue.pipe);
+    if (home && step.instruction.conditional && counted) {
       const uint32_t own = code_.graph.block_of[*home];
       if (own != block) step.active = cue_at(top_of(own));
     }
