@@ -30,6 +30,9 @@ window.warplabFrames ??= addEventListener('message', event => {{
 }}) ?? true;
 </script>"""
 
+# A kernel asks programs for colour.
+COLOUR = re.compile(r"\x1b\[[\d;]*m")
+
 
 class CellError(Exception):
     """The cell cannot be run. IPython shows the message without a traceback."""
@@ -46,11 +49,18 @@ class Report:
     text: str
 
     def _repr_mimebundle_(self, **unused: object) -> dict[str, str]:
-        # A kernel asks programs for colour.
-        _, found, advice = re.sub(r"\x1b\[[\d;]*m", "", self.text).rpartition("\nNext ")
-        advice = re.sub(r"(?<!\S)\S*warplab(?= )", "%warplab", advice)
+        text = with_magics(self.text)
+        _, found, advice = COLOUR.sub("", text).rpartition("\nNext ")
         below = f"<pre>Next {html.escape(advice)}</pre>" if found else ""
-        return {"text/html": FRAME.format(page=html.escape(self.page)) + below, "text/plain": self.text}
+        page = re.sub(r'(<code class="command">)\S*warplab(?= )', r"\1%warplab", self.page)
+        return {"text/html": FRAME.format(page=html.escape(page)) + below, "text/plain": text}
+
+
+def with_magics(text: str) -> str:
+    """The commands that warplab suggests, as a cell would have them."""
+    return re.sub(
+        rf"(?m)^((?:{COLOUR.pattern})*(?:Next|Then|Hint|) +(?:{COLOUR.pattern})*)\S*warplab(?= )", r"\1%warplab", text
+    )
 
 
 def program() -> Path:
@@ -87,7 +97,7 @@ def run(arguments: list[str], keep_output: bool = False) -> tuple[int, str]:
         ) as process:
             try:
                 for line in process.stdout or process.stderr or []:
-                    sys.stdout.write(line)
+                    sys.stdout.write(with_magics(line))
             except KeyboardInterrupt:
                 process.kill()
                 raise

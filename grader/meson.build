@@ -1,4 +1,5 @@
 # A module may include only those above it.
+subdir('names')
 subdir('sass')
 subdir('ptx')
 subdir('device')
@@ -16,6 +17,7 @@ subdir('calibration')
 subdir('runtime')
 subdir('host')
 subdir('diagnosis')
+subdir('trace')
 subdir('course')
 subdir('grading')
 subdir('profiling')

@@ -61,11 +61,29 @@ std::string FindingLog::thread_name(Thread thread) const {
 
 std::string FindingLog::block_name(uint64_t block) const { return name_of(block, scene_.launch.grid); }
 
-std::string FindingLog::describe(device::Finding& finding, Thread thread, AccessKind kind, const Place& place) const {
+std::string FindingLog::describe(device::Finding& finding, Thread thread, const AccessSite& site,
+                                 const Place& place) const {
+  const names::Array array = scene_.array_at(place);
   finding.buffer = place.name;
   finding.offset = place.offset;
-  return sentence(warplab::format("{} {} byte offset {} of {}", thread_name(thread), verb(kind),
-                                  with_sign(place.offset), buffer_name(place)));
+  finding.array = array.name;
+  finding.element = names::element(array, place.offset, site.width);
+  const char* space = array.is_phrase()                        ? ""
+                      : place.space == device::Space::shared   ? "shared "
+                      : place.space == device::Space::constant ? "constant "
+                                                               : "";
+  // Of a race, the place may be any byte of the access.
+  const std::string touched = device::is_memory_error(finding.kind)
+                                  ? names::elements(array, place.offset, site.width, "`")
+                                  : names::element(array, place.offset, site.width, "`");
+  const size_t code = std::min(touched.find('`'), touched.size());
+  return sentence(warplab::format("{} {} {}{}{}", thread_name(thread), verb(site.kind), touched.substr(0, code), space,
+                                  touched.substr(code)));
+}
+
+void FindingLog::set_rival(device::Finding& finding, Thread thread) const {
+  finding.other_block = coordinates(thread.block, scene_.launch.grid);
+  finding.other_thread = coordinates(thread.index, scene_.launch.block);
 }
 
 const char* verb(AccessKind kind) {
@@ -79,14 +97,6 @@ std::string sentence(std::string text) {
 
 std::string with_sign(int64_t number) {
   return warplab::format("{}{}", number < 0 ? "-" : "", grouped(std::abs(number)));
-}
-
-std::string buffer_name(const Place& place) {
-  const bool phrase = place.name.find(' ') != std::string_view::npos;
-  const char* space = place.space == device::Space::shared     ? "shared "
-                      : place.space == device::Space::constant ? "constant "
-                                                               : "";
-  return phrase ? std::string(place.name) : warplab::format("{}`{}`", space, place.name);
 }
 
 }  // namespace warplab::analysis

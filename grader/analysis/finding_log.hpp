@@ -32,8 +32,10 @@ class FindingLog {
   std::string thread_name(Thread thread) const;
   /// "7" or "(3, 1)", with as many dimensions as the grid has.
   std::string block_name(uint64_t block) const;
-  /// Gives the finding its buffer and offset, and returns "Thread 3 of block 7 reads byte offset 12 of `in`".
-  std::string describe(device::Finding& finding, Thread thread, AccessKind kind, const Place& place) const;
+  /// Gives the finding its buffer and element, and returns "Thread 3 of block 7 reads `in[3]`".
+  std::string describe(device::Finding& finding, Thread thread, const AccessSite& site, const Place& place) const;
+  /// Gives a race its other thread.
+  void set_rival(device::Finding& finding, Thread thread) const;
 
  private:
   using Line = std::pair<uint32_t, int>;
@@ -49,7 +51,5 @@ const char* verb(AccessKind kind);
 std::string sentence(std::string text);
 /// "-1,024"
 std::string with_sign(int64_t number);
-/// "shared `tile`"
-std::string buffer_name(const Place& place);
 
 }  // namespace warplab::analysis

@@ -15,12 +15,13 @@ if host_machine.cpu_family() == 'x86_64' and get_option('b_sanitize') == 'none'
 endif
 
 analysis_sources = files(
-  'byte_set.cpp', 'finding_log.cpp', 'shape.cpp', 'zero_pages.cpp',
+  'byte_set.cpp', 'finding_log.cpp', 'scene.cpp', 'shape.cpp', 'zero_pages.cpp',
   'contention/contention.cpp',
   'counts/counts.cpp', 'counts/rules.cpp', 'counts/tally.cpp',
   'fill/fill.cpp', 'fill/timetable.cpp',
   'footprints/footprints.cpp',
   'instructions/instructions.cpp',
+  'journal/scribe.cpp',
   'races/clocks.cpp', 'races/conflicts.cpp', 'races/messages.cpp', 'races/ordering.cpp', 'races/races.cpp',
   'races/shadow.cpp',
   'timing/requests.cpp', 'timing/timing.cpp',
@@ -40,7 +41,7 @@ analysis_libs = {}
 foreach name, flags : instruction_sets
   analysis_libs += {name: static_library('analysis-' + name,
     analysis_sources,
-    link_with: [timing_lib, ptx_lib],
+    link_with: [timing_lib, names_lib, ptx_lib],
     dependencies: common_dep, cpp_args: lane_args + flags, override_options: options_of_set[name])}
 endforeach
 

@@ -6,6 +6,7 @@
 #include "grader/analysis/fill/fill.hpp"
 #include "grader/analysis/footprints/footprints.hpp"
 #include "grader/analysis/instructions/instructions.hpp"
+#include "grader/analysis/journal/scribe.hpp"
 #include "grader/analysis/races/races.hpp"
 #include "grader/analysis/timing/timing.hpp"
 #include "grader/analysis/unwritten/unwritten.hpp"
@@ -14,7 +15,8 @@ namespace warplab::analysis {
 
 /// Every analysis that the emulator runs. A new one is a folder and a name in this list.
 /// They report in this order.
-class Observers : public Audience<Contention, Counts, Fill, Footprints, Instructions, Timing, Races, Unwritten> {
+class Observers
+    : public Audience<Contention, Counts, Fill, Footprints, Instructions, Timing, Races, Unwritten, Scribe> {
  public:
   /// Whether the blocks that `other` saw touched any byte that those seen here wrote.
   bool wrote_what_was_touched_by(Observers& other) {

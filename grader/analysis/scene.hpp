@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstdint>
 #include <span>
+#include <string_view>
 #include <vector>
 
 #include "grader/analysis/access_site.hpp"
@@ -10,6 +11,20 @@
 #include "grader/device/launch.hpp"
 
 namespace warplab::analysis {
+
+/// What a kernel calls a buffer.
+struct Alias {
+  std::string_view buffer;
+  bool shared = false;
+  const names::Array* declared = nullptr;
+  int64_t first = 0;  ///< Where the kernel's pointer is, in bytes from the buffer's element 0.
+
+  names::Array placed() const {
+    names::Array array = *declared;
+    array.first = first;
+    return array;
+  }
+};
 
 /// All that is known of a launch before it runs.
 struct Scene {
@@ -24,7 +39,10 @@ struct Scene {
   std::vector<uint32_t> start_order;        ///< In another order than the usual, which of them start first.
   std::span<const ptx::Stretch> stretches;  ///< The machine code. None if the cubin could not be read.
   uint32_t marks = 0;                       ///< How many their cues number.
+  std::vector<Alias> aliases;
 
+  /// The array that the place is in, as the kernel declares it. Failing that, it has only the buffer's name.
+  names::Array array_at(const Place& place) const;
   bool lists_as_writable(const Buffer& buffer) const {
     return writes_anywhere || std::find(writable.begin(), writable.end(), &buffer) != writable.end();
   }

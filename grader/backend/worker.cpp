@@ -97,6 +97,8 @@ class Worker::Connection final : public device::Device {
   void destroy_texture(uint64_t handle) override {
     if (remote->usable()) call(&device::Remote::destroy_texture, handle);
   }
+  void start_journal() override { call(&device::Remote::start_journal); }
+  std::string finish_journal() override { return call(&device::Remote::finish_journal); }
 
   device::LaunchReport launch(const device::Launch& launch) override {
     remote->set_launch_deadline(deadline);

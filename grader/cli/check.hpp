@@ -14,8 +14,12 @@ course::Catalog catalog_for(const Arguments& arguments);
 /// Relative to the current folder, if it is in or near it: a path to show.
 std::filesystem::path from_here(const std::filesystem::path& path);
 
-/// Grades a file, showing progress on standard error. The command must have --backend and --device, and may have --seed
-/// and --require-confinement. Throws Error if there is no grade.
+/// How the commands that a report suggests must name this lab, file and run.
+grading::Words words_for(const course::Lab& lab, const std::filesystem::path& file, const Arguments& arguments);
+
+/// Grades a file, showing progress on standard error. The command must have --backend and --device, and may have
+/// --seed,
+/// --case and --require-confinement. Throws Error if there is no grade.
 grading::Result check_file(const course::Lab& lab, const std::filesystem::path& file, const Arguments& arguments);
 
 }  // namespace warplab::cli

@@ -9,6 +9,7 @@
 #include "grader/cli/study/history.hpp"
 #include "grader/cli/study/workspace.hpp"
 #include "grader/report/check.hpp"
+#include "grader/report/check_facts.hpp"
 #include "grader/report/gcc_format.hpp"
 
 namespace warplab::cli {
@@ -24,7 +25,7 @@ void write_reports(const Arguments& arguments, const grading::Result& result,
   }
   if (for_editor(arguments)) {
     write_report("-", report::check_gcc(result));
-    report::Terminal::of(2).print(warplab::format("{}: {}/{}\n", result.lab, result.score, result.max_score));
+    report::Terminal::of(2).print(warplab::format("{}: {}\n", result.lab, report::score_words(result)));
   }
   if (arguments.has("--json")) write_report(arguments.text("--json"), report::check_json(result));
   if (arguments.has("--html")) write_report(arguments.text("--html"), check_page(result, attempts, arguments));
@@ -40,8 +41,8 @@ int check(const Arguments& arguments) {
 
   const grading::Result result = check_file(lab, file, arguments);
   std::vector<report::Attempt> attempts;
-  // A lab named by its path, or with other points, is being graded for somebody else.
-  if (arguments.text("LAB") == lab.name && !arguments.has("--points")) {
+  // A lab named by its path, or with other points, is being graded for somebody else. One case is no attempt.
+  if (arguments.text("LAB") == lab.name && !arguments.has("--points") && !arguments.has("--case")) {
     const study::Workspace workspace(catalog);
     workspace.record(lab, file, result);
     if (arguments.has("--html")) attempts = study::attempts_up_to(workspace.progress(), result);
@@ -65,7 +66,8 @@ Command check_command() {
                   no_machine_code_option(),
                   format_option(),
                   {"--junit", "Write the result as JUnit XML; - is standard output", Takes::file},
-                  {"--seed", "Seeds the inputs; by default it comes from the file's text", Takes::number},
+                  {"--case", "Run only this row of parameters, as in 33,65, and give no score"},
+                  seed_option(),
                   {.name = "--points",
                    .help = "CHECK=N makes a check worth N points; may be repeated",
                    .repeats = true},

@@ -49,4 +49,9 @@ Option format_option() {
           .fallback = "text"};
 }
 
+Option seed_option() {
+  return {"--seed", "Seeds the inputs, as for a grade; without it, small cases keep theirs from edit to edit",
+          Takes::number};
+}
+
 }  // namespace warplab::cli

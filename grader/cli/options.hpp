@@ -11,7 +11,8 @@ Option labs_option();                       ///< --labs DIR
 Option backend_option();                    ///< --backend auto|emulator|gpu
 Option device_option();                     ///< --device CARD
 Option json_option();                       ///< --json FILE
-Option html_option();
-Option format_option();  ///< --html FILE
+Option html_option();                       ///< --html FILE
+Option format_option();                     ///< --format text|gcc
+Option seed_option();                       ///< --seed N
 
 }  // namespace warplab::cli

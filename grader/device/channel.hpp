@@ -28,6 +28,8 @@ enum class Tag : uint32_t {
   take_written,
   create_texture,
   destroy_texture,
+  start_journal,
+  finish_journal,
   launch,
   start_recording,
   stop_recording,

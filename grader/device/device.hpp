@@ -22,6 +22,12 @@ struct ImageUnit {
   std::vector<std::byte> cubin;
 };
 
+/// One of the user's own files.
+struct SourceText {
+  std::string name;  ///< As the PTX has it.
+  std::string text;
+};
+
 /// The device code of a program, and how to run it.
 struct Image {
   std::string ptx;
@@ -33,6 +39,7 @@ struct Image {
   uint32_t threads = 1;                ///< Cores that the emulator may use. Reports do not depend on it.
   /// If there are any, `ptx` is theirs one after another, and `cubin` is that of module 0.
   std::vector<ImageUnit> units;
+  std::vector<SourceText> sources;  ///< The emulator takes the names and shapes of arrays from these.
 };
 
 /// What fresh memory holds under Image::poison. As floats of any width, these bytes are a NaN.
@@ -99,6 +106,10 @@ class Device {
   /// The handle that kernels know it by, or 0 if out of memory. It starts in an allocation, and may run past its end.
   virtual uint64_t create_texture(const Texture& texture) = 0;
   virtual void destroy_texture(uint64_t handle) = 0;
+
+  /// For the emulator alone: keeps a Journal of all that follows, until it is taken as device::codec encodes it.
+  virtual void start_journal() {}
+  virtual std::string finish_journal() { return {}; }
 
   /// Runs a kernel to its end.
   virtual LaunchReport launch(const Launch& launch) = 0;

@@ -9,6 +9,7 @@
 #include "grader/device/counters.hpp"
 #include "grader/device/estimate.hpp"
 #include "grader/device/launch.hpp"
+#include "grader/names/array.hpp"
 
 namespace warplab::device {
 
@@ -33,6 +34,10 @@ struct Sample {
   uint32_t phase = 0;
   Dim3 block{0, 0, 0};
   uint32_t warp = 0;
+  names::Array array;  ///< The buffer, as the kernel declares it.
+
+  /// The kernel's name for the buffer, if it has one.
+  const std::string& name() const { return array.name.empty() ? buffer : array.name; }
 };
 
 /// What one global or shared memory instruction did to one buffer, `worst.buffer`, over a launch.
@@ -92,13 +97,18 @@ struct Finding {
   Hazard kind = Hazard::race;
   SourceLine where;
   SourceLine other;     ///< For a race, the earlier access.
-  std::string message;  ///< Whole sentences, with thread, block, buffer and offset.
+  std::string message;  ///< Whole sentences, with thread, block and element.
   std::string buffer;
   int64_t offset = 0;  ///< Bytes from the buffer's element 0.
   Dim3 block{0, 0, 0}, thread{0, 0, 0};
   uint64_t count = 1;
   /// Of the repeats of a race, the first with the longest reach is described, as its cure is the cure of all.
   Reach reach = Reach::lanes;
+  std::string array, element;  ///< The buffer and the offset in the kernel's words: "tile" and "tile[3][5]".
+  Dim3 other_block{0, 0, 0}, other_thread{0, 0, 0};  ///< Of a race's earlier access.
+
+  /// The kernel's name for the buffer, if it has one.
+  const std::string& name() const { return array.empty() ? buffer : array; }
 };
 
 /// How a launch ended. The emulator skips a bad access, reports it and goes on, so that alone is still `completed`.

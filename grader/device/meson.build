@@ -1,8 +1,8 @@
 device_lib = static_library('device',
   'channel.cpp', 'counter_table.cpp', 'describe.cpp', 'remote.cpp', 'serve.cpp',
-  dependencies: ptx_dep,
+  dependencies: [names_dep, ptx_dep],
 )
-device_dep = declare_dependency(link_with: device_lib, dependencies: ptx_dep)
+device_dep = declare_dependency(link_with: device_lib, dependencies: [names_dep, ptx_dep])
 
 if with_tests
   test('device', executable('device_test', 'counter_table_test.cpp', 'remote_test.cpp', dependencies: [device_dep, gtest_dep]),

@@ -123,6 +123,9 @@ uint64_t Remote::create_texture(const Texture& texture) {
 
 void Remote::destroy_texture(uint64_t handle) { link_->call(Tag::destroy_texture, encode(handle)); }
 
+void Remote::start_journal() { link_->call(Tag::start_journal, {}); }
+std::string Remote::finish_journal() { return link_->call(Tag::finish_journal, {}); }
+
 LaunchReport Remote::launch(const Launch& launch) {
   link_->hello();  // A slow start is not the kernel's timeout.
   try {

@@ -40,6 +40,8 @@ class Remote final : public Device, public Stopwatch {
   bool take_written(Address first_byte) override;
   uint64_t create_texture(const Texture& texture) override;
   void destroy_texture(uint64_t handle) override;
+  void start_journal() override;
+  std::string finish_journal() override;
   LaunchReport launch(const Launch& launch) override;
 
   void start_recording() override;

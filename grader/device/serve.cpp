@@ -58,6 +58,8 @@ class Server {
       case Tag::create_texture: return encode(device().create_texture(decode<Texture>(request)));
       case Tag::launch: return encode(device().launch(decode<Launch>(request)));
       case Tag::time_recording: return encode(stopwatch().time_recording(decode<uint64_t>(request)));
+      case Tag::finish_journal: return device().finish_journal();
+      case Tag::start_journal: device().start_journal(); break;
       case Tag::release: device().release(decode<Address>(request)); break;
       case Tag::destroy_texture: device().destroy_texture(decode<uint64_t>(request)); break;
       case Tag::upload: upload(decode<Transfer>(request)); break;

@@ -84,7 +84,8 @@ std::vector<BufferUse> buffer_uses(const Traffic& traffic, const Scope& scope) {
 
 /// "`in`", but "allocation 3" as it is.
 std::string buffer_name(const device::Site& site) {
-  return contains(site.worst.buffer, " ") ? site.worst.buffer : "`" + site.worst.buffer + "`";
+  const std::string& name = site.worst.name();
+  return contains(name, " ") ? name : "`" + name + "`";
 }
 
 bool piles_up(const Traffic& traffic, const device::Site& site) {

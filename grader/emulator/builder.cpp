@@ -75,12 +75,15 @@ Code Builder::build() {
   }
 
   std::vector<size_t> first_op;
+  Narrator narrator(*this, linkage_.scribe);
   for (position_ = 0; position_ < function_.body.size(); ++position_) {
     first_op.push_back(code_.ops.size());
     const uint32_t block = graph.block_of[position_];
     if (is_join[block] && graph.blocks[block].begin == position_) emit_join();
     emit_mark(/*after=*/false);
+    narrator.before_instruction();
     translate();
+    narrator.after_instruction();
     emit_mark(/*after=*/true);
   }
 

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "grader/emulator/idioms.hpp"
+#include "grader/emulator/narrator.hpp"
 #include "grader/emulator/program.hpp"
 #include "grader/emulator/registers.hpp"
 #include "grader/ptx/module.hpp"
@@ -24,6 +25,7 @@ struct Linkage {
   Program& program;
   std::span<const Address> variables;  ///< For each of the module's; 0 for those in shared memory.
   ptx::SharedLayout layout;
+  analysis::Scribe* scribe = nullptr;                                 ///< Null unless a journal is being kept.
   std::map<std::pair<int32_t, uint32_t>, uint32_t> shared_addresses;  ///< By SharedLayout's function and variable.
   std::map<std::pair<uint32_t, uint64_t>, Slot> constants;            ///< By size and bits.
 };

@@ -7,6 +7,7 @@
 #include "grader/analysis/observers.hpp"
 #include "grader/device/describe.hpp"
 #include "grader/emulator/address_map.hpp"
+#include "grader/emulator/aliases.hpp"
 #include "grader/emulator/estimate_memo.hpp"
 #include "grader/emulator/grid.hpp"
 #include "grader/emulator/linker.hpp"
@@ -29,6 +30,9 @@ class Emulator final : public device::Device {
     kernels_.clear();
     variables_.clear();
     grid_workspace_ = 0;
+    declarations_ = {};
+    sources_ = image.sources;
+    for (const device::SourceText& source : sources_) declarations_.add(source.name, source.text);
     module_ = ptx::parse(image.ptx);
     listings_ = sass::read_listings(image.cubin, module_.architecture);
     // The runner of a launch's first block has its own observers, beside those that share the rest.
@@ -62,21 +66,28 @@ class Emulator final : public device::Device {
   }
 
   void upload(Address to, std::span<const std::byte> from) override {
-    if (!from.empty()) std::memcpy(memory_.bytes(to, from.size(), true), from.data(), from.size());
+    if (from.empty()) return;
+    std::memcpy(memory_.bytes(to, from.size(), true), from.data(), from.size());
+    if (scribe().is_on()) scribe().transfer("cudaMemcpy", *memory_.nearest(to), to, from.size());
   }
 
   void download(std::span<std::byte> to, Address from) override {
-    if (!to.empty()) std::memcpy(to.data(), memory_.bytes(from, to.size(), false), to.size());
+    if (to.empty()) return;
+    std::memcpy(to.data(), memory_.bytes(from, to.size(), false), to.size());
+    if (scribe().is_on()) scribe().download(*memory_.nearest(from), from, to.size());
   }
 
   void copy(Address to, Address from, uint64_t size) override {
     if (size == 0) return;
     const std::byte* source = memory_.bytes(from, size, false);
     std::memmove(memory_.bytes(to, size, true), source, size);
+    if (scribe().is_on()) scribe().transfer("cudaMemcpy", *memory_.nearest(to), to, size, memory_.nearest(from), from);
   }
 
   void set(Address to, std::byte value, uint64_t size) override {
-    if (size != 0) std::fill_n(memory_.bytes(to, size, true), size, value);
+    if (size == 0) return;
+    std::fill_n(memory_.bytes(to, size, true), size, value);
+    if (scribe().is_on()) scribe().transfer("cudaMemset", *memory_.nearest(to), to, size);
   }
 
   bool take_written(Address first_byte) override {
@@ -86,6 +97,17 @@ class Emulator final : public device::Device {
 
   uint64_t create_texture(const device::Texture& texture) override { return memory_.textures.add(texture); }
   void destroy_texture(uint64_t handle) override { memory_.textures.remove(handle); }
+
+  // Kernels are translated afresh, with and without the ops that feed the journal.
+  void start_journal() override {
+    kernels_.clear();
+    scribe().start();
+  }
+
+  std::string finish_journal() override {
+    kernels_.clear();
+    return scribe().finish();
+  }
 
   device::LaunchReport launch(const device::Launch& launch) override {
     Kernel& kernel = prepare(launch.kernel);
@@ -115,6 +137,7 @@ class Emulator final : public device::Device {
   struct Kernel {
     Program program;
     std::optional<std::vector<uint32_t>> written_pointers;
+    KernelNames names;
     uint32_t rehearsals = 0;
     EstimateMemo memo;
   };
@@ -126,6 +149,8 @@ class Emulator final : public device::Device {
     known ? kernel.memo.fill_in(report) : kernel.memo.learn(launch, report);
     return report;
   }
+
+  analysis::Scribe& scribe() { return observers_[0].get<analysis::Scribe>(); }
 
   void relocate() {
     for (size_t i = 0; i < variables_.size(); ++i) {
@@ -146,7 +171,10 @@ class Emulator final : public device::Device {
     for (uint32_t i = 0; i < module_.functions.size(); ++i) {
       const ptx::Function& function = module_.functions[i];
       if (function.name != name || !function.is_kernel || !function.defined) continue;
-      return kernels_[name] = {link(module_, listings_, i, variables_), written_pointers(module_, function)};
+      Program program = link(module_, listings_, i, variables_, scribe().is_on() ? &scribe() : nullptr);
+      KernelNames names(declarations_, program);
+      return kernels_.emplace(name, Kernel{std::move(program), written_pointers(module_, function), std::move(names)})
+          .first->second;
     }
     throw Error("The emulator has no kernel called " + name + ".");
   }
@@ -181,6 +209,7 @@ class Emulator final : public device::Device {
       Region* region = memory_.nearest(argument(offset, 8));
       if (region && !region->freed && !job.lists_as_writable(*region)) job.writable.push_back(region);
     }
+    job.aliases = kernel.names.aliases(job);
     job.stretches = kernel.program.stretches;
     job.marks = kernel.program.marks;
     job.any_watched = memory_.any_watched();
@@ -202,12 +231,14 @@ class Emulator final : public device::Device {
     return job;
   }
 
+  std::vector<device::SourceText> sources_;
+  names::Declarations declarations_;  ///< It points into the sources.
   ptx::Module module_;
   sass::Listings listings_;
   Memory memory_;
   std::vector<Address> variables_;
   std::map<std::string, Kernel> kernels_;
-  std::vector<analysis::Observers> observers_;
+  std::vector<analysis::Observers> observers_{1};
   Address grid_workspace_ = 0;
 };
 

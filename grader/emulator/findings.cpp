@@ -17,23 +17,37 @@ analysis::Thread thread_of(const Warp& warp, int lane) {
   return {warp.block().linear_index(), warp.index() * kWarpSize + lane};
 }
 
-std::string overrun(const Place& place, int64_t width) {
-  const int64_t wrapped = place.offset / width - (int64_t{1} << 32);
+std::string extent_of(const names::Array& array, const Place& place, int64_t width) {
+  const int64_t size = array.element_size != 0 ? array.element_size : width;
+  const bool whole = (place.end - place.begin) % size == 0 && (place.begin - array.first) % size == 0;
+  if (!whole || place.begin == place.end || array.kind == '?')
+    return "holds " + counted(place.end - place.begin, "byte");
+  if (array.scalar) return "is a single value";
+  if (array.is_phrase())
+    return warplab::format("has {} of {}", counted((place.end - place.begin) / size, "element"), counted(size, "byte"));
+  if (place.end - place.begin == size) return "has only " + names::element(array, place.begin, size, "`");
+  return warplab::format("runs from {} to {}", names::element(array, place.begin, size, "`"),
+                         names::element(array, place.end - size, size, "`"));
+}
+
+std::string overrun(const Job& job, const Place& place, int64_t width) {
+  const names::Array array = job.array_at(place);
+  const int64_t wrapped = (place.offset - array.first) / width - (int64_t{1} << 32);
   if (wrapped < 0 && wrapped > -(1 << 20)) {
     return warplab::format(
         "which is element {} held in an unsigned. threadIdx, blockIdx and blockDim are unsigned, so "
         "keep an index that can be negative in an int.",
         with_sign(wrapped));
   }
-  const std::string where = place.offset < place.begin
-                                ? counted(place.begin - place.offset, "byte") + " before its start"
-                                : counted(place.offset + width - place.end, "byte") + " past its end";
-  if (place.offset % width != 0 || (place.end - place.begin) % width != 0 || place.begin == place.end) {
-    return warplab::format("reaching {}. It holds {}.", where, counted(place.end - place.begin, "byte"));
+  std::string text =
+      warplab::format("{} of the array, which {}.", place.offset < place.begin ? "before the start" : "past the end",
+                      extent_of(array, place, width));
+  if (place.space == device::Space::shared && job.program.shared.back().dynamic &&
+      job.program.shared.back().name == place.name) {
+    text += warplab::format(" Its size is the third value in the launch's <<< >>>, which counts bytes: here {}.",
+                            grouped(job.launch.dynamic_shared_bytes));
   }
-  return warplab::format("reaching {}: that is element {}, and the elements run from {} to {}.", where,
-                         with_sign(place.offset / width), with_sign(place.begin / width),
-                         with_sign(place.end / width - 1));
+  return text;
 }
 
 }  // namespace
@@ -50,17 +64,14 @@ Finding* Findings::add_for(Hazard kind, const Warp& warp, int lane, ptx::Locatio
 void Findings::bad_access(Hazard kind, const Warp& warp, int lane, const AccessSite& site, const Place& place) {
   Finding* finding = add_for(kind, warp, lane, site.where);
   if (!finding) return;
-  finding->buffer = place.name;
-  finding->offset = place.offset;
   std::string cause = "which kernels cannot write.";
-  if (kind == Hazard::out_of_bounds) cause = overrun(place, site.width);
+  if (kind == Hazard::out_of_bounds) cause = overrun(warp.runner().job(), place, site.width);
   if (kind == Hazard::use_after_free) cause = "which has already been freed.";
   if (kind == Hazard::misaligned) {
-    cause = warplab::format("which is misaligned: the address of such an access must be a multiple of {}.", site.width);
+    cause = warplab::format("which is misaligned: an access of {0} bytes needs an address that is a multiple of {0}.",
+                            site.width);
   }
-  finding->message =
-      sentence(warplab::format("{} {} {} at byte offset {} of {}, {}", thread_name(warp, lane), verb(site.kind),
-                               counted(site.width, "byte"), with_sign(place.offset), buffer_name(place), cause));
+  finding->message = warplab::format("{}, {}", describe(*finding, thread_of(warp, lane), site, place), cause);
 }
 
 void Findings::wild_access(const Warp& warp, int lane, const AccessSite& site, Address address) {

@@ -10,16 +10,16 @@ using testing::HasSubstr;
 using testing::IsEmpty;
 using Hazards = TestBench;
 
-TEST_F(Hazards, AnOverrunNamesItsLineThreadBufferAndOffset) {
+TEST_F(Hazards, AnOverrunNamesItsLineThreadAndElement) {
   EXPECT_THAT(hazards("read_at", 1, 32, 224), IsEmpty());
   const device::LaunchReport report = run("read_at", 1, 32, 226);
   ASSERT_EQ(report.findings.size(), 1);
   const device::Finding& finding = report.findings[0];
   EXPECT_EQ(finding.where.line, line("read_at"));
   EXPECT_EQ(finding.count, 2);
-  EXPECT_EQ(finding.message,
-            "Thread 30 of block 0 reads 4 bytes at byte offset 1,024 of `data`, reaching 4 bytes past its end: that is "
-            "element 256, and the elements run from 0 to 255.");
+  EXPECT_EQ(
+      finding.message,
+      "Thread 30 of block 0 reads `data[256]`, past the end of the array, which runs from `data[0]` to `data[255]`.");
   EXPECT_EQ(output(32)[29], 255);
   EXPECT_EQ(output(32)[30], -1);
 }

@@ -56,9 +56,9 @@ std::string source_name(const ptx::Variable& variable) {
 }
 
 Program link(const ptx::Module& module, const sass::Listings& listings, uint32_t kernel,
-             std::span<const Address> variables) {
+             std::span<const Address> variables, analysis::Scribe* scribe) {
   Program program{.module = &module, .kernel = kernel};
-  Linkage linkage{program, variables, ptx::shared_layout(module, kernel)};
+  Linkage linkage{program, variables, ptx::shared_layout(module, kernel), scribe};
   place_shared_variables(linkage);
   for (const uint32_t function : ptx::reachable_functions(module, kernel)) {
     if (!module.functions[function].defined) continue;

@@ -2,6 +2,7 @@ emulator_sources = files(
   'builder.cpp', 'builder_operands.cpp', 'emulator.cpp', 'estimate_memo.cpp', 'findings.cpp', 'grid.cpp',
   'idioms.cpp', 'linker.cpp', 'memory.cpp', 'possible_writes.cpp', 'program.cpp', 'registers.cpp',
   'rehearsal.cpp', 'schedule.cpp', 'shortcuts.cpp', 'snapshot.cpp',
+  'aliases.cpp', 'narrator.cpp',
   'ops/bulk_copy.cpp', 'ops/opcodes.cpp', 'ops/printf.cpp', 'ops/system_calls.cpp',
 )
 # What works on 32 lanes at once. This much is built for each instruction set.

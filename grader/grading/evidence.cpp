@@ -5,6 +5,7 @@
 #include "common/error.hpp"
 #include "common/format.hpp"
 #include "common/text.hpp"
+#include "grader/course/one_case.hpp"
 #include "grader/device/counter_table.hpp"
 #include "grader/grading/measure.hpp"
 #include "grader/grading/other_orders.hpp"
@@ -19,6 +20,10 @@ constexpr std::string_view kUndisclosed = "The details of a hidden case are not 
 std::string check_failed_by(device::Hazard kind) {
   if (device::is_warning(kind)) return "";
   return std::string(device::is_memory_error(kind) ? course::kMemorySafe : course::kRaceFree);
+}
+
+std::string row_to_debug(const Evidence::Call& call) {
+  return call.task.spec.hidden || call.on_gpu ? "" : course::row_of(call.task.spec);
 }
 
 bool refused_for_size(const runtime::CallResult& call) {
@@ -153,7 +158,8 @@ void Evidence::add_hazards(const Call& call, const CaseRun& run) {
   const bool hidden = call.task.spec.hidden;
   for (const runtime::Violation& violation : run.call.violations) {
     if (violation.kind != runtime::Violation::Kind::out_of_bounds || bad_transfer) continue;
-    bad_transfer = {warplab::format("With {}: {}", call.name, hidden ? kUndisclosed : violation.message)};
+    bad_transfer = {
+        warplab::format("With {}: {}", call.name, hidden ? kUndisclosed : violation.message), {}, row_to_debug(call)};
   }
   for (const record::Hazard& hazard : run.call.hazards) add_hazard(call, hazard.finding, hazard.kernel);
 }
@@ -165,7 +171,7 @@ void Evidence::add_hazard(const Call& call, const device::Finding& finding, cons
   if (known != hazards.end()) {
     if (hidden) return;
     const uint64_t count = known->finding.count + (call.order.is_usual() ? finding.count : 0);
-    if (finding.reach > known->finding.reach) *known = {finding, known->check, kernel, call.name};
+    if (finding.reach > known->finding.reach) *known = {finding, known->check, kernel, call.name, row_to_debug(call)};
     known->finding.count = count;
     return;
   }
@@ -173,7 +179,7 @@ void Evidence::add_hazard(const Call& call, const device::Finding& finding, cons
   const auto alike = [&](const Hazard& hazard) { return hazard.finding.kind == finding.kind; };
   if (static_cast<size_t>(std::count_if(hazards.begin(), hazards.end(), alike)) == kMostHazards) return;
   const device::Finding bare{finding.kind, finding.where, finding.other, std::string(kUndisclosed)};
-  hazards.push_back({hidden ? bare : finding, check_failed_by(finding.kind), kernel, call.name});
+  hazards.push_back({hidden ? bare : finding, check_failed_by(finding.kind), kernel, call.name, row_to_debug(call)});
 }
 
 void Evidence::add_counts(const Call& call, const CaseRun& run) {
@@ -213,6 +219,10 @@ void Evidence::add_failure(const Call& call, const CaseRun& run, Failure failure
 
   const bool only_wrong = run.mismatch && run.call.violations.empty() && run.call.invalid_launches.empty();
   failed_case = {call.name, hidden, call.on_gpu, only_wrong && !hidden ? run.mismatch : std::nullopt};
+  if (!hidden) failed_case->values = run.values;
+  for (const record::Hazard& hazard : run.call.hazards) {
+    if (!hidden && device::is_warning(hazard.finding.kind)) failed_case->warnings.push_back(hazard.finding);
+  }
   shown_size_ = {hidden, call.task.bytes()};
   if (only_wrong) failure.where = writer_of(run.mismatch->buffer, run.call.launches);
   const record::Hazard* unwritten = first_hazard(run.call, device::Hazard::uninitialised_global);
@@ -232,7 +242,8 @@ void Evidence::add_failure(const Call& call, const CaseRun& run, Failure failure
     failure.message += blame_order(call.order, run.call.launches, contended);
     if (only_wrong) failure.where = contended;
   }
-  wrong = {warplab::format("With {}: {}", call.name, failure.message), failure.where};
+  wrong = {warplab::format("With {}: {}", call.name, failure.message), failure.where,
+           run.right() ? "" : row_to_debug(call)};
 }
 
 }  // namespace warplab::grading

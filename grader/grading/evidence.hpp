@@ -17,6 +17,7 @@ namespace warplab::grading {
 struct Failure {
   std::string message;
   device::SourceLine where;
+  std::string row;  ///< As in CheckResult.
 };
 
 /// What the calls of one submission showed. It keeps facts and gives no points.

@@ -20,6 +20,9 @@ namespace {
 
 using Clock = std::chrono::steady_clock;
 
+// Elements of a buffer that is shown in full.
+constexpr size_t kMostValuesOfOneCase = 300, kMostValues = 40;
+
 Timing since(Clock::time_point start, const char* phase) {
   return {phase, std::chrono::duration<double>(Clock::now() - start).count()};
 }
@@ -28,8 +31,13 @@ Result start_result(const course::Lab& lab, const toolchain::Source& source, con
   Result result{.lab = lab.name, .title = lab.title, .file = source.main.path};
   result.sources = sources_of(source);
   result.backend = "emulator";
-  result.max_score = lab.max_score();
-  result.cases = lab.cases.size();
+  result.max_score = options.only ? 0 : lab.max_score();
+  result.cases = options.only ? 1 : lab.cases.size();
+  if (options.only) {
+    result.only_case = options.only->spec.name();
+    result.only_row = course::row_of(options.only->spec);
+    if (!options.only->listed) result.notes.emplace_back(kUnlistedNote);
+  }
   // 32 bits: easy to type, and exact in any reader of JSON.
   result.seed = options.seed.value_or(hash64(source.hash) >> 32);
   result.source_hash = source.hash;
@@ -148,13 +156,15 @@ void take_evidence(Evidence evidence, Result& result) {
 
 }  // namespace
 
-Result grade(const course::Lab& lab, const toolchain::Source& source, backend::Backend& backend,
+Result grade(const course::Lab& whole_lab, const toolchain::Source& source, backend::Backend& backend,
              const GradeOptions& options) {
   const Clock::time_point start = Clock::now();
   const cards::Card card = cards::chosen_card(options.device);
-  Result result = start_result(lab, source, options);
+  const course::Lab lab = options.only ? course::narrowed(whole_lab, *options.only) : whole_lab;
+  Result result = start_result(whole_lab, source, options);
   result.device = card.id;
-  const CaseQueue cases(lab, result.seed, source.hash);
+  const CaseQueue cases(lab, result.seed, source.hash,
+                        options.only ? std::optional(options.only->index) : std::nullopt);
   result.nvcc_version = toolchain::toolkit().version;
   record_confinement(result, options);
 
@@ -170,7 +180,8 @@ Result grade(const course::Lab& lab, const toolchain::Source& source, backend::B
   } else {
     result.ptx_hash = ptx_hash(built.program.compiled.ptx);
     result.image = built.program.image();
-    const Trial trial{lab, cases, card, options.on_progress, result.seed};
+    const Trial trial{
+        lab, cases, card, options.on_progress, result.seed, options.only ? kMostValuesOfOneCase : kMostValues};
     Evidence evidence;
     Clock::time_point phase = Clock::now();
     trial.run(built.program, backend.emulator(), evidence);

@@ -20,14 +20,16 @@ void settle(CheckResult& check, Status status, const Failure& finding) {
   check.status = status;
   check.message = finding.message;
   check.where = finding.where;
+  check.row = finding.row;
 }
 
 void judge_hazards(CheckResult& check, const Evidence& evidence, const std::string& all_clear) {
   const auto first = std::find_if(evidence.hazards.begin(), evidence.hazards.end(),
                                   [&](const Hazard& hazard) { return hazard.check == check.id; });
   if (first != evidence.hazards.end()) {
-    settle(check, Status::fail,
-           {warplab::format("With {}: {}", first->case_name, first->finding.message), first->finding.where});
+    settle(
+        check, Status::fail,
+        {warplab::format("With {}: {}", first->case_name, first->finding.message), first->finding.where, first->row});
   } else if (check.id == course::kMemorySafe && evidence.bad_transfer) {
     settle(check, Status::fail, *evidence.bad_transfer);
   } else if (evidence.stop) {

@@ -3,9 +3,10 @@ grading_lib = static_library('grading',
   'grade.cpp', 'headline.cpp', 'judge.cpp', 'measure.cpp', 'mismatch.cpp', 'other_orders.cpp', 'pictures.cpp',
   'placed_case.cpp', 'ptx_hash.cpp', 'questions.cpp', 'result.cpp', 'run_case.cpp', 'speed.cpp', 'trial.cpp',
   'verify.cpp',
-  dependencies: [course_dep, diagnosis_dep, ptx_dep],
+  'debug.cpp', 'element_name.cpp', 'replay.cpp', 'traced_element.cpp', 'values.cpp',
+  dependencies: [course_dep, diagnosis_dep, ptx_dep, trace_dep],
 )
-grading_dep = declare_dependency(link_with: grading_lib, dependencies: [course_dep, diagnosis_dep, ptx_dep])
+grading_dep = declare_dependency(link_with: grading_lib, dependencies: [course_dep, diagnosis_dep, ptx_dep, trace_dep])
 
 if with_tests
   test('grading',

@@ -41,7 +41,7 @@ void OtherOrders::run(const Trial& trial, const host::Program& program, backend:
       const course::Case& task = trial.cases[small.index];
       const host::CallOptions call{.work_limit = kTimesTheUsualWork * small.work + kSpareWorkInOtherOrder,
                                    .order = order};
-      const CaseRun result = run_case(session, task, {call, /*explain=*/true});
+      const CaseRun result = run_case(session, task, {.call = call, .most_values = trial.most_values});
       // The limits are set for the usual order, and to reach one here proves nothing.
       if (result.call.ending == runtime::Ending::limit) break;
       evidence.add({.task = task, .index = small.index, .name = small.name, .order = order}, result);

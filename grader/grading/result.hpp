@@ -46,6 +46,8 @@ struct CheckResult {
   // For the lab's own checks.
   std::vector<Measure> measures;                ///< One for each limit, the one that decides (the least margin) first.
   std::vector<diagnosis::Diagnosis> diagnoses;  ///< Why it failed. They point into the Result's launches.
+
+  std::string row;  ///< The case in which `debug` can show why it failed, as `--case` takes it. Empty if there is none.
 };
 
 /// A hazard that the emulator found, on the first case that showed it. Repeats in later cases are added to its count.
@@ -54,6 +56,7 @@ struct Hazard {
   std::string check;  ///< The check that it fails; empty for a warning.
   std::string kernel;
   std::string case_name;
+  std::string row;  ///< Of that case, unless it is hidden.
 };
 
 /// What kind of wrong a buffer is.
@@ -101,12 +104,23 @@ struct Mismatch {
   WrongMap map;
 };
 
+/// One buffer of a small case, in full. A list that does not apply to the buffer is empty.
+struct Values {
+  std::string buffer;
+  int64_t first = 0;  ///< The index of the first value: negative if there is a halo.
+  int64_t cols = 0;   ///< 0 unless it is shown in rows.
+  std::vector<std::string> input, expected, found;
+  std::vector<size_t> wrong;  ///< Places in `found`, ascending.
+};
+
 /// The smallest case on which `correct` failed.
 struct FailedCase {
   std::string name;  ///< "rows = 33, cols = 65", or "a hidden case".
   bool hidden = false;
-  bool on_gpu = false;               ///< It was right on the emulator.
-  std::optional<Mismatch> mismatch;  ///< Empty if it failed in another way, which the check's message gives.
+  bool on_gpu = false;                    ///< It was right on the emulator.
+  std::optional<Mismatch> mismatch;       ///< Empty if it failed in another way, which the check's message gives.
+  std::vector<Values> values;             ///< If it is small and not hidden.
+  std::vector<device::Finding> warnings;  ///< Of this call, which may explain it. None for a hidden case.
 };
 
 /// A buffer that the lab shows as an image, scaled down if it is large.
@@ -171,6 +185,12 @@ struct Timing {
   double seconds = 0;
 };
 
+/// What follows a command's name to mean the same again, quoted for a shell.
+struct Words {
+  std::string lab;  ///< "transpose", with any --labs.
+  std::string run;  ///< The same, with the file, the seed and the card where those are not the usual.
+};
+
 struct Result {
   std::string lab, title;
   std::string file;                 ///< As the user named it.
@@ -205,6 +225,9 @@ struct Result {
   std::string warplab_version, nvcc_version;
   std::vector<std::string> compile_confinement, run_confinement;  ///< The layers that were seen to work.
   std::vector<Timing> timings;                                    ///< The only part that differs between runs.
+
+  std::string only_case, only_row;  ///< If only one case was asked for, its name and its row. Then there is no score.
+  Words words;
 
   bool full_marks() const;
   /// Null if there is none.

@@ -3,10 +3,12 @@
 #include <algorithm>
 
 #include "common/format.hpp"
+#include "common/text.hpp"
 #include "grader/grading/elements.hpp"
 #include "grader/grading/mismatch.hpp"
 #include "grader/grading/pictures.hpp"
 #include "grader/grading/placed_case.hpp"
+#include "grader/grading/values.hpp"
 
 namespace warplab::grading {
 namespace {
@@ -51,6 +53,8 @@ void inspect(const course::Case& task, PlacedCase& placed, const RunOptions& opt
     for (size_t i = 0; i < task.buffers.size(); ++i) contents.push_back(placed.contents(i));
     run.rejection = task.rejection(contents);
   }
+  if (wrong() && options.explain) run.values = values_of(task, placed, options.most_values);
+  for (size_t i = 0; options.read_back && i < task.buffers.size(); ++i) options.read_back(placed.contents(i));
   for (size_t i = 0; options.pictures && i < task.buffers.size(); ++i) {
     if (!task.buffers[i].picture) continue;
     for (Picture& picture : pictures_of(task.buffers[i], placed.contents(i)))
@@ -69,7 +73,8 @@ void blame_unwritten_memory(const runtime::CallResult& call, Mismatch& mismatch)
       "The scratch memory in {} was never cleared: line {} uses it before anything has written it. Fresh memory holds "
       "poison here, and on a "
       "card whatever was left in it. Clear it with cudaMemset first, or write every element that is read.",
-      read->finding.buffer, read->finding.where.line);
+      contains(read->finding.name(), " ") ? read->finding.name() : "`" + read->finding.name() + "`",
+      read->finding.where.line);
 }
 
 }  // namespace

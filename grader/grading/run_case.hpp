@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <optional>
+#include <span>
 
 #include "grader/course/case.hpp"
 #include "grader/grading/result.hpp"
@@ -18,6 +19,8 @@ struct RunOptions {
   std::function<void()> before_call;  ///< Once the buffers are filled.
   std::function<void()> after_call;   ///< If the function returned, before the buffers are read back and freed.
   bool pictures = false;
+  size_t most_values = 0;  ///< With `explain`, a wrong result keeps the values of buffers that have no more than this.
+  std::function<void(std::span<const std::byte>)> read_back;  ///< Is given each buffer in turn, if they are inspected.
 };
 
 struct CaseRun {
@@ -26,6 +29,7 @@ struct CaseRun {
   std::optional<std::string> rejection;  ///< Or else what is wrong, from the lab's checker or of the returned value.
   std::vector<Picture> pictures;
   ToleranceUse tolerance_use;
+  std::vector<Values> values;
 
   /// It returned, broke no rule, and left every buffer as it should be. Hazards are a separate matter.
   bool right() const;

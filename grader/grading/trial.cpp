@@ -62,9 +62,11 @@ void Trial::run(const host::Program& program, backend::Worker& worker, Evidence&
           task.spec.name() + (task.spec.counted && !lab.cards.empty() ? " on " + modelled->id : "");
       if (on_progress) on_progress(warplab::format("Running {}{}", name, on_gpu ? " on the GPU" : ""));
 
-      const CaseRun result = run_case(
-          session, task,
-          {.call = budget_for(task, spare_work), .explain = evidence.would_show(task), .pictures = !task.spec.hidden});
+      const CaseRun result = run_case(session, task,
+                                      {.call = budget_for(task, spare_work),
+                                       .explain = evidence.would_show(task),
+                                       .pictures = !task.spec.hidden,
+                                       .most_values = most_values});
       const uint64_t work = work_of(result.call.launches);
       spare_work -= std::min(spare_work, work - std::min(work, job_work_of(task)));
 

@@ -22,7 +22,8 @@ struct Trial {
   const CaseQueue& cases;
   const cards::Card& card;  ///< Every case runs on this card, but counted ones on the lab's own if it names any.
   std::function<void(const std::string&)> on_progress;
-  uint64_t seed = 0;  ///< For the other orders in which small cases run.
+  uint64_t seed = 0;       ///< For the other orders in which small cases run.
+  size_t most_values = 0;  ///< As in RunOptions.
 
   /// Makes the calls on one worker, until they are done or one does not return. The emulator goes first.
   void run(const host::Program& program, backend::Worker& worker, Evidence& evidence) const;

@@ -22,7 +22,9 @@ StandIn common_part() {
 device::Image Program::image() const {
   const std::string cubin = read_file(compiled.cubin);
   const auto bytes = std::as_bytes(std::span(cubin));
-  return {compiled.ptx, {bytes.begin(), bytes.end()}};
+  device::Image image{compiled.ptx, {bytes.begin(), bytes.end()}};
+  for (const toolchain::SourceFile& file : compiled.files) image.sources.push_back({file.name, file.text});
+  return image;
 }
 
 StandIn stand_in_for_main() {

@@ -101,10 +101,9 @@ TEST_F(Streams, AccessesConflictAsTheyDoWithinALaunch) {
   EXPECT_EQ(unordered(clear, add), "race");
 }
 
-TEST_F(Streams, AFindingHasBothLinesAndTheBytes) {
+TEST_F(Streams, AFindingHasBothLinesAndTheElement) {
   ASSERT_EQ(unordered(write_neighbours, clear), "race");
-  EXPECT_THAT(found.message,
-              HasSubstr("A cudaMemset writes byte offset 28 of `data`, which the kernel `write` writes"));
+  EXPECT_THAT(found.message, HasSubstr("A cudaMemset writes `data[7]`, which the kernel `write` writes"));
   const int write_line = found.where.line;
   ASSERT_EQ(unordered(write_one, Work::read), "race");
   EXPECT_EQ(found.other.line, write_line);

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "common/format.hpp"
+#include "common/layout.hpp"
 #include "common/text.hpp"
 
 namespace warplab::report {
@@ -67,6 +68,35 @@ std::string difference_sentence(const grading::Difference& difference) {
   return warplab::format("With {}, the GPU counted {} {} and the emulator {}. The GPU's count decides.",
                          difference.case_name, grouped(difference.gpu), difference.counter,
                          grouped(difference.emulator));
+}
+
+std::string score_words(const grading::Result& result) {
+  if (result.only_row.empty()) return warplab::format("{}/{}", result.score, result.max_score);
+  return result.full_marks() ? "passes" : "fails";
+}
+
+bool values_show_mismatch(const grading::FailedCase& failed) {
+  return std::any_of(failed.values.begin(), failed.values.end(), [&](const grading::Values& values) {
+    return failed.mismatch && values.buffer == failed.mismatch->buffer;
+  });
+}
+
+std::vector<NextStep> next_steps(const grading::Result& result) {
+  const auto command = [&](std::string_view name, const std::string& words) {
+    return warplab::format("{} {} {}", layout::command_name(), name, words.empty() ? result.lab : words);
+  };
+  const bool whole = result.only_row.empty();
+  const grading::CheckResult* failed = result.first_failure();
+  const NextStep check{"Next", command("check", result.words.run), "runs every case, and gives a score"};
+  if (failed == nullptr) return whole ? std::vector<NextStep>{} : std::vector{check};
+  if (failed->id == course::kBuild) return {};
+  // By default a hint is for the file of the last whole check.
+  NextStep hint{"Next", command("hint", whole ? result.words.lab : result.words.run), "gives a hint"};
+  if (failed->row.empty()) return {hint};
+  hint.label = "Hint";
+  return {
+      hint,
+      {"Next", command("debug", result.words.run) + " --case " + failed->row, "follows the fault back to its cause"}};
 }
 
 }  // namespace warplab::report

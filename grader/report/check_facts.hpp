@@ -31,4 +31,19 @@ std::string case_label(const grading::Result& result, size_t counted_case);
 
 std::string difference_sentence(const grading::Difference& difference);
 
+/// "70/100", or for one case, which has no score, "passes" or "fails".
+std::string score_words(const grading::Result& result);
+
+/// Whether the case's values show all of the buffer that is wrong, so that examples would add nothing.
+bool values_show_mismatch(const grading::FailedCase& failed);
+
+struct NextStep {
+  std::string label;  ///< "Hint" or "Next".
+  std::string command;
+  std::string purpose;  ///< What it does, to follow it in a sentence.
+};
+
+/// What to run now, the likeliest last. Nothing for full marks, or if the file does not build.
+std::vector<NextStep> next_steps(const grading::Result& result);
+
 }  // namespace warplab::report

@@ -12,6 +12,7 @@
 #include "grader/report/source_view.hpp"
 #include "grader/report/speed.hpp"
 #include "grader/report/table.hpp"
+#include "grader/report/values_view.hpp"
 #include "grader/report/words.hpp"
 
 namespace warplab::report {
@@ -36,8 +37,9 @@ class CheckPage {
     }
     Fields fields = {{"title", result_.title.empty() ? result_.lab : result_.title},
                      {"full_marks", result_.full_marks()},
-                     {"score", result_.score},
-                     {"max_score", result_.max_score},
+                     {"score", score_words(result_)},
+                     {"one_case", !result_.only_row.empty()},
+                     {"next", next()},
                      {"facts", facts()},
                      {"checks", rows},
                      {"failures", failures},
@@ -47,14 +49,14 @@ class CheckPage {
                      {"attempts", attempts_html(extras_.attempts)},
                      {"record", record()}};
     add_source_and_counts(fields);
-    return source_page(warplab::format("{}: {}/{}", result_.lab, result_.score, result_.max_score),
-                       render("check", fields));
+    return source_page(warplab::format("{}: {}", result_.lab, score_words(result_)), render("check", fields));
   }
 
  private:
   Html facts() const {
     std::vector<std::pair<std::string, std::string>> facts = {
         {"File", printable_line(result_.file)},
+        {"Case", result_.only_case},
         {"Back end", backend_sentence(result_.backend, result_.device, result_.gpu)}};
     for (const std::string& note : result_.notes) facts.emplace_back("Note", note);
     if (result_.cases_run > 0) {
@@ -63,6 +65,13 @@ class CheckPage {
       facts.emplace_back("Never launched", kernel_list(result_, false));
     }
     return facts_html(facts);
+  }
+
+  Fields next() const {
+    List steps;
+    for (const NextStep& step : next_steps(result_))
+      steps.insert(steps.begin(), Fields{{"command", step.command}, {"purpose", step.purpose}});
+    return steps.empty() ? Fields{} : Fields{{"steps", steps}};
   }
 
   static Fields row(const CheckResult& check) {
@@ -115,15 +124,19 @@ class CheckPage {
   }
 
   static Fields wrong_result(const grading::FailedCase& failed, const std::string& said) {
-    List sentences = {prose(failed_case_sentence(failed))};
-    if (!failed.mismatch) return {{"sentences", sentences}};
+    List sentences;
+    if (!contains(said, failed.name) || failed.on_gpu) sentences.emplace_back(prose(failed_case_sentence(failed)));
+    const Html values = values_html(failed.values);
+    if (!failed.mismatch) return {{"sentences", sentences}, {"values", values}};
     if (!contains(said, failed.mismatch->explanation)) sentences.emplace_back(prose(failed.mismatch->explanation));
+    if (values_show_mismatch(failed)) return {{"sentences", sentences}, {"values", values}};
     Table examples{.heads = {"element", "expected", "found"}};
     for (const grading::WrongElement& element : failed.mismatch->examples)
       examples.rows.push_back({{element.place, element.expected, element.actual}});
     return {{"sentences", sentences},
             {"figure", wrong_figure(*failed.mismatch)},
-            {"examples", examples.rows.empty() ? Html{} : examples.html()}};
+            {"examples", examples.rows.empty() ? Html{} : examples.html()},
+            {"values", values}};
   }
 
   Html hazard_cards(const std::vector<const grading::Hazard*>& hazards) {

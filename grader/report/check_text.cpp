@@ -2,7 +2,6 @@
 #include <utility>
 
 #include "common/format.hpp"
-#include "common/layout.hpp"
 #include "common/text.hpp"
 #include "grader/report/check.hpp"
 #include "grader/report/check_facts.hpp"
@@ -10,6 +9,7 @@
 #include "grader/report/table.hpp"
 #include "grader/report/text_parts.hpp"
 #include "grader/report/text_pictures.hpp"
+#include "grader/report/values_view.hpp"
 #include "grader/report/words.hpp"
 
 namespace warplab::report {
@@ -20,7 +20,11 @@ using diagnosis::Pattern;
 using grading::CheckResult;
 using grading::Status;
 
-constexpr size_t kMostHazards = 4, kMostCompilerLines = 60, kMostOutputLines = 10;
+constexpr size_t kMostHazards = 4, kMostCompilerLines = 60, kMostOutputLines = 10, kMostLinesOfOneCase = 200;
+
+bool is_common(const CheckResult& check) {
+  return std::count(course::kCommonChecks.begin(), course::kCommonChecks.end(), check.id) > 0;
+}
 
 class CheckText {
  public:
@@ -31,12 +35,17 @@ class CheckText {
 
   std::string render() {
     std::string out = heading() + '\n';
-    const CheckResult* before = nullptr;
+    const CheckResult *before = nullptr, *first = result_.first_failure();
     for (const CheckResult& check : result_.checks) {
       const bool again = before && check.status == Status::skipped && check.message == before->message;
       before = &check;
       out += status_line(check, again ? "likewise" : check.message);
-      out += check.status == Status::fail ? failure(check) + '\n' : margin(check);
+      // While the result is wrong, what a kernel wastes would only push the fault off the screen.
+      if (first != nullptr && is_common(*first) && !is_common(check)) {
+        out += detail(check.withheld, Tone::warning);
+      } else {
+        out += check.status == Status::fail ? failure(check) + '\n' : margin(check);
+      }
     }
     if (!out.ends_with("\n\n")) out += '\n';
     return out + remarks() + footer();
@@ -51,6 +60,7 @@ class CheckText {
   std::string heading() const {
     std::string out = fact_text("Lab", result_.lab, terminal_, Tone::strong);
     out += fact_text("File", printable_line(result_.file), terminal_);
+    if (!result_.only_row.empty()) out += fact_text("Case", result_.only_case, terminal_);
     out += fact_text("Back end", backend_sentence(result_.backend, result_.device, result_.gpu), terminal_);
     for (const std::string& note : result_.notes) out += fact_text("", note, terminal_, Tone::faint);
     const std::string ran = kernel_list(result_, true), idle = kernel_list(result_, false);
@@ -122,16 +132,18 @@ class CheckText {
     const grading::FailedCase& failed = *result_.failed_case;
     std::string out =
         contains(check.message, failed.name) && !failed.on_gpu ? "" : detail(failed_case_sentence(failed));
-    if (!failed.mismatch) return out;
+    const std::string values = values_text(failed.values, terminal_);
+    if (!failed.mismatch) return out + values;
     const grading::Mismatch& mismatch = *failed.mismatch;
     if (!contains(check.message, mismatch.explanation)) out += detail(mismatch.explanation);
+    if (values_show_mismatch(failed)) return out + values;
     Table examples{.heads = {"element", "expected", "found"}};
     for (const grading::WrongElement& element : mismatch.examples) {
       if (examples.rows.size() < 4)
         examples.rows.push_back({{printable(element.place), printable(element.expected), printable(element.actual)}});
     }
     if (!examples.rows.empty()) out += examples.text(terminal_, 4);
-    return out + wrong_picture(mismatch.map, terminal_);
+    return out + wrong_picture(mismatch.map, terminal_) + values;
   }
 
   std::string over_limit(const CheckResult& check) {
@@ -195,20 +207,25 @@ class CheckText {
     for (const grading::Difference& difference : result_.differences)
       differences += detail(difference_sentence(difference));
     section("! The GPU and the emulator differ", Tone::warning, differences);
-    section("Your code printed", Tone::faint, output_text(result_.program_output, kMostOutputLines, terminal_));
+    section("Your code printed", Tone::faint,
+            output_text(result_.program_output, result_.only_row.empty() ? kMostOutputLines : kMostLinesOfOneCase,
+                        terminal_));
     return out;
   }
 
   std::string footer() const {
     const bool full = result_.full_marks();
-    std::string out =
-        fact_text("Score", warplab::format("{}/{}{}", result_.score, result_.max_score, full ? ": full marks" : ""),
-                  terminal_, full ? Tone::good : Tone::strong);
+    const std::string score = score_words(result_);
+    std::string out = fact_text("Score",
+                                !result_.only_row.empty() ? "none for one case, which " + score
+                                : full                    ? score + ": full marks"
+                                                          : score,
+                                terminal_, full ? Tone::good : Tone::strong);
     const CheckResult* failed = result_.first_failure();
-    if (!failed) return out;
-    const std::string hint = layout::command_name() + " hint " + result_.lab;
-    return out +
-           fact_text("Next", failed->id == course::kBuild ? "Mend the first error, and check again." : hint, terminal_);
+    if (failed && failed->id == course::kBuild)
+      return out + fact_text("Next", "Mend the first error, and check again.", terminal_);
+    for (const NextStep& step : next_steps(result_)) out += command_text(step.label, step.command, terminal_);
+    return out;
   }
 
   const grading::Result& result_;

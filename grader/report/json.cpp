@@ -118,11 +118,17 @@ Json to_json(const grading::Result& result, const grading::CheckResult& check, c
                       {"zero_at", limit.zero_at ? Json(*limit.zero_at) : Json()},
                       {"unit", or_null(limit.unit)}});
   }
-  return {{"id", check.id},           {"status", grading::name_of(check.status)},
-          {"points", check.points},   {"max_points", check.max_points},
-          {"message", check.message}, {"line", sources.in_main_file(check.where) ? Json(check.where.line) : Json()},
-          {"summary", check.summary}, {"withheld", or_null(check.withheld)},
-          {"limits", limits},         {"diagnoses", diagnoses_json(result, check, sources)}};
+  return {{"id", check.id},
+          {"status", grading::name_of(check.status)},
+          {"points", check.points},
+          {"max_points", check.max_points},
+          {"message", check.message},
+          {"line", sources.in_main_file(check.where) ? Json(check.where.line) : Json()},
+          {"summary", check.summary},
+          {"withheld", or_null(check.withheld)},
+          {"limits", limits},
+          {"diagnoses", diagnoses_json(result, check, sources)},
+          {"debug_case", or_null(check.row)}};
 }
 
 Json to_json(const grading::FailedCase& failed) {
@@ -135,6 +141,16 @@ Json to_json(const grading::FailedCase& failed) {
     json["mismatch"] = {{"buffer", mismatch->buffer},       {"elements", mismatch->elements},
                         {"wrong", mismatch->wrong},         {"kind", grading::name_of(mismatch->kind)},
                         {"message", mismatch->explanation}, {"examples", examples}};
+  }
+  json["values"] = Json::array();
+  for (const grading::Values& values : failed.values) {
+    json["values"].push_back({{"buffer", values.buffer},
+                              {"first", values.first},
+                              {"columns", values.cols},
+                              {"input", values.input},
+                              {"expected", values.expected},
+                              {"actual", values.found},
+                              {"wrong", values.wrong}});
   }
   return json;
 }
@@ -182,8 +198,8 @@ std::string check_json(const grading::Result& result) {
   Json json = {{"format", kJsonFormat},
                {"lab", result.lab},
                {"backend", result.backend},
-               {"score", result.score},
-               {"max_score", result.max_score}};
+               {"score", result.only_row.empty() ? Json(result.score) : Json()},
+               {"max_score", result.only_row.empty() ? Json(result.max_score) : Json()}};
   for (const char* list : {"checks", "kernels", "hazards", "counted", "differences"}) json[list] = Json::array();
   for (const grading::CheckResult& check : result.checks) json["checks"].push_back(to_json(result, check, sources));
   for (const grading::KernelUse& use : result.kernels)
@@ -202,6 +218,7 @@ std::string check_json(const grading::Result& result) {
                                       {"count", finding.count},
                                       {"other", other_place(finding.other, sources)}},
                                      finding.where, sources));
+    json["hazards"].back()["element"] = or_null(finding.element);
   }
   for (const grading::CountedCase& counted : result.counted) json["counted"].push_back(to_json(counted, sources));
   for (const grading::Difference& difference : result.differences) {

@@ -16,8 +16,9 @@ report_lib = static_library('report',
   'profile_html.cpp', 'profile_summary.cpp', 'profile_text.cpp', 'progress.cpp', 'request_figure.cpp', 'sources.cpp',
   'svg.cpp', 'table.cpp', 'template.cpp', 'terminal.cpp', 'text_parts.cpp', 'text_pictures.cpp', 'words.cpp',
   'picture_html.cpp', 'compiler_remarks.cpp', 'gcc_format.cpp', 'attempts.cpp', 'source_view.cpp',
+  'debug_json.cpp', 'debug_text.cpp', 'values_view.cpp',
   override_options: briefly_run,
-  dependencies: [comparison_dep, profiling_dep, json_dep, cpp.find_library('nettle', static: true)],
+  dependencies: [comparison_dep, grading_dep, profiling_dep, json_dep, cpp.find_library('nettle', static: true)],
 )
 report_dep = declare_dependency(link_with: report_lib, dependencies: [comparison_dep, profiling_dep])
 

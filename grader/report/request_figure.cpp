@@ -35,7 +35,7 @@ std::string origin(const device::Site& site) {
   return warplab::format("One {}{}, by warp {} of block ({}, {}, {})", name_of(site.kind),
                          sample.buffer.empty() ? ""
                                                : (site.kind == device::AccessKind::load ? " from " : " to ") +
-                                                     shortened(sample.buffer, 80),
+                                                     shortened(sample.name(), 80),
                          sample.warp, sample.block.x, sample.block.y, sample.block.z);
 }
 

@@ -8,6 +8,8 @@
 namespace warplab::report {
 namespace {
 
+constexpr size_t kFactLabel = 10;
+
 /// Where to break a line of code that is wider than `room`: after its condition or at its assignment, if that fits.
 size_t break_in(std::string_view code, size_t room) {
   for (const std::string_view joint : {" = ", ") ", "; ", ", ", " "}) {
@@ -71,9 +73,12 @@ std::string estimate_text(const device::Estimate& estimate, const Terminal& term
 }
 
 std::string fact_text(std::string_view label, std::string_view text, const Terminal& terminal, Tone tone) {
-  constexpr size_t kLabel = 10;
-  return terminal.wrap(terminal.paint(Tone::faint, padded_right(label, kLabel)), terminal.paint(tone, printable(text)),
-                       kLabel);
+  return terminal.wrap(terminal.paint(Tone::faint, padded_right(label, kFactLabel)),
+                       terminal.paint(tone, printable(text)), kFactLabel);
+}
+
+std::string command_text(std::string_view label, std::string_view command, const Terminal& terminal) {
+  return terminal.paint(Tone::faint, padded_right(label, kFactLabel)) + printable_line(command) + '\n';
 }
 
 std::string output_text(std::string_view output, size_t most_lines, const Terminal& terminal) {

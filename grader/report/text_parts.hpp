@@ -26,6 +26,9 @@ std::string diagnoses_text(const std::vector<diagnosis::Diagnosis>& diagnoses, c
 /// A line of the heading: "Back end  emulator".
 std::string fact_text(std::string_view label, std::string_view text, const Terminal& terminal, Tone tone = Tone::plain);
 
+/// The same for a command to run, which is never broken, so that it can be copied.
+std::string command_text(std::string_view label, std::string_view command, const Terminal& terminal);
+
 /// Another program's output as it was, cut after `most_lines`.
 std::string output_text(std::string_view output, size_t most_lines, const Terminal& terminal);
 

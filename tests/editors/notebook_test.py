@@ -84,6 +84,15 @@ class Notebook(FolderTest):
         stub = (CHECKOUT / "labs/transpose/.stub").read_text()
         self.assertEqual((self.folder / "labs/transpose/transpose.cu").read_text(), stub)
 
+    def test_one_case_shows_its_values_and_the_command_that_explains_them(self):
+        source = (CHECKOUT / "tests/study/stuck/one-weight-short.cu").read_text()
+        command = "%warplab debug stencil-halos stencil-halos.cell.cu --case 2"
+        case, traced = self.run_cells(f"%%check stencil-halos --case 2 --backend emulator\n{source}", command)
+        self.assertEqual(page_of(case).count('<td class="number bad">'), 2)
+        self.assertIn(f'<code class="command">{command}</code>', page_of(case))
+        self.assertRegex(shown(case), f"<pre>Next +{command}")
+        self.assertIn("%warplab check stencil-halos", printed(traced))
+
     def test_a_labs_images_are_shown(self):
         course = CHECKOUT / "examples/course"
         source = (course / "solutions/blur/attempts/mistake-wraps-around.cu").read_text()

@@ -170,7 +170,7 @@ class Release1(FolderTest):
         self.assertIn("Hint 2/3", self.run_for(0, "hint", "blend", "labs/blend/blend.cu", *EMULATOR))
         saved = json.loads(progress.read_text())
         self.assertEqual((saved["format"], saved["best"], saved["hints_shown"]), (1, 100, {"coalesced": 2}))
-        self.assertEqual([file.name for file in progress.parent.iterdir()], ["blend.json"])
+        self.assertEqual({file.name for file in progress.parent.iterdir()}, {"blend.json", "blend.attempts.json"})
 
     def test_a_class_can_be_graded_again_or_resumed(self) -> None:
         self.assertEqual(len(list(STORED.glob("half-graded/work/jobs/*/result.json"))), 1)

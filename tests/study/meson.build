@@ -10,3 +10,5 @@ test('handout-steps', study_python,
   args: [files('handouts_test.py'), 'Steps'],
   env: test_env, depends: warplab_all, timeout: 1800, suite: 'slow',
 )
+test('one-case', study_python, args: files('one_case_test.py'), env: test_env, depends: warplab_all, timeout: 600)
+test('debug', study_python, args: files('debug_test.py'), env: test_env, depends: warplab_all, timeout: 600)

@@ -63,6 +63,9 @@ void Counts::report(device::LaunchReport& report) {
       device::Site& site = report.sites.emplace_back(tally.site());
       site.where = scene_->line_of(instruction.where);
       site.spans_buffers = key.second;
+      device::Sample& worst = site.worst;
+      if (worst.active != 0)
+        worst.array = scene_->array_at({worst.buffer, site.space, worst.offsets[first_lane(worst.active)]});
       device::Counters own = device::counters_of(site);
       if (instruction.asynchronous) own[device::Counter::global_load_bytes] = 0;
       counters += own;

@@ -50,7 +50,7 @@ void report_conflict(const Context& context, const Conflict& conflict, const Acc
   if (conflict.kind == Conflict::Kind::uninitialised) {
     if (device::Finding* finding = log.add(Hazard::uninitialised_shared, thread, site.where)) {
       finding->message =
-          log.describe(*finding, thread, site.kind, place) + ", which no thread of the block has written yet.";
+          log.describe(*finding, thread, site, place) + ", which no thread of the block has written yet.";
     }
     return;
   }
@@ -62,9 +62,11 @@ void report_conflict(const Context& context, const Conflict& conflict, const Acc
                                                                     : Hazard::missing_acquire;
   device::Finding* finding = log.add(kind, thread, site.where, other.where, conflict.reach);
   if (!finding) return;
-  const std::string subject = log.describe(*finding, thread, site.kind, place);
-  const std::string rival = log.thread_name(
-      {context.scene.block_at(earlier.block), static_cast<uint32_t>(earlier.warp * kWarpSize + conflict.earlier_lane)});
+  const std::string subject = log.describe(*finding, thread, site, place);
+  const Thread other_thread{context.scene.block_at(earlier.block),
+                            static_cast<uint32_t>(earlier.warp * kWarpSize + conflict.earlier_lane)};
+  log.set_rival(*finding, other_thread);
+  const std::string rival = log.thread_name(other_thread);
   if (kind == Hazard::same_value_writes) {
     finding->message = warplab::format(
         "{}, as does {} on line {}. Both write the same value, so the order does not matter, but one write would do.",

@@ -43,7 +43,7 @@ void Unwritten::check_read(const Access& access) {
     const Thread thread{first_thread_.block, first_thread_.index + lane};
     FindingLog& log = context_->findings;
     if (device::Finding* finding = log.add(device::Hazard::uninitialised_global, thread, access.site.where)) {
-      finding->message = log.describe(*finding, thread, access.site.kind, buffer.place(address));
+      finding->message = log.describe(*finding, thread, access.site, buffer.place(address));
       finding->message += buffer.from_kernel
                               ? ", which nothing has written yet. malloc does not clear memory."
                               : ", which nothing has written yet. cudaMalloc does not clear memory, even if it often "

@@ -42,6 +42,7 @@ sandbox::Command check_command(const Job& job, const Marking& marking, const fs:
   if (const auto nvcc = environment_value("WARPLAB_NVCC"); nvcc && contains(*nvcc, "/")) {
     set_variable(command.environment, "WARPLAB_NVCC", fs::absolute(*nvcc));
   }
+  set_variable(command.environment, "WARPLAB_FEEDBACK", "1");
   set_variable(command.environment, "NO_COLOR", "1");
   set_variable(command.environment, "COLUMNS", "100");
   set_variable(command.environment, "LC_ALL", "C.UTF-8");
@@ -89,7 +90,7 @@ Job prepare_job(const fs::path& store, const Marking& marking, const std::string
   }
   Job job{.folder = store / sha256_of_parts(everything).substr(0, 32), .file = file};
   // 48 bits, which a spreadsheet and JavaScript both keep exactly.
-  if (!marking.secret.empty()) job.seed = hash64(sha256_of_parts(texts)) >> 16;
+  job.seed = hash64(sha256_of_parts(texts)) >> 16;
   if (job.verdict()) return job;
   fs::remove(job.json());
   fs::remove(job.error());

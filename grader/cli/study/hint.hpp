@@ -8,8 +8,8 @@
 
 namespace warplab::cli::study {
 
-/// For the first check that `run` failed: the hints given so far, and one more, which is then remembered as given.
-std::string next_hint(const Workspace& workspace, const course::Lab& lab, const LastCheck& run,
+/// For the first check that failed: the hints given so far, and one more, which is then remembered as given.
+std::string next_hint(const Workspace& workspace, const course::Lab& lab, const grading::Result& result,
                       const report::Terminal& terminal);
 
 Command hint_command();

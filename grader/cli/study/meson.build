@@ -15,7 +15,7 @@ study_deps = [cli_dep, course_dep, grading_dep, report_dep, runtime_dep, sandbox
 cli_study_lib = static_library('cli_study',
   'changes.cpp', 'commands.cpp', 'completion.cpp', 'doctor.cpp', 'handout_page.cpp', 'hint.cpp', 'init.cpp',
   'keyboard.cpp', 'list.cpp', 'progress.cpp', 'read.cpp', 'reset.cpp', 'short_report.cpp', 'watch.cpp',
-  'watched_file.cpp', 'workspace.cpp', 'editor_files.cpp', 'history.cpp',
+  'watched_file.cpp', 'workspace.cpp', 'editor_files.cpp', 'history.cpp', 'debug.cpp', 'first_hint.cpp',
   prerendered,
   override_options: seldom_run,
   link_with: markdown_lib,

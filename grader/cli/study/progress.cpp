@@ -35,6 +35,7 @@ Stored read_stored(const fs::path& file) {
     if (json.contains("best")) stored.standing.best = json.at("best").get<int>();
     if (json.contains("last")) stored.standing.last = json.at("last").get<LastCheck>();
     json.at("hints_shown").get_to(stored.standing.hints_shown);
+    if (json.contains("hint_topics")) json.at("hint_topics").get_to(stored.standing.hint_topics);
     return stored;
   } catch (const nlohmann::json::exception&) {
     return {.state = Stored::State::damaged};
@@ -43,6 +44,7 @@ Stored read_stored(const fs::path& file) {
 
 std::string text_of(const Standing& standing) {
   nlohmann::json json = {{"format", kFormat}, {"hints_shown", standing.hints_shown}};
+  if (!standing.hint_topics.empty()) json["hint_topics"] = standing.hint_topics;
   if (standing.best) json["best"] = *standing.best;
   if (standing.last) json["last"] = *standing.last;
   return json.dump(2, ' ', false, nlohmann::json::error_handler_t::replace) + "\n";

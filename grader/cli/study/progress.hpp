@@ -32,7 +32,8 @@ struct LastCheck {
 struct Standing {
   std::optional<int> best;
   std::optional<LastCheck> last;
-  std::map<std::string, size_t> hints_shown;  ///< By check.
+  std::map<std::string, size_t> hints_shown;       ///< By check.
+  std::map<std::string, std::string> hint_topics;  ///< By check: the kind of finding that those hints started from.
 };
 
 /// One small JSON file for each lab. It is a convenience, so a damaged file is set aside rather than an error.

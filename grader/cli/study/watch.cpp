@@ -97,8 +97,7 @@ class Watch {
     const Terminal terminal = Terminal::of(1);
     const Subject& subject = subjects_[current_];
     if (key == 'h' && result_) {
-      terminal.print("\n" + next_hint(workspace_, subject.lab, summarise(subject.file, *result_), terminal) +
-                     prompt(terminal));
+      terminal.print("\n" + next_hint(workspace_, subject.lab, *result_, terminal) + prompt(terminal));
     } else if (key == 'r' && result_) {
       terminal.print("\n" + report::check_text(*result_, terminal) + prompt(terminal));
     } else if (key == 'l') {

@@ -102,7 +102,9 @@ void StreamRaces::add_site(const record::LaunchRecord& launch, const device::Sit
                      .actor = warplab::format("the kernel `{}`", launch.kernel.short_name()),
                      .kernel = launch.kernel.name,
                      .where = site.where,
-                     .block = sample.block};
+                     .block = sample.block,
+                     .array = sample.array,
+                     .width = site.width};
   std::vector<Touch> runs;
   for (uint32_t lane = 0; lane < device::kWarpSize; ++lane) {
     const Address address = buffer->first + buffer->lead + sample.offsets[lane];
@@ -155,18 +157,21 @@ void StreamRaces::report(Hazard kind, const Touch& earlier, const Touch& later) 
   const Address address = std::max(earlier.begin, later.begin);
   const Block& buffer = *memory_.find(address);
   const auto offset = static_cast<int64_t>(address - buffer.first - buffer.lead);
-  std::string message = warplab::format(
-      "{} {} byte offset {} of {}, which {} {}{} in another stream. ", later.actor, verb(later.kind), offset,
-      contains(buffer.name, " ") ? buffer.name : "`" + buffer.name + "`", earlier.actor, verb(earlier.kind),
-      earlier.where.line == 0 ? "" : warplab::format(" on line {}", earlier.where.line));
+  // Only a kernel's side has a line to show, and a name for the element.
+  const Touch& shown = later.kernel.empty() ? earlier : later;
+  const names::Array array = shown.kernel.empty() ? names::Array{.name = buffer.name, .kind = '?'} : shown.array;
+  std::string message =
+      warplab::format("{} {} {}, which {} {}{} in another stream. ", later.actor, verb(later.kind),
+                      names::element(array, offset, shown.width, "`"), earlier.actor, verb(earlier.kind),
+                      earlier.where.line == 0 ? "" : warplab::format(" on line {}", earlier.where.line));
   message.front() = static_cast<char>(std::toupper(message.front()));
   message += kind == Hazard::race ? warplab::format("Either may come first. {}", remedy(earlier.stream, later.stream))
                                   : "Both write the same value, so the order does not matter, but one write would do.";
-  // Only a kernel's side has a line to show.
-  const Touch& shown = later.kernel.empty() ? earlier : later;
   const device::SourceLine other = &shown == &later ? earlier.where : device::SourceLine{};
-  context_.ledger.add(record::Hazard{
-      {kind, shown.where, other, std::move(message), buffer.name, offset, shown.block, shown.thread}, shown.kernel});
+  device::Finding finding{kind, shown.where, other, std::move(message), buffer.name, offset, shown.block, shown.thread};
+  finding.array = array.name;
+  finding.element = names::element(array, offset, shown.width);
+  context_.ledger.add(record::Hazard{std::move(finding), shown.kernel});
 }
 
 }  // namespace warplab::runtime

@@ -40,6 +40,8 @@ class StreamRaces {
     std::string kernel;
     device::SourceLine where;
     device::Dim3 block{0, 0, 0}, thread{0, 0, 0};
+    names::Array array;  ///< As a kernel declares its buffer, and how many bytes a lane of it touched.
+    uint32_t width = 1;
   };
 
   bool watching() const;

@@ -1,5 +1,5 @@
 // score: 0
-// says: allocation 1 was never cleared
+// says: `acc` was never cleared
 //
 // The sum comes out one too small, which could pass for lost low bits.
 

@@ -1,6 +1,6 @@
 // score: 0
 // fails: race-free
-// says: The kernel `finish` reads byte offset 0 of allocation 1, which the kernel `add` updates on line 12
+// says: The kernel `finish` reads `scratch[0]`, which the kernel `add` updates on line 12
 //
 // Nothing makes the second stream wait for the first. In the order of submission, the result is right.
 

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "grader/trace/story.hpp"
+#include "grader/trace/wording.hpp"
+
+namespace warplab::trace {
+
+/// How these bytes of a global buffer came to hold what they do at the journal's end.
+Origin origin_of(Flow& flow, const Wording& wording, uint32_t buffer, int64_t offset, uint32_t size);
+
+}  // namespace warplab::trace

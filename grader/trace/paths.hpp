@@ -1,0 +1,18 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "grader/trace/story.hpp"
+#include "grader/trace/wording.hpp"
+
+/// Why threads went where they did.
+namespace warplab::trace {
+
+/// What decided a branch, as a true statement of the compiled code: "32 >= 32". Empty if that is not a comparison.
+std::string test_at(History& history, Moment branch);
+
+/// Why nothing had written these bytes: who wrote those nearby, and what became of the thread that would be next.
+std::vector<Note> why_unwritten(History& history, const Wording& wording, const Node& bytes);
+
+}  // namespace warplab::trace

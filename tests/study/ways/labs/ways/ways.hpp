@@ -1,0 +1,3 @@
+#pragma once
+
+void run(const int* in, int* out, int n, int way);
