@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <utility>
 
 #include "common/format.hpp"
 #include "common/text.hpp"
@@ -24,9 +25,9 @@ struct Text {
 
 const std::map<std::string_view, std::string_view> kSigns{{"and", "&"},  {"or", "|"},   {"xor", "^"},
                                                           {"shl", "<<"}, {"shr", ">>"}, {"rem", "%"}};
-const std::map<std::string_view, std::string_view> kFunctions{
-    {"min", "min"},  {"max", "max"}, {"abs", "abs"}, {"sqrt", "sqrt"}, {"rsqrt", "rsqrt"}, {"ex2", "exp2"},
-    {"lg2", "log2"}, {"sin", "sin"}, {"cos", "cos"}, {"tanh", "tanh"}, {"popc", "popc"}};
+const std::map<std::string_view, std::string_view> kFunctions{{"abs", "abs"},  {"sqrt", "sqrt"}, {"rsqrt", "rsqrt"},
+                                                              {"ex2", "exp2"}, {"lg2", "log2"},  {"sin", "sin"},
+                                                              {"cos", "cos"},  {"tanh", "tanh"}, {"popc", "popc"}};
 
 class FormulaWriter {
  public:
@@ -163,8 +164,67 @@ class FormulaWriter {
     return {a.within(Binding::product) + "*" + b.within(Binding::whole), Binding::product};
   }
 
+  /// Whether the operand is a 0 that came from no input, as padding does.
+  bool is_filler(NodeId user, int operand, bool through_memory) {
+    const Moment at = flow_[user].at;
+    if (history_.bits(at, history_.instruction(at).sources[operand]) != 0) return false;
+    for (std::optional<NodeId> id = source(user, operand); id;) {
+      const Node& node = flow_[*id];
+      if (node.kind != Node::Kind::value && !(through_memory && node.kind == Node::Kind::stored)) return false;
+      const bool chooses = history_.instruction(node.at).opcode == "selp";
+      const std::vector<Edge>& edges = flow_.sources(*std::exchange(id, std::nullopt));
+      for (const Edge& edge : edges) {
+        if (edge.picks || (chooses && edge.operand == 2)) continue;
+        if (id) return false;
+        id = edge.to;
+      }
+    }
+    return true;
+  }
+
+  /// Leaves out the terms that only fill a tile or a warp, and returns how many there were.
+  size_t drop_fillers(std::vector<Term>& terms, bool through_memory) {
+    return std::erase_if(terms, [&](const Term& term) {
+      if (term.factor < 0) return is_filler(term.user, term.operand, through_memory);
+      // 0 times NaN is NaN.
+      const names::Member type = operand_type(history_.instruction(flow_[term.user].at));
+      const Moment at = flow_[term.user].at;
+      const auto is_number = [&](int operand) {
+        return number_text(history_.bits(at, history_.instruction(at).sources[operand]), type.kind, type.size) != "NaN";
+      };
+      return through_memory && is_number(term.operand) && is_number(term.factor) &&
+             (is_filler(term.user, term.operand, true) || is_filler(term.user, term.factor, true));
+    });
+  }
+
+  /// A run of `max`, or of `min`, as one call that names each operand once.
+  Text of_extreme(NodeId id, const std::string& opcode) {
+    std::vector<std::string> operands;
+    for (std::vector<Term> pending{{id, 1}, {id, 0}}; !pending.empty() && understood_;) {
+      const Term term = pending.back();
+      pending.pop_back();
+      const std::optional<NodeId> given = source(term.user, term.operand);
+      const NodeId inner = given ? behind_moves(*given) : 0;
+      if (--patience_ < 0) return give_up();
+      if (given && flow_[inner].kind == Node::Kind::value && history_.instruction(flow_[inner].at).opcode == opcode) {
+        pending.insert(pending.end(), {{inner, 1}, {inner, 0}});
+      } else if (std::string text = of_operand(term.user, term.operand).text;
+                 std::count(operands.begin(), operands.end(), text) == 0) {
+        operands.push_back(std::move(text));
+      }
+    }
+    if (operands.size() > kMostTermsShown) {
+      const size_t more = operands.size() - 2 * kTermsAtEachEnd;
+      operands.erase(operands.begin() + kTermsAtEachEnd + 1, operands.end() - kTermsAtEachEnd);
+      operands[kTermsAtEachEnd] = warplab::format("({} more)", grouped(more));
+    }
+    return {warplab::format("{}({})", opcode, join(operands, ", "))};
+  }
+
   Text of_sum(NodeId id) {
-    const std::vector<Term> terms = terms_of(id);
+    std::vector<Term> terms = terms_of(id);
+    drop_fillers(terms, /*through_memory=*/false);
+    const size_t padding = terms.size() > kMostTermsShown ? drop_fillers(terms, /*through_memory=*/true) : 0;
     std::string text;
     for (size_t i = 0; i < terms.size(); ++i) {
       if (terms.size() > kMostTermsShown && i == kTermsAtEachEnd) {
@@ -176,7 +236,11 @@ class FormulaWriter {
       text += (term.factor < 0 ? of_operand(term.user, term.operand) : product(term.user, term.operand, term.factor))
                   .within(Binding::product);
     }
-    return {text, terms.size() > 1 ? Binding::sum : Binding::product};
+    if (padding > 0)
+      text += warplab::format("{}({} with a 0 that came from no input)", text.empty() ? "" : " + ",
+                              counted(padding, "term"));
+    if (text.empty()) return {"0"};
+    return {text, terms.size() + padding > 1 ? Binding::sum : Binding::product};
   }
 
   Text of_value(NodeId id) {
@@ -189,6 +253,7 @@ class FormulaWriter {
     if (opcode == "selp") return of_operand(id, history_.bits(at, instruction.sources[2]) != 0 ? 0 : 1);
     if (opcode == "mul" && !has_modifier(instruction, "hi")) return product(id, 0, 1);
     if (instruction.results.size() != 1 || count == 0 || count > 2) return give_up();
+    if ((opcode == "min" || opcode == "max") && count == 2) return of_extreme(id, opcode);
 
     const Text a = of_operand(id, 0), b = count == 2 ? of_operand(id, 1) : Text{};
     if (opcode == "cvt" && count == 1) return converted(instruction, a);

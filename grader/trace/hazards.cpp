@@ -12,7 +12,7 @@ namespace {
 
 using device::AccessKind;
 
-constexpr size_t kMostTests = 3, kMostIndexSources = 4;
+constexpr size_t kMostTests = 3;
 
 std::optional<Moment> start_of(const History& history, uint32_t launch, const device::Dim3& block,
                                const device::Dim3& thread) {
@@ -181,17 +181,11 @@ std::vector<Note> explain_bad_access(Flow& flow, const Wording& wording, uint32_
   notes.insert(notes.begin(),
                {notes.empty() ? "It came there without passing any test."
                               : "These are the last tests on its way, in the form that the compiler gave them."});
-  for (const Journal::Operand& operand : history.instruction(*at).in_address) {
-    const std::optional<Value> value = history.definition(*at, operand);
-    if (!value || !history.rests_on_memory(*value)) continue;
-    std::vector<Reading> readings = readings_of(flow, flow.node_of(*value));
-    readings.resize(std::min(readings.size(), kMostIndexSources));
-    for (const Reading& reading : readings) {
-      const Link link = link_of(flow, wording, reading);
-      notes.push_back({warplab::format("Its index rests on {}{} ({}).", link.element,
-                                       link.value.empty() ? "" : " = " + link.value, link.origin),
-                       link.where});
-    }
+  for (const Reading& reading : index_sources(flow, *at)) {
+    const Link link = link_of(flow, wording, reading);
+    notes.push_back({warplab::format("Its index rests on {}{} ({}).", link.element,
+                                     link.value.empty() ? "" : " = " + link.value, link.origin),
+                     link.where});
   }
   return notes;
 }

@@ -4,6 +4,7 @@
 #include <unordered_set>
 
 #include "common/format.hpp"
+#include "common/text.hpp"
 #include "grader/trace/formula.hpp"
 
 namespace warplab::trace {
@@ -39,6 +40,7 @@ std::string origin_of_initial(const Flow& flow, const Wording& wording, const No
 struct Branch {
   Reading reading;
   bool one_update = false;  ///< It stands for what one atomic brought, and not for the result.
+  bool picks = false;       ///< It chose the place of its parent, and not the value.
   Link link;
   std::vector<size_t> children;
   size_t left_out = 0;
@@ -90,6 +92,7 @@ class Tree {
       branch.link.where = {};
     }
     if (branch.link.formula == branch.link.value) branch.link.formula.clear();
+    if (branch.picks) branch.link.element = "index from " + branch.link.element;
     branch.link.depth = depth;
     branches_.push_back(std::move(branch));
     return branches_.size() - 1;
@@ -109,7 +112,7 @@ class Tree {
     const Reading reading = branches_[at].reading;
     const Node& node = flow_[reading.node];
     const bool as_run = flow_.updates(node) && !branches_[at].one_update;
-    if (!opened_.insert(uint64_t{reading.node} * 2 + (as_run ? 1 : 0)).second) return;
+    if (branches_[at].picks || !opened_.insert(uint64_t{reading.node} * 2 + (as_run ? 1 : 0)).second) return;
     std::vector<Branch> children;
     if (as_run) {
       children = updates_of(reading);
@@ -126,15 +129,28 @@ class Tree {
         return;
       }
     }
-    if (children.size() > most) {
+    const size_t all = children.size();
+    if (all > most) {
+      const std::string& formula = branches_[at].link.formula;
+      const auto unnamed = std::stable_partition(children.begin(), children.end(), [&](const Branch& b) {
+        return as_run || contains(formula, wording_.element(flow_[b.reading.node], b.reading.warp));
+      });
+      if (unnamed != children.begin()) most = std::min<size_t>(most, unnamed - children.begin());
       // Every update of a run rests on those before it, so there only what came first can be told apart.
       const auto suspect =
           std::find_if(children.begin(), children.end(), [&](const Branch& b) { return leads_to_suspect(b); });
       if (suspect != children.end() && suspect >= children.begin() + most) children[most - 1] = *suspect;
-      branches_[at].left_out = children.size() - most;
       children.resize(most);
     }
+    // An element that the tree has already is not listed again.
+    if (!as_run) std::erase_if(children, [&](const Branch& b) { return shown_.contains(b.reading.node); });
+    branches_[at].left_out = children.empty() ? 0 : all - children.size();
+    for (const Reading& source :
+         as_run || node.kind != Node::Kind::stored ? std::vector<Reading>{} : index_sources(flow_, node.at)) {
+      if (!shown_.contains(source.node)) children.push_back({.reading = source, .picks = true});
+    }
     for (Branch& child : children) {
+      shown_.insert(child.reading.node);
       const size_t index = add(std::move(child), branches_[at].link.depth + 1);
       branches_[at].children.push_back(index);
     }
@@ -153,6 +169,7 @@ class Tree {
   const std::vector<bool>& tainted_;
   std::vector<Branch> branches_;
   std::unordered_set<uint64_t> opened_;
+  std::unordered_set<NodeId> shown_;
 };
 
 }  // namespace
@@ -190,6 +207,20 @@ std::vector<Reading> readings_of(Flow& flow, NodeId id) {
     }
   }
   return found;
+}
+
+std::vector<Reading> index_sources(Flow& flow, Moment at) {
+  constexpr size_t kMost = 4;
+  History& history = flow.history();
+  std::vector<Reading> all;
+  for (const Journal::Operand& operand : history.instruction(at).in_address) {
+    const std::optional<Value> value = history.definition(at, operand);
+    if (!value || !history.rests_on_memory(*value)) continue;
+    for (const Reading& reading : readings_of(flow, flow.node_of(*value))) {
+      if (all.size() < kMost) all.push_back(reading);
+    }
+  }
+  return all;
 }
 
 bool is_suspect(const Flow& flow, const Wording& wording, NodeId id) {

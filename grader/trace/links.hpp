@@ -20,6 +20,9 @@ struct Reading {
 /// All that went into a node by way of registers, shuffles and local memory alone, in the order of the code.
 std::vector<Reading> readings_of(Flow& flow, NodeId id);
 
+/// The first few elements that went into the address of this access.
+std::vector<Reading> index_sources(Flow& flow, Moment at);
+
 /// Whether it is memory that should have been written first, or something else without a proper value.
 bool is_suspect(const Flow& flow, const Wording& wording, NodeId id);
 

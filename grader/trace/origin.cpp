@@ -120,6 +120,10 @@ Origin origin_of(Flow& flow, const Wording& wording, uint32_t buffer, int64_t of
   origin.picked_by = std::move(all.picked_by);
   origin.route = std::move(all.route);
   origin.suspicions = tell_of_suspects(flow, wording, all.suspects);
+  for (const uint32_t variable : all.left_over) {
+    if (const std::optional<Note> note = short_transfer(flow.history().journal(), wording, variable))
+      origin.suspicions.push_back(*note);
+  }
   if (!all.uneven.empty()) origin.suspicions.push_back({all.uneven});
   if (all.partial)
     origin.suspicions.push_back(

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 
 #include "common/format.hpp"
 
@@ -157,7 +158,40 @@ std::vector<Note> why_none_written(History& history, const Wording& wording, con
   return notes;
 }
 
+/// A cp.async of the reader's block whose bytes never arrived.
+std::optional<Note> copy_never_awaited(const History& history, Moment reader) {
+  const Journal& journal = history.journal();
+  for (uint32_t warp = 0; warp < journal.warps.size(); ++warp) {
+    const Journal::Warp &own = journal.warps[warp], &theirs = journal.warps[reader.warp];
+    if (own.launch != theirs.launch || own.block != theirs.block) continue;
+    std::set<uint32_t> landed;
+    for (const uint32_t index : history.accesses_of(warp)) {
+      if (journal.accesses[index].kind != device::AccessKind::load) landed.insert(journal.accesses[index].site);
+    }
+    for (const Journal::Step& step : own.steps) {
+      const Journal::Instruction& copy = journal.instructions[step.instruction];
+      if (copy.opcode != "cp" || !(has_modifier(copy, "ca") || has_modifier(copy, "cg"))) continue;
+      if (landed.lower_bound(copy.first_site) != landed.lower_bound(copy.end_site)) continue;
+      return Note{
+          warplab::format("Line {} starts an asynchronous copy that is never waited for, so its bytes do not arrive.",
+                          copy.where.line),
+          copy.where};
+    }
+  }
+  return std::nullopt;
+}
+
 }  // namespace
+
+std::optional<Note> short_transfer(const Journal& journal, const Wording& wording, uint32_t buffer) {
+  const auto last = std::find_if(journal.transfers.rbegin(), journal.transfers.rend(),
+                                 [&](const Journal::Transfer& each) { return each.buffer == buffer; });
+  const int64_t bytes = journal.buffers[buffer].end;
+  if (last == journal.transfers.rend() || last->offset + last->size >= bytes) return std::nullopt;
+  return Note{warplab::format("A {} in host code stopped after {} of the {} of {}. Its size counts bytes.", last->call,
+                              grouped(last->offset + last->size), counted(bytes, "byte"),
+                              wording.array(buffer, Journal::kNone).name)};
+}
 
 std::string test_at(History& history, Moment branch) {
   return reason_for(history, branch, history.instruction(branch).guard, 4);
@@ -169,13 +203,23 @@ std::vector<Note> why_unwritten(History& history, const Wording& wording, const 
     const std::optional<Moment> at = history.moment_of(later.front());
     if (!at) return {};
     const device::SourceLine& where = history.instruction(*at).where;
+    if (history.instruction(*at).opcode == "cp") {
+      return {
+          {warplab::format("It comes by an asynchronous copy, which arrives only afterwards, on line {}.", where.line),
+           where}};
+    }
     if (at->warp == bytes.at.warp && at->lane == bytes.at.lane && where == history.instruction(bytes.at).where) {
-      return {{"That line updates what was there, and memory does not start as zeros. Give it a value first.", where}};
+      const Note update{"That line updates what was there, and memory does not start as zeros. Give it a value first.",
+                        where};
+      return {short_transfer(history.journal(), wording, bytes.store.buffer).value_or(update)};
     }
     return {{sentence(warplab::format("{} writes it on line {}, but only afterwards.", history.thread_name(*at),
                                       where.line)),
              where}};
   }
+  const std::optional<Note> cause =
+      shared ? copy_never_awaited(history, bytes.at) : short_transfer(history.journal(), wording, bytes.store.buffer);
+  if (cause) return {*cause};
   const std::vector<Neighbour> neighbours = neighbours_of(history, bytes);
   if (neighbours.empty()) return why_none_written(history, wording, bytes, shared);
 

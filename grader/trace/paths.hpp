@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -11,6 +12,9 @@ namespace warplab::trace {
 
 /// What decided a branch, as a true statement of the compiled code: "32 >= 32". Empty if that is not a comparison.
 std::string test_at(History& history, Moment branch);
+
+/// If the host's last copy or memset to the buffer stopped short of its end, a note of that.
+std::optional<Note> short_transfer(const Journal& journal, const Wording& wording, uint32_t buffer);
 
 /// Why nothing had written these bytes: who wrote those nearby, and what became of the thread that would be next.
 std::vector<Note> why_unwritten(History& history, const Wording& wording, const Node& bytes);

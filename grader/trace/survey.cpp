@@ -160,9 +160,10 @@ Survey survey(Flow& flow, const Wording& wording, const std::vector<NodeId>& roo
     } else if (node.store.buffer == device::kParameterBuffer || root) {
       continue;
     } else if (instruction != nullptr) {
-      tally(route, flow, wording, node, 1).lines.insert(instruction->where.line);
+      tally(times[id] > 0 ? route : picked_by, flow, wording, node, 1).lines.insert(instruction->where.line);
     } else if (node.kind == Node::Kind::initial || history.journal().buffers[node.store.buffer].variable) {
       const Given* lab = wording.given(node.store.buffer);
+      if (node.kind == Node::Kind::initial && lab == nullptr) found.left_over.insert(node.store.buffer);
       if (lab == nullptr || lab->start == Given::Start::input)
         tally(times[id] > 0 ? inputs : picked_by, flow, wording, node, times[id]);
     }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <set>
 #include <vector>
 
 #include "grader/trace/story.hpp"
@@ -11,9 +12,10 @@ namespace warplab::trace {
 struct Survey {
   std::vector<Use> inputs, picked_by, route;
   std::vector<NodeId> suspects;
-  std::vector<bool> tainted;  ///< For each node that was reached: whether a suspect went into it.
-  std::string uneven;         ///< In a sum, a sentence on the inputs that count more often than the rest.
-  bool partial = false;       ///< There was too much to follow.
+  std::set<uint32_t> left_over;  ///< The module's variables that gave what they held before the call.
+  std::vector<bool> tainted;     ///< For each node that was reached: whether a suspect went into it.
+  std::string uneven;            ///< In a sum, a sentence on the inputs that count more often than the rest.
+  bool partial = false;          ///< There was too much to follow.
 };
 
 Survey survey(Flow& flow, const Wording& wording, const std::vector<NodeId>& roots);

@@ -25,16 +25,12 @@ std::string span_text(std::string_view noun, int64_t first, int64_t last) {
   return first == last ? warplab::format("{} {}", noun, first) : warplab::format("{}s {} to {}", noun, first, last);
 }
 
-/// Empty unless the elements fill a rectangle.
-std::string box_text(const std::string& name, int64_t cols, const std::vector<int64_t>& indices) {
+bool fills_box(int64_t cols, const std::vector<int64_t>& indices) {
   const int64_t top = indices.front() / cols, bottom = indices.back() / cols;
   const int64_t left = indices.front() % cols, right = indices.back() % cols;
   const auto inside = [&](int64_t index) { return left <= index % cols && index % cols <= right; };
-  if (indices.front() < 0 || (bottom - top + 1) * (right - left + 1) != std::ssize(indices) ||
-      !std::all_of(indices.begin(), indices.end(), inside)) {
-    return "";
-  }
-  return warplab::format("{}, {} of {}", span_text("row", top, bottom), span_text("column", left, right), name);
+  return indices.front() >= 0 && (bottom - top + 1) * (right - left + 1) == std::ssize(indices) &&
+         std::all_of(indices.begin(), indices.end(), inside);
 }
 
 }  // namespace
@@ -114,14 +110,27 @@ std::string Wording::value(const Node& node, uint32_t warp, uint64_t bits, const
   if (const Given* lab = given(node.store.buffer); lab != nullptr && type.size != node.size)
     type = lab->array.number_at(node.offset);
   if (type.size == 0) type = fallback;
-  return type.size == node.size && type.kind != 0 ? number_text(bits, type.kind, type.size) : "";
+  if (type.kind == 0 || node.size % type.size != 0 || (node.size > type.size && node.size > fallback.size)) return "";
+  // One word may hold several small elements.
+  std::vector<std::string> numbers;
+  for (uint32_t at = 0; at < node.size; at += type.size)
+    numbers.push_back(number_text(bits >> 8 * at, type.kind, type.size));
+  return join(numbers, ", ");
 }
 
 std::string Wording::ranges(const names::Array& array, int64_t cols, const std::vector<int64_t>& indices) {
-  if (const std::string box = cols > 0 ? box_text(array.name, cols, indices) : ""; !box.empty()) return box;
+  const int64_t low = indices.front(), high = indices.back();
+  if (cols > 0 && fills_box(cols, indices)) {
+    return warplab::format("{}, {} of {}", span_text("row", low / cols, high / cols),
+                           span_text("column", low % cols, high % cols), array.name);
+  }
   const auto name = [&](int64_t index) {
     return names::element(array, array.first + index * array.element_size, array.element_size);
   };
+  if (!array.extents.empty() && high - low >= std::ssize(indices) && fills_box(array.extents.back(), indices) &&
+      (high - low) % array.extents.back() != 0) {
+    return warplab::format("the rectangle from {} to {}", name(low), name(high));
+  }
   std::vector<std::string> parts;
   size_t begin = 0;
   while (begin < indices.size() && parts.size() < kMostRanges) {

@@ -83,6 +83,17 @@ class Ways(unittest.TestCase):
     def test_an_input_that_counts_twice(self):
         self.assertIn("up to 2 times: in[4].", said(traced(17, "out[3]")["suspicions"]))
 
+    def test_padding_is_counted_and_a_run_of_max_is_one_call(self):
+        total, kept = traced(21, "out[0]")["links"][:2]
+        self.assertEqual(total["formula"], "row[40] + (63 terms with a 0 that came from no input)")
+        self.assertEqual((kept["element"], kept["formula"]), ("row[40]", "in[0]"))
+        self.assertCountEqual(
+            traced(21, "out[1]")["links"][0]["formula"][4:-1].split(", "), ["0", "in[0]", "in[1]", "in[2]"]
+        )
+
+    def test_a_store_says_what_chose_its_place(self):
+        self.assertEqual(traced(24, "out[0]")["links"][1]["element"], "index from in[3]")
+
 
 class Faults(unittest.TestCase):
     def test_a_thread_that_was_turned_away(self):
@@ -119,6 +130,10 @@ class Faults(unittest.TestCase):
 
     def test_scratch_that_nothing_wrote(self):
         self.assertIn("used in[0], which nothing had written", said(debug(16)["element"]["suspicions"]))
+
+    def test_a_copy_that_nobody_waits_for_or_that_is_too_short(self):
+        self.assertIn(f"Line {line('unawaited')} starts an asynchronous copy", said(debug(22)["element"]["suspicions"]))
+        self.assertIn("stopped after 2 of the 512 bytes of from", said(debug(23)["element"]["suspicions"]))
 
     def test_a_fault_that_needs_another_order_or_an_earlier_call(self):
         for way, cause in [(18, "reverse order"), (19, "kept from one call to the next")]:

@@ -88,6 +88,25 @@ __global__ void first_block_clears(const int* in, int* out) {
   if (blockIdx.x == 1) atomicAdd(&out[threadIdx.x], in[threadIdx.x]);
 }
 
+__global__ void padded(const int* in, int* out) {
+  __shared__ int row[64];
+  row[threadIdx.x] = threadIdx.x == 40 ? in[0] : 0;
+  __syncthreads();
+  int sum = 0, most = 0;
+  for (int k = 0; k < 64; ++k) sum += row[k];
+  for (int k = 0; k < 3; ++k) most = max(most, in[k]);
+  out[threadIdx.x] = threadIdx.x == 0 ? sum : most;
+}
+
+__global__ void never_waits(const int* in, int* out) {
+  __shared__ int stage[64];
+  __pipeline_memcpy_async(&stage[threadIdx.x], &in[threadIdx.x], 4);  // at:unawaited
+  __syncthreads();
+  out[threadIdx.x] = stage[threadIdx.x];
+}
+
+__global__ void scatter(const int* in, int* out) { out[in[3] / 64] = 7; }
+
 void run(const int* in, int* out, int n, int way) {
   static int calls_of_19 = 0;
   const int weights[] = {0, 5};
@@ -122,6 +141,13 @@ void run(const int* in, int* out, int n, int way) {
     case 18: first_block_clears<<<2, 64>>>(in, out); break;
     case 19: copy<<<1, 64>>>(in, out, calls_of_19++ == 0 ? n : 0); break;
     case 20: copy<<<1, 64>>>(in, out, n - 1); break;
+    case 21: padded<<<1, 64>>>(in, out); break;
+    case 22: never_waits<<<1, 64>>>(in, out); break;
+    case 23:
+      cudaMemcpy(scratch, weights, 2, cudaMemcpyHostToDevice);
+      reverse<<<1, 64>>>(scratch, out);
+      break;
+    case 24: scatter<<<1, 1>>>(in, out); break;
     default: copy<<<1, 64>>>(in, out, n);
   }
   cudaFree(scratch);
