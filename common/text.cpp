@@ -143,6 +143,15 @@ std::string did_you_mean(std::string_view typed, const std::vector<std::string>&
 }
 
 std::string demangle(std::string_view symbol) {
+  // What keeps the names of a program's files apart: our own "@2" after one, and under -rdc nvcc's
+  // "__nv_static_LENGTH_FILE_" before one.
+  symbol = symbol.substr(0, symbol.find('@'));
+  constexpr std::string_view kStatic = "__nv_static_";
+  if (symbol.starts_with(kStatic)) {
+    const size_t length = std::strtoul(std::string(symbol.substr(kStatic.size())).c_str(), nullptr, 10);
+    const size_t start = symbol.find('_', kStatic.size()) + length + 2;
+    if (length > 0 && start < symbol.size()) symbol.remove_prefix(start);
+  }
   std::string name(symbol);
   // Without this test a kernel called "f" or "i" would be taken for the code of a type.
   if (!symbol.starts_with("_Z")) return name;

@@ -48,6 +48,7 @@ enum class Op : uint32_t {
   touched,
   lost_output,
   blas,
+  bad_capture,
   allocate_array,
   bad_array_copy,
   create_texture,
@@ -200,6 +201,20 @@ struct FindSymbol : Call<Op::find_symbol, SymbolFacts> {
 /// A copy to or from a symbol that the stand-in has turned down, so that the report can explain it.
 struct BadSymbolCopy : Call<Op::bad_symbol_copy> {
   enum class Why : uint64_t { no_symbol, past_the_end, wrong_direction };
+  Why why;
+};
+
+/// A call that has spoilt a stream's capture into a graph, so that the report can explain it.
+struct BadCapture : Call<Op::bad_capture> {
+  enum class Why : uint64_t {
+    of_default_stream,
+    used_default_stream,
+    waited,
+    unsafe_call,
+    unjoined,
+    uncapturable,
+    foreign_event
+  };
   Why why;
 };
 

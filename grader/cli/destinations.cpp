@@ -16,7 +16,8 @@ namespace {
 
 bool is_source(const fs::path& file) {
   const std::string extension = lower_case(file.extension().string());
-  return extension == ".cu" || extension == ".cuh" || extension == ".h" || extension == ".hpp" || extension == ".cpp";
+  return file.filename() == "compile_commands.json" ||
+         (!extension.empty() && contains(".cu .cuh .h .hpp .c .cc .cpp .cxx ", extension + ' '));
 }
 
 }  // namespace

@@ -6,6 +6,7 @@
 #include "common/error.hpp"
 #include "grader/analysis/observers.hpp"
 #include "grader/device/describe.hpp"
+#include "grader/device/listings.hpp"
 #include "grader/emulator/address_map.hpp"
 #include "grader/emulator/aliases.hpp"
 #include "grader/emulator/estimate_memo.hpp"
@@ -15,7 +16,6 @@
 #include "grader/emulator/rehearsal.hpp"
 #include "grader/emulator/schedule.hpp"
 #include "grader/ptx/parser.hpp"
-#include "grader/sass/listing.hpp"
 
 namespace warplab::emulator {
 namespace {
@@ -34,7 +34,7 @@ class Emulator final : public device::Device {
     sources_ = image.sources;
     for (const device::SourceText& source : sources_) declarations_.add(source.name, source.text);
     module_ = ptx::parse(image.ptx);
-    listings_ = sass::read_listings(image.cubin, module_.architecture);
+    listings_ = device::listings_of(image, module_.architecture);
     // The runner of a launch's first block has its own observers, beside those that share the rest.
     observers_ = std::vector<analysis::Observers>(image.threads > 1 ? std::min(image.threads, kMostCores) + 1 : 1);
     memory_.reset(image.memory_limit, image.poison ? device::kPoison : std::byte{0}, [this](const Region& region) {

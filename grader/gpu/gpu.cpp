@@ -1,10 +1,13 @@
 #include "grader/gpu/gpu.hpp"
 
+#include <utility>
+
 #include "common/format.hpp"
 #include "grader/device/describe.hpp"
 #include "grader/gpu/metrics.hpp"
 #include "grader/gpu/timing.hpp"
 #include "grader/ptx/parser.hpp"
+#include "grader/ptx/units.hpp"
 
 namespace warplab::gpu {
 namespace {
@@ -47,7 +50,7 @@ bool is_kernels_fault(CUresult error) {
 // that gets the same handle then counts 0, or crashes the worker. So modules stay, until they would crowd the card.
 void Gpu::retire_module() {
   constexpr uint64_t kMostBytes = uint64_t{2} << 30;
-  if (module_) retired_.push_back(std::move(module_));
+  for (auto& module : std::exchange(modules_, {})) retired_.push_back(std::move(module));
   if (counters_.profiler && loaded_bytes_ <= kMostBytes) return;
   counters_.profiler.reset();
   retired_.clear();
@@ -78,12 +81,16 @@ std::optional<device::Module> Gpu::load(const device::Image& image) {
 
   // The cubin where there is one: an older driver refuses newer PTX.
   const void* const code = image.cubin.empty() ? static_cast<const void*>(image.ptx.c_str()) : image.cubin.data();
-  module_ = std::make_unique<LoadedModule>(driver_, code);
+  modules_.push_back(std::make_unique<LoadedModule>(driver_, code));
+  for (const device::ImageUnit& unit : image.units) {
+    if (unit.module != 0) modules_.push_back(std::make_unique<LoadedModule>(driver_, unit.cubin.data()));
+  }
   loaded_bytes_ += image.cubin.size() + (image.memory_limit - room);
   for (const ptx::Variable& variable : parsed.variables) {
     CUdeviceptr address = 0;
     size_t size = 0;
-    if (driver_.cuModuleGetGlobal(&address, &size, module_->get(), variable.name.c_str()) == CUDA_SUCCESS) {
+    CUmodule holder = modules_.at(ptx::module_of(variable.name))->get();
+    if (driver_.cuModuleGetGlobal(&address, &size, holder, ptx::name_in_cubin(variable.name).c_str()) == CUDA_SUCCESS) {
       module.symbols.push_back({variable.name, address, size});
     }
   }
@@ -143,7 +150,7 @@ Gpu::Step Gpu::prepare(const device::Launch& launch) {
     }
     offsets.push_back(parameter.offset);
   }
-  CUfunction function = module_->kernel(launch.kernel);
+  CUfunction function = modules_.at(ptx::module_of(launch.kernel))->kernel(ptx::name_in_cubin(launch.kernel));
   if (launch.dynamic_shared_bytes > kernel->second.shared_allowed) {
     // The runtime has checked that the program asked for this. If it fails so does the launch, with a better message.
     kernel->second.shared_allowed = launch.dynamic_shared_bytes;

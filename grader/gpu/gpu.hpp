@@ -62,7 +62,7 @@ class Gpu final : public device::Device, public device::Stopwatch {
 
   Driver driver_;
   CounterAccess counters_;
-  std::unique_ptr<LoadedModule> module_;
+  std::vector<std::unique_ptr<LoadedModule>> modules_;  ///< By ImageUnit::module.
   std::vector<std::unique_ptr<LoadedModule>> retired_;
   uint64_t loaded_bytes_ = 0;  ///< Code and variables, of the module and the retired ones.
   std::map<std::string, LoadedKernel> kernels_;

@@ -20,9 +20,9 @@ StandIn common_part() {
 }  // namespace
 
 device::Image Program::image() const {
-  const std::string cubin = read_file(compiled.cubin);
+  const std::string cubin = compiled.cubin.empty() ? "" : read_file(compiled.cubin);
   const auto bytes = std::as_bytes(std::span(cubin));
-  device::Image image{compiled.ptx, {bytes.begin(), bytes.end()}};
+  device::Image image{.ptx = compiled.ptx, .cubin = {bytes.begin(), bytes.end()}, .units = units};
   for (const toolchain::SourceFile& file : compiled.files) image.sources.push_back({file.name, file.text});
   return image;
 }

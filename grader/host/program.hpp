@@ -14,6 +14,10 @@ struct Program {
   toolchain::Linked linked;
   /// If the link failed for want of CUDA calls that warplab lacks, a sentence that names them: there is no grade.
   std::string unsupported;
+  /// Under `profile`, where `compiled` may stand for several files: see device::Image.
+  std::vector<device::ImageUnit> units;
+  fs::path directory;                   ///< Under `profile`, where the names of its files start from.
+  std::vector<std::string> main_files;  ///< Under `profile`, the path of each file that was compiled.
 
   /// Its device code.
   device::Image image() const;

@@ -3,12 +3,12 @@
 #include <fnmatch.h>
 
 #include <algorithm>
-#include <future>
 
 #include "common/error.hpp"
 #include "common/format.hpp"
 #include "common/text.hpp"
 #include "grader/profiling/run_program.hpp"
+#include "grader/project/build.hpp"
 
 namespace warplab::profiling {
 namespace {
@@ -33,28 +33,8 @@ cards::Card choose_card(const Request& request, const backend::BackendChoice& ch
   }
   if (request.card) return *request.card;
   if (choice.gpu) return *choice.gpu;
-  const std::optional<int> named = request.flags.architecture;
+  const std::optional<int> named = request.plan.architecture;
   return named ? cards::nearest_card(*named / 10, *named % 10) : cards::find_card(cards::kDefaultCard);
-}
-
-host::Program build(const Request& request, const toolchain::Source& source, const cards::Card& card) {
-  request.on_stage("Compiling " + source.main.path);
-  auto stand_in = std::async(std::launch::async, host::stand_in_for_main);
-  toolchain::Compiled compiled = toolchain::compile(
-      source, {.architecture = card.compute_capability(), .confined = false, .flags = request.flags.compile});
-  request.on_stage("");
-  request.on_compiler_output(compiled.messages);
-  if (compiled.problem) throw Error(compiled.problem->message);
-
-  host::Program program = host::link_program(std::move(compiled), stand_in.get(), request.flags.link);
-  if (!program.unsupported.empty()) throw Error(program.unsupported);
-  if (!program.linked.problem) return program;
-  const std::vector<std::string>& undefined = program.linked.undefined;
-  if (std::count(undefined.begin(), undefined.end(), "main") > 0) {
-    throw Error(source.main.path + " has no main(). `profile` runs a whole program; for a lab, use `warplab check`.");
-  }
-  if (undefined.empty()) throw Error(program.linked.messages + program.linked.problem->message);
-  throw Error(program.linked.problem->message + " `profile` builds one file: #include the others, or link with -l.");
 }
 
 bool matches(const std::string& pattern, const record::KernelInfo& kernel) {
@@ -81,7 +61,7 @@ std::function<bool(const record::KernelInfo&)> filter(const std::vector<std::str
     }
     if (found) continue;
     std::sort(names.begin(), names.end());
-    throw Error(warplab::format("No kernel matches --kernel '{}'. The file defines {}.", printable_line(pattern),
+    throw Error(warplab::format("No kernel matches --kernel '{}'. The program defines {}.", printable_line(pattern),
                                 names.empty() ? "none" : shortened(listed(names), 600)));
   }
   return [patterns](const record::KernelInfo& kernel) {
@@ -136,7 +116,6 @@ void add_detail(Profile& measured, const host::Program& program, backend::Worker
 }  // namespace
 
 Profile profile(Request request) {
-  const toolchain::Source source = toolchain::read_source(request.file);
   const std::string forced = needs_emulator(request);
   if (!forced.empty() && request.backend == backend::BackendRequest::gpu)
     throw Error(forced + ": leave out --backend gpu.");
@@ -149,7 +128,8 @@ Profile profile(Request request) {
 
   const cards::Card card = choose_card(request, choice);
   backend::Worker& worker = choice.gpu ? backend.gpu() : backend.emulator();
-  const host::Program program = build(request, source, card);
+  const host::Program program = project::build(
+      request.plan, {card.compute_capability(), request.options.threads, request.on_stage, request.on_compiler_output});
   request.options.wanted = filter(request.kernels, program.compiled);
 
   Profile result = run_program(program, worker, card, request.options);
@@ -160,9 +140,10 @@ Profile profile(Request request) {
   }
   result.reviews = diagnosis::review_kernels(result);
   result.image = program.image();
-  result.file = source.main.path;
+  result.files = program.main_files;
+  result.file = result.files.front();
   result.backend = std::move(choice);
-  result.notes.insert(result.notes.end(), request.flags.notes.begin(), request.flags.notes.end());
+  result.notes.insert(result.notes.end(), request.plan.notes.begin(), request.plan.notes.end());
   return result;
 }
 

@@ -3,6 +3,7 @@
 #include <chrono>
 #include <cstdint>
 #include <functional>
+#include <map>
 #include <string>
 #include <vector>
 
@@ -11,13 +12,13 @@
 #include "grader/backend/worker.hpp"
 #include "grader/cards/card.hpp"
 #include "grader/diagnosis/review.hpp"
-#include "grader/toolchain/source.hpp"
+#include "grader/project/plan.hpp"
 
 namespace warplab::profiling {
 
 /// What `warplab profile` found. Its launches are those that passed the filter and the launch limit.
 struct Profile : record::Run {
-  std::string file;  ///< As the user named it.
+  std::string file;  ///< As the user named it; the first, if there are several.
   std::vector<std::string> arguments;
   std::vector<toolchain::SourceFile> sources;  ///< The user's files, by the names that SourceLine::file has.
   backend::BackendChoice backend;
@@ -29,6 +30,9 @@ struct Profile : record::Run {
   std::string unsupported;  ///< If not empty, what we lack and stopped the program at; the exit status is then 2.
   int exit_status = 0;      ///< The program's, or 128 plus the signal that ended it.
   device::Image image;      ///< Its PTX and machine code.
+  /// How often each function of cuBLAS ran, which has no counts and no time.
+  std::map<std::string, uint64_t> library_calls;
+  std::vector<std::string> files;  ///< All that were compiled and linked, from `file` on.
 };
 
 struct ProfileOptions {
@@ -50,15 +54,8 @@ struct ProfileOptions {
   std::function<void(const record::KernelInfo& kernel, uint64_t number)> on_launch;
 };
 
-struct NvccFlags {
-  std::vector<std::string> compile, link;
-  std::optional<int> architecture;  ///< From -arch or -gencode: 80 for sm_80.
-  std::vector<std::string> notes;   ///< On those that were left out.
-};
-
 struct Request {
-  std::string file;
-  NvccFlags flags;
+  project::Plan plan;
   backend::BackendRequest backend = backend::BackendRequest::automatic;
   std::optional<cards::Card> card;   ///< If one was named.
   std::vector<std::string> kernels;  ///< Patterns; all kernels if empty.

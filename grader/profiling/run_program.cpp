@@ -7,6 +7,7 @@
 
 #include "common/error.hpp"
 #include "common/format.hpp"
+#include "common/text.hpp"
 #include "grader/host/host_failure.hpp"
 #include "grader/host/host_process.hpp"
 #include "grader/toolchain/host_lines.hpp"
@@ -90,11 +91,22 @@ runtime::Server::Pause serve_or_flush(runtime::Server& server, host::HostProcess
   }
 }
 
+std::string library_note(const Profile& profile, bool timed) {
+  std::vector<std::string> calls;
+  calls.reserve(profile.library_calls.size());
+  for (const auto& [name, count] : profile.library_calls) {
+    calls.push_back(warplab::format("{} ({})", name, counted(count, "call")));
+  }
+  return warplab::format(
+      "cuBLAS ran outside the emulator, in a library for the CPU, so it has no counts and no time: {}.{}",
+      listed(calls), timed ? " A speed that the program prints for it means nothing." : "");
+}
+
 void add_notes(Profile& profile, const runtime::CallResult& result, const ProfileOptions& options,
                const runtime::Server& server, bool on_gpu) {
   for (const runtime::Violation& violation : result.violations) {
     const std::string others =
-        violation.count > 1 ? warplab::format(" In all, {} copies and memsets failed.", grouped(violation.count)) : "";
+        violation.count > 1 ? warplab::format(" In all, {} such calls failed.", grouped(violation.count)) : "";
     profile.notes.push_back(violation.message + others);
   }
   if (std::any_of(profile.launches.begin(), profile.launches.end(), [](const auto& each) { return each->sampled; })) {
@@ -119,6 +131,8 @@ void add_notes(Profile& profile, const runtime::CallResult& result, const Profil
                         "before main returns.",
                         counted(lost.unawaited_bytes, "byte")));
   }
+  profile.library_calls = server.library_calls();
+  if (!profile.library_calls.empty()) profile.notes.push_back(library_note(profile, result.timed_itself));
   if (result.timed_itself) {
     profile.notes.push_back(
         on_gpu ? "The program timed itself with events. Those are not GPU times: they measure warplab at work."
@@ -136,7 +150,8 @@ Profile run_program(const host::Program& program, backend::Worker& worker, const
   runtime::Context context{worker.device(), card,           runtime::Ledger(kNoLimits), false,
                            on_gpu,          worker.arena(), toolchain::toolkit().major};
   context.host_line = [&](std::span<const uint64_t> calls) {
-    const auto found = toolchain::first_own_line(program.linked.executable, calls, program.compiled.files);
+    const auto found =
+        toolchain::first_own_line(program.linked.executable, calls, program.compiled.files, program.directory);
     return found ? device::SourceLine{found->file, found->line} : device::SourceLine{};
   };
   runtime::Server server(std::move(context), std::move(image), program.compiled.kernels);

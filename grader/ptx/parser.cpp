@@ -6,6 +6,7 @@
 
 #include "grader/ptx/body_parser.hpp"
 #include "grader/ptx/literals.hpp"
+#include "grader/ptx/units.hpp"
 
 namespace warplab::ptx {
 namespace {
@@ -20,18 +21,36 @@ class Parser {
 
   Module read() {
     while (!lexer_.at_end()) read_directive();
-    resolve_relocations();
+    finish_unit();
     resolve_locations();
     return std::move(module_);
   }
 
  private:
+  enum class Linkage : uint8_t { own, external, weak, visible };
+
+  /// The file that is being read; see units.hpp.
+  struct CurrentUnit {
+    uint32_t module = 0, lines_before = 0;
+    uint32_t files_before = 0;
+    size_t first_frame = 1;
+    std::vector<uint32_t> variables;  ///< Those that it defines.
+  };
+
+  Linkage read_linkage() {
+    if (lexer_.accept(".extern")) return Linkage::external;
+    if (lexer_.accept(".weak") || lexer_.accept(".common")) return Linkage::weak;
+    return lexer_.accept(".visible") ? Linkage::visible : Linkage::own;
+  }
+
   void read_directive() {
-    const bool external = lexer_.accept(".extern");
-    if (is_state_space(lexer_.peek().text)) return add_variable(external);
+    const Linkage linkage = read_linkage();
+    if (is_state_space(lexer_.peek().text)) return add_variable(linkage);
     const std::string_view directive = lexer_.word();
     if (directive == ".entry" || directive == ".func") {
-      read_function(directive == ".entry");
+      read_function(directive == ".entry", linkage);
+    } else if (directive == kUnitDirective) {
+      start_unit();
     } else if (directive == ".target") {
       const std::string_view target = lexer_.word();
       const char* end = target.data() + target.size();
@@ -41,7 +60,7 @@ class Parser {
       lexer_.take();
     } else if (directive == ".file") {
       const auto number = static_cast<uint32_t>(read_count(lexer_, UINT32_MAX));
-      module_.files[number] = lexer_.take().text;
+      module_.files[unit_.files_before + number] = lexer_.take().text;
       while (lexer_.accept(",")) lexer_.take();
     } else if (directive == ".section") {
       lexer_.skip_past("}");
@@ -53,7 +72,7 @@ class Parser {
       const Operand target = named(std::string(lexer_.word()));
       names_[alias] = target;
       lexer_.expect(";");
-    } else if (directive != ".visible" && directive != ".weak" && directive != ".common") {
+    } else {
       lexer_.fail("the directive " + std::string(directive) + " is unknown");
     }
   }
@@ -64,21 +83,49 @@ class Parser {
     return found->second;
   }
 
-  /// Adds a function or variable, or replaces its earlier declaration.
-  template <class T>
-  T& declare(std::vector<T>& all, Kind kind, T item) {
-    const Operand fresh{.kind = kind, .index = static_cast<uint32_t>(all.size())};
-    const Operand& entry = names_.try_emplace(item.name, fresh).first->second;
-    if (entry.kind != kind) lexer_.fail("'" + item.name + "' is both a function and a variable");
-    if (entry.index == all.size()) all.emplace_back();
-    return all[entry.index] = std::move(item);
+  void start_unit() {
+    finish_unit();
+    const auto line = static_cast<uint32_t>(lexer_.peek().line);
+    const auto module = static_cast<uint32_t>(read_count(lexer_, UINT32_MAX));
+    if (module != unit_.module) shared_names_.clear();
+    names_.clear();
+    unit_ = {module, line, module_.files.empty() ? 0 : module_.files.rbegin()->first, frames_.size()};
   }
 
-  void add_variable(bool external) {
+  void finish_unit() {
+    for (size_t i = unit_.first_frame; i < frames_.size(); ++i) frames_[i].where.file += unit_.files_before;
+    for (const uint32_t variable : unit_.variables) {
+      for (Relocation& relocation : module_.variables[variable].relocations) {
+        const int64_t addend = relocation.target.value;
+        relocation.target = named(relocation.target.name);
+        relocation.target.value = addend;
+      }
+    }
+  }
+
+  /// The place of a function or a variable, which this file or one that it is linked with may have declared before.
+  /// It has no name if not.
+  template <class T>
+  uint32_t declare(std::vector<T>& all, Kind kind, const std::string& name, Linkage linkage) {
+    Operand entry{.kind = kind, .index = static_cast<uint32_t>(all.size())};
+    if (linkage != Linkage::own && !names_.contains(name)) entry = shared_names_.try_emplace(name, entry).first->second;
+    entry = names_.try_emplace(name, entry).first->second;
+    if (entry.kind != kind) lexer_.fail("'" + name + "' is both a function and a variable");
+    if (entry.index == all.size()) all.emplace_back();
+    return entry.index;
+  }
+
+  void add_variable(Linkage linkage) {
     Variable variable = read_variable(lexer_);
-    variable.external = external;
+    variable.external = linkage == Linkage::external;
     lexer_.expect(";");
-    declare(module_.variables, Kind::global, std::move(variable));
+    const bool dynamic = variable.external && variable.space == Space::shared;
+    const uint32_t index = declare(module_.variables, Kind::global, variable.name, dynamic ? Linkage::own : linkage);
+    Variable& place = module_.variables[index];
+    if (!place.name.empty() && !place.external && (variable.external || linkage == Linkage::weak)) return;
+    variable.name = in_module(variable.name, unit_.module);
+    place = std::move(variable);
+    if (std::ranges::count(unit_.variables, index) == 0) unit_.variables.push_back(index);
   }
 
   std::vector<uint32_t> read_parameters(Function& function) {
@@ -111,7 +158,7 @@ class Parser {
     }
   }
 
-  void read_function(bool is_kernel) {
+  void read_function(bool is_kernel, Linkage linkage) {
     Function header{.is_kernel = is_kernel};
     if (lexer_.accept(".attribute")) lexer_.skip_past(")");
     header.results = read_parameters(header);
@@ -119,21 +166,16 @@ class Parser {
     header.parameters = read_parameters(header);
     read_tuning(header);
     header.defined = !lexer_.accept(";");
-    if (!header.defined && names_.contains(header.name)) return;
-    Function& function = declare(module_.functions, Kind::function, std::move(header));
-    if (!function.defined) return;
-    lexer_.expect("{");
-    read_body(lexer_, names_, frames_, function);
-  }
-
-  void resolve_relocations() {
-    for (Variable& variable : module_.variables) {
-      for (Relocation& relocation : variable.relocations) {
-        const int64_t addend = relocation.target.value;
-        relocation.target = named(relocation.target.name);
-        relocation.target.value = addend;
-      }
+    Function& place = module_.functions[declare(module_.functions, Kind::function, header.name, linkage)];
+    if (header.defined) {
+      lexer_.expect("{");
+      read_body(lexer_, names_, frames_, header);
+      const bool own = linkage == Linkage::own && !is_kernel;
+      header.name = own ? in_unit(header.name, unit_.lines_before) : in_module(header.name, unit_.module);
     }
+    // Each file that uses a template or an inline function has a copy. The first stands for all.
+    const bool replaces = header.defined && !(place.defined && linkage == Linkage::weak);
+    if (place.name.empty() || replaces) place = std::move(header);
   }
 
   void resolve_locations() {
@@ -160,7 +202,8 @@ class Parser {
 
   Lexer lexer_;
   Module module_;
-  Names names_;
+  CurrentUnit unit_;
+  Names names_, shared_names_;
   std::vector<InlineFrame> frames_{1};
 };
 

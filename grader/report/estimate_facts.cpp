@@ -12,9 +12,7 @@ namespace {
 /// Less is within what the estimate can be off by.
 constexpr double kLeastCostUs = 0.5;
 
-std::string kernel_cell(const KernelSummary& kernel) {
-  return printable_line(shortened(kernel.kernel->short_name(), 120));
-}
+std::string kernel_cell(const KernelSummary& kernel) { return printable_line(kernel.short_name(120)); }
 
 }  // namespace
 

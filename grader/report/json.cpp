@@ -262,6 +262,11 @@ std::string profile_json(const profiling::Profile& profile, const std::vector<Me
                {"launches_run", profile.launches_run},
                {"kernels", Json::array()},
                {"hazards", Json::array()}};
+  json["files"] = profile.files;
+  json["library_calls"] = Json::array();
+  for (const auto& [name, calls] : profile.library_calls) {
+    json["library_calls"].push_back({{"name", name}, {"calls", calls}});
+  }
   if (!profile.backend.reason.empty()) json["notes"].push_back(profile.backend.reason);
 
   const std::vector<KernelSummary> summaries = summarise(profile, metrics);
@@ -294,7 +299,11 @@ std::string profile_json(const profiling::Profile& profile, const std::vector<Me
   std::unordered_map<const record::LaunchRecord*, std::string> lines;
   for (const auto& launch : profile.launches) {
     std::string& line = lines[launch.get()];
-    if (line.empty()) line = dump(to_json(*launch, profile.card, counters, metrics), -1);
+    if (line.empty()) {
+      Json entry = to_json(*launch, profile.card, counters, metrics);
+      entry["file"] = launch->kernel.where.line > 0 ? Json(sources.label(launch->kernel.where.file)) : Json();
+      line = dump(entry, -1);
+    }
     out.append(out.back() == '[' ? "\n    " : ",\n    ").append(line);
   }
   return out + "\n  ]\n}\n";

@@ -35,8 +35,8 @@ Fields kernel_fields(const KernelSummary& kernel, size_t index, const profiling:
   Html sweeps;
   for (const Series& series : kernel.sweeps) sweeps += series_figure(series);
   return {{"index", index},
-          {"short_name", shortened(kernel.kernel->short_name(), 40)},
-          {"name", shortened(kernel.kernel->name, 400)},
+          {"short_name", kernel.short_name(40)},
+          {"name", kernel.name(400)},
           {"quote", quote_html(kernel.kernel->where, sources)},
           {"resources", resources_sentence(*kernel.typical)},
           {"launches", launches_table(kernel, profile.card, kMostLaunchRows).html()},
@@ -74,7 +74,7 @@ std::string profile_html(const profiling::Profile& profile, const std::vector<Me
   std::vector<RooflinePoint> points;
   for (const KernelSummary& kernel : kernels) {
     sections.emplace_back(kernel_fields(kernel, sections.size(), profile, metrics, sources));
-    points.push_back({kernel.kernel->short_name(), kernel.traffic});
+    points.push_back({kernel.short_name(400), kernel.traffic});
     flags.push_back({kernel.kernel->where, ""});
     for (const diagnosis::Diagnosis& found : kernel.diagnoses)
       flags.push_back({found.where, std::string(diagnosis::title(found.pattern))});

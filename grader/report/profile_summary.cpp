@@ -96,6 +96,13 @@ std::vector<KernelSummary> summarise(const profiling::Profile& profile, const st
 
   for (size_t i = 0; i < kernels.size(); ++i) {
     KernelSummary& kernel = kernels[i];
+    const record::KernelInfo& own = *kernel.kernel;
+    const auto namesake = [&](const record::KernelInfo& other) {
+      return other.where.file != own.where.file && other.short_name() == own.short_name();
+    };
+    if (profile.files.size() > 1 && own.where.line > 0 && std::ranges::any_of(profile.kernels, namesake)) {
+      kernel.origin = " in " + own.where.file;
+    }
     kernel.sweeps = sweeps_of(in_order[i], profile.card, metrics);
     for (const auto& launch : kernel.launches)
       kernel.labels.push_back(label_of(numbers[launch.record], launch.record->sampled));
@@ -131,11 +138,15 @@ std::vector<std::pair<std::string, std::string>> profile_facts(const profiling::
   std::vector<std::pair<std::string, std::string>> facts = {
       {"Back end", backend_sentence(backend.name(), profile.card.id, backend.gpu ? backend.gpu->name : "")}};
   if (!backend.reason.empty()) facts.emplace_back("", backend.reason);
+  if (profile.files.size() > 1)
+    facts.emplace(facts.begin(), "Files", printable_line(shortened(join(profile.files, ", "), 600)));
 
+  // Each file that uses a header's kernel has a copy, and one that runs stands for all.
+  const auto identity = [](const record::KernelInfo& kernel) { return kernel.name + kernel.where.file; };
   std::set<std::string> launched;
   uint64_t run = 0, all = 0;
   for (const record::FoldedLaunch& launch : record::fold(profile.launches)) {
-    launched.insert(launch.record->kernel.mangled);
+    launched.insert(identity(launch.record->kernel));
     if (!launch.record->sampled) continue;
     run += launch.record->report.blocks_run * launch.times;
     all += launch.record->grid.volume() * launch.times;
@@ -149,7 +160,7 @@ std::vector<std::pair<std::string, std::string>> profile_facts(const profiling::
   for (const record::KernelInfo& kernel : profile.kernels) {
     // Libraries instantiate kernels that they never use; those have no line in the user's files.
     const bool own = kernel.where.line > 0 && !kernel.where.file.starts_with('/');
-    if (own && !launched.contains(kernel.mangled) && idle.size() < 20)
+    if (own && !launched.contains(identity(kernel)) && idle.size() < 20)
       idle.push_back(shortened(kernel.short_name(), 120));
   }
   if (!idle.empty() && !filtered && profile.unsupported.empty())
@@ -189,8 +200,7 @@ Table kernels_table(const std::vector<KernelSummary>& kernels) {
   for (const KernelSummary& kernel : kernels) {
     const bool sampled = std::any_of(kernel.launches.begin(), kernel.launches.end(),
                                      [](const auto& launch) { return launch.record->sampled; });
-    Table::Row row{{printable_line(shortened(kernel.kernel->short_name(), 120)),
-                    grouped(kernel.traffic.launches) + (sampled ? "*" : "")}};
+    Table::Row row{{printable_line(kernel.short_name(120)), grouped(kernel.traffic.launches) + (sampled ? "*" : "")}};
     add_counts(row.cells, kernel.traffic.counted > 0 ? std::optional(kernel.traffic.counters) : std::nullopt);
     table.rows.push_back(std::move(row));
   }

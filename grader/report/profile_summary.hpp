@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "common/text.hpp"
 #include "grader/diagnosis/diagnosis.hpp"
 #include "grader/diagnosis/traffic.hpp"
 #include "grader/profiling/profile.hpp"
@@ -17,6 +18,10 @@ namespace warplab::report {
 struct KernelSummary : diagnosis::KernelReview {
   std::vector<std::string> labels;  ///< For each of `launches`, which launches it stands for: "3-5,7-9,… (×12)".
   std::vector<Series> sweeps;       ///< The figures that change from launch to launch.
+  std::string origin;               ///< " in left.cu", if another file has a kernel of the same name.
+
+  std::string name(size_t most) const { return shortened(kernel->name, most) + origin; }
+  std::string short_name(size_t most) const { return shortened(kernel->short_name(), most) + origin; }
 };
 
 /// A hazard, a launch that stopped early or one that CUDA refused. Repeats are folded.

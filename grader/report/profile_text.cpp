@@ -130,7 +130,7 @@ std::string profile_text(const profiling::Profile& profile, const std::vector<Me
 
   for (const KernelSummary& kernel : kernels) {
     out += '\n' + terminal.paint(Tone::faint, repeated("─", terminal.width)) + '\n';
-    out += terminal.wrap("", terminal.paint(Tone::strong, printable_line(shortened(kernel.kernel->name, 240))), 4);
+    out += terminal.wrap("", terminal.paint(Tone::strong, printable_line(kernel.name(240))), 4);
     out += terminal.wrap(terminal.paint(Tone::faint, resources_sentence(*kernel.typical)), 2);
     out += metrics.empty() ? counts_text(kernel, profile.card, sources, terminal)
                            : asked_text(kernel, profile.card, metrics, terminal);

@@ -25,9 +25,9 @@ std::optional<uint64_t> Arena::first_gap(uint64_t from, uint64_t size) const {
   return size <= bytes_ - from ? std::optional(from) : std::nullopt;
 }
 
-std::optional<device::Address> Arena::take(uint64_t size) {
+std::optional<device::Address> Arena::take(uint64_t size, uint64_t into_page) {
   if (size > wire::kArenaBytes) return std::nullopt;
-  const uint64_t span = (size + kPage - 1) / kPage * kPage + kPage;
+  const uint64_t span = (into_page + size + kPage - 1) / kPage * kPage + kPage;
   // Addresses are reused as late as possible, so that a use after free is seen as one.
   std::optional<uint64_t> offset = first_gap(next_, span);
   if (!offset) offset = first_gap(0, span);
@@ -39,11 +39,11 @@ std::optional<device::Address> Arena::take(uint64_t size) {
   }
   if (!offset) return std::nullopt;
   next_ = taken_[*offset] = *offset + span;
-  return wire::kArenaBase + *offset + kPage;
+  return wire::kArenaBase + *offset + kPage + into_page;
 }
 
 void Arena::give_back(device::Address address) {
-  const auto piece = taken_.find(address - kPage - wire::kArenaBase);
+  const auto piece = taken_.find(address / kPage * kPage - kPage - wire::kArenaBase);
   if (piece == taken_.end()) return;
   // If this fails, the pages only stay in use.
   (void)fallocate(file_, FALLOC_FL_PUNCH_HOLE | FALLOC_FL_KEEP_SIZE, piece->first, piece->second - piece->first);

@@ -20,7 +20,8 @@ class Arena {
   static bool holds(device::Address address) { return address - wire::kArenaBase < wire::kArenaBytes; }
 
   /// Throws Error if there is no room only because this machine's limits have kept the file small.
-  std::optional<device::Address> take(uint64_t size);
+  /// The piece starts `into_page` bytes into a page.
+  std::optional<device::Address> take(uint64_t size, uint64_t into_page = 0);
   void give_back(device::Address address);
 
   void read(std::span<std::byte> to, device::Address from) const;

@@ -53,6 +53,7 @@ struct Violation {
     freed_buffer,   ///< cudaFree or cudaDeviceReset of the lab's own buffers, which are kept.
     out_of_bounds,  ///< An upload or a memset that is not inside one allocation. It is not carried out.
     bad_argument,   ///< A copy or a memset that CUDA turns down for another reason.
+    bad_capture,    ///< A call that spoilt a stream's capture into a graph.
   };
   Kind kind = Kind::device_read;
   std::string message;  ///< Whole sentences.

@@ -112,17 +112,21 @@ uint32_t Launcher::resident_blocks(const Launchable& kernel, uint64_t block_thre
   return cards::occupancy(context_.card, kernel.info.resources, block_threads, shared_bytes).blocks;
 }
 
+cudaError_t Launcher::check(const Launchable& kernel, const Configuration& configuration) {
+  const auto rule = broken_rule(context_.card, kernel, configuration, context_.cuda_major);
+  if (!rule) return cudaSuccess;
+  context_.ledger.add(record::InvalidLaunch{
+      kernel.info, configuration.grid, configuration.block, rule->error_name,
+      warplab::format("{} did not run ({}). {}", spelling(kernel.info, configuration), rule->error_name, rule->why)});
+  return rule->error;
+}
+
 Answer<std::string> Launcher::launch(const Launchable& kernel, const Configuration& configuration,
                                      std::span<const std::byte> arguments) {
   Ledger& ledger = context_.ledger;
   if (arguments.size() != argument_bytes(kernel)) ledger.stop_forged();
   if (!ledger.spend_launch()) return {};
-  if (const auto rule = broken_rule(context_.card, kernel, configuration, context_.cuda_major)) {
-    ledger.add(record::InvalidLaunch{
-        kernel.info, configuration.grid, configuration.block, rule->error_name,
-        warplab::format("{} did not run ({}). {}", spelling(kernel.info, configuration), rule->error_name, rule->why)});
-    return {rule->error};
-  }
+  if (const cudaError_t error = check(kernel, configuration)) return {error};
 
   record::LaunchRecord record{kernel.info, configuration.grid, configuration.block,
                               static_cast<uint32_t>(configuration.dynamic_shared_bytes)};

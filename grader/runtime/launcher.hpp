@@ -50,6 +50,8 @@ class Launcher {
   cudaError_t allow_shared(Launchable& kernel, uint64_t bytes) const;
   uint32_t resident_blocks(const Launchable& kernel, uint64_t block_threads, uint64_t dynamic_shared_bytes) const;
 
+  /// Records a launch that CUDA would turn down, and returns its error.
+  cudaError_t check(const Launchable& kernel, const Configuration& configuration);
   /// Answers with what the kernel printed.
   Answer<std::string> launch(const Launchable& kernel, const Configuration& configuration,
                              std::span<const std::byte> arguments);

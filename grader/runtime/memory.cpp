@@ -60,14 +60,15 @@ uint64_t Memory::free_bytes() const {
   return most - std::min(most, in_use_);
 }
 
-Answer<Address> Memory::allocate(wire::Memory kind, uint64_t size) {
-  if (size == 0 || kind == wire::Memory::host || kind > wire::Memory::mapped) {
+Answer<Address> Memory::allocate(wire::Memory kind, uint64_t size, Address original) {
+  if (size == 0 || kind == wire::Memory::host || kind > wire::Memory::registered) {
     context_.ledger.stop_forged();
     return {};
   }
   if (context_.graded) {
     if (kind == wire::Memory::managed) forbid_mapping("cudaMallocManaged");
     if (kind == wire::Memory::mapped) forbid_mapping("cudaHostAllocMapped");
+    if (kind == wire::Memory::registered) forbid_mapping("cudaHostRegister's memory on the device");
     if (kind >= wire::Memory::pinned) return {};
     if (size > free_bytes()) {
       context_.ledger.stop(
@@ -83,11 +84,14 @@ Answer<Address> Memory::allocate(wire::Memory kind, uint64_t size) {
 
   const bool on_device = kind == wire::Memory::device;
   if (on_device && size > free_bytes()) return {cudaErrorMemoryAllocation};
-  const std::optional<Address> shared = on_device || context_.graded ? Address{0} : arena_.take(size);
+  // Registered memory keeps its place in a page, and so in its sectors.
+  const uint64_t offset = kind == wire::Memory::registered ? original % 4096 : 0;
+  const std::optional<Address> shared = on_device || context_.graded ? Address{0} : arena_.take(size, offset);
   if (!shared) return {cudaErrorMemoryAllocation};
   const bool watched = !context_.graded;  // Only a lab knows which buffer is the job's input.
   const auto first =
-      add({.name = warplab::format("allocation {}", ++allocations_), .size = size, .kind = kind}, *shared, watched);
+      add({.name = warplab::format("allocation {}", ++allocations_), .size = size, .kind = kind, .original = original},
+          *shared, watched);
   if (!first) {
     if (context_.graded) throw Error(warplab::format("The device has no room for {} more.", byte_size(size)));
     arena_.give_back(*shared);
@@ -109,8 +113,10 @@ Answer<bool> Memory::release(wire::Memory kind, Address address) {
                         block->name));
     return {};
   }
-  if (block->owner != Block::Owner::program || block->first != address ||
-      pinned != (block->kind >= wire::Memory::pinned)) {
+  const wire::Memory freed_as = block->kind == wire::Memory::managed  ? wire::Memory::device
+                                : block->kind == wire::Memory::mapped ? wire::Memory::pinned
+                                                                      : block->kind;
+  if (block->owner != Block::Owner::program || block->first != address || kind != freed_as) {
     return {cudaErrorInvalidValue};
   }
   context_.device.release(address);

@@ -21,6 +21,7 @@ struct Block {
   uint32_t lead = 0;
   Owner owner = Owner::program;
   wire::Memory kind = wire::Memory::device;
+  device::Address original = 0;  ///< Of registered memory: where host code has it.
 
   bool holds(device::Address address, uint64_t bytes) const {
     return address - first <= size && bytes <= size - (address - first);
@@ -38,7 +39,7 @@ class Memory {
   device::Address add_buffer(const device::Allocation& buffer);
   void release_buffers();
 
-  Answer<device::Address> allocate(wire::Memory kind, uint64_t size);
+  Answer<device::Address> allocate(wire::Memory kind, uint64_t size, device::Address original = 0);
   /// Answers whether the memory is the program's own to free.
   Answer<bool> release(wire::Memory kind, device::Address address);
   Answer<wire::SymbolFacts> find_symbol(const std::string& name, bool managed);

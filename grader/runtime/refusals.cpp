@@ -13,10 +13,20 @@ struct Rule {
 };
 
 constexpr Rule kLibraries[] = {
-    {"cublas", "cuBLAS"},     {"cufft", "cuFFT"}, {"curand", "cuRAND's host API"},
-    {"cusparse", "cuSPARSE"}, {"cudnn", "cuDNN"}, {"cusolver", "cuSOLVER"},
-    {"nccl", "NCCL"},         {"nvrtc", "NVRTC"}, {"nvml", "NVML"},
-    {"nppi", "NPP"},          {"npps", "NPP"},    {"__cudaRegisterLinkedBinary", "separate compilation"},
+    {"cublasLt", "cuBLASLt"},
+    {"cublasGemmEx", "cuBLAS on a rare type"},
+    {"cublas", "a part of cuBLAS"},
+    {"cufft", "cuFFT"},
+    {"curand", "cuRAND's host API"},
+    {"cusparse", "cuSPARSE"},
+    {"cudnn", "cuDNN"},
+    {"cusolver", "cuSOLVER"},
+    {"nccl", "NCCL"},
+    {"nvrtc", "NVRTC"},
+    {"nvml", "NVML"},
+    {"nppi", "NPP"},
+    {"npps", "NPP"},
+    {"__cudaRegisterLinkedBinary", "CUDA code that was compiled beforehand"},
 };
 
 constexpr Rule kFeatures[] = {
@@ -26,12 +36,15 @@ constexpr Rule kFeatures[] = {
     {"ChannelDesc", "textures"},
     {"Array", "textures and CUDA arrays"},
     {"Surface", "surfaces"},
-    {"Graph", "CUDA graphs"},
-    {"Capture", "CUDA graphs"},
+    {"GraphAddMemAlloc", "memory that outlives a graph's launch"},
+    {"GraphAddMemFree", "memory that outlives a graph's launch"},
+    {"GraphAddKernelNode", "a kernel node's `extra` arguments"},
+    {"Graph", "a part of CUDA graphs"},
+    {"Capture", "a part of CUDA graphs"},
+    {"UserObject", "a part of CUDA graphs"},
     {"Cluster", "thread block clusters"},
     {"Ipc", "memory shared between processes"},
     {"MemPool", "memory pools of its own"},
-    {"HostGetDevicePointer", "registered host memory in kernels (cudaHostAlloc's works)"},
 };
 
 bool starts_a_name(std::string_view function, std::string_view prefix) {
@@ -58,6 +71,13 @@ std::optional<std::string> refusal(std::string_view function) {
   const std::string_view feature = contains(function, "(") ? "" : feature_of(function);
   if (feature.empty()) return std::nullopt;
   return warplab::format("This program uses {} ({}), which warplab does not support.", feature, function);
+}
+
+std::optional<std::string> device_refusal(std::string_view function) {
+  if (!starts_a_name(function, "cuda") && !starts_a_name(function, "__cuda")) return std::nullopt;
+  return warplab::format(
+      "This program uses dynamic parallelism: a kernel calls the CUDA runtime ({}), which warplab does not support.",
+      function);
 }
 
 }  // namespace warplab::runtime

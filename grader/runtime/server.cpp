@@ -5,7 +5,9 @@
 #include <utility>
 
 #include "common/format.hpp"
+#include "common/text.hpp"
 #include "grader/runtime/attributes.hpp"
+#include "grader/runtime/captures.hpp"
 #include "grader/runtime/refusals.hpp"
 
 namespace warplab::runtime {
@@ -21,7 +23,7 @@ std::string bytes_of(std::span<const T> values) {
 /// After a kernel has failed, these calls fail too. On a GPU, the worker that would serve them is gone.
 bool needs_device(Op op) {
   return op == Op::allocate || op == Op::release || op == Op::copy || op == Op::set || op == Op::find_symbol ||
-         op == Op::launch || op == Op::clock;
+         op == Op::launch || op == Op::clock || op == Op::blas;
 }
 
 }  // namespace
@@ -133,6 +135,7 @@ Server::Pause Server::serve(Peer& peer) {
 }
 
 bool Server::copy(Peer& peer, const wire::Copy& copy) {
+  if (copy.stream.only_checks()) return send(peer, respond(transfers_.plan(copy).error));
   streams_.submit(copy.stream);
   const Answer<wire::Route> route = transfers_.plan(copy);
   if (!send(peer, respond(route))) return false;
@@ -147,6 +150,7 @@ bool Server::copy(Peer& peer, const wire::Copy& copy) {
 }
 
 Server::Response Server::set(const wire::Set& set) {
+  if (set.stream.only_checks()) return respond(transfers_.set(set));
   streams_.submit(set.stream);
   const cudaError_t error = transfers_.set(set);
   if (error == cudaSuccess) streams_.add(set);
@@ -164,14 +168,21 @@ Server::Response Server::answer(const wire::Request& request, const std::string&
     }
     case Op::allocate: {
       const auto wanted = request.get<wire::Allocate>();
-      return respond(memory_.allocate(wanted.kind, wanted.size));
+      return respond(memory_.allocate(wanted.kind, wanted.size, wanted.original));
     }
     case Op::release: {
       const auto unwanted = request.get<wire::Release>();
       return respond(memory_.release(unwanted.kind, unwanted.address));
     }
     case Op::set: return set(request.get<wire::Set>());
-    case Op::describe_pointer: return describe_pointer(request.get<wire::DescribePointer>());
+    case Op::describe_pointer: {
+      const auto pointer = request.get<wire::DescribePointer>();
+      return respond(memory_.describe(pointer.address, pointer.for_kernels != 0));
+    }
+    case Op::blas: return blas(request.get<wire::Blas>(), payload);
+    case Op::bad_capture:
+      ledger().add(Violation::Kind::bad_capture, explain(request.get<wire::BadCapture>()));
+      return {};
     case Op::find_symbol: return respond(memory_.find_symbol(payload, request.get<wire::FindSymbol>().managed != 0));
     case Op::bad_symbol_copy: transfers_.explain(request.get<wire::BadSymbolCopy>()); return {};
     case Op::find_kernel: return find_kernel(payload);
@@ -213,6 +224,7 @@ Server::Response Server::answer_about_kernel(const wire::Request& request, const
                                     {asked.block[0], asked.block[1], asked.block[2]},
                                     asked.dynamic_shared_bytes,
                                     asked.cooperative != 0};
+  if (asked.stream.only_checks()) return respond(Answer<int>{launcher_.check(*kernel, configuration), context_.sticky});
   streams_.submit(asked.stream);
   Answer<std::string> printed = launcher_.launch(*kernel, configuration, std::as_bytes(std::span(payload)));
   lost_output_.add_launch(printed.value, asked.printf_buffer);
@@ -223,15 +235,21 @@ Server::Response Server::answer_about_kernel(const wire::Request& request, const
 
 Server::Response Server::find_kernel(const std::string& name) {
   const Answer<uint64_t> number = launcher_.find(name);
+  if (number.error != cudaSuccess && !context_.graded) {
+    ledger().stop(Ending::unsupported,
+                  warplab::format("The kernel {} comes from an object or a library that was compiled beforehand. Give "
+                                  "warplab its source file instead.",
+                                  printable_line(shortened(record::kernel_name(name), 200))));
+  }
   if (number.error != cudaSuccess) return respond(number.error);
   static_assert(sizeof(device::Parameter) == sizeof(wire::Parameter));
   return respond(number, bytes_of<device::Parameter>(launcher_.kernel(number.value)->parameters));
 }
 
-Server::Response Server::describe_pointer(const wire::DescribePointer& pointer) {
-  const Answer<wire::Memory> kind = memory_.describe(pointer.address, pointer.for_kernels != 0);
-  if (kind.error != cudaSuccess && !context_.graded) refuse("cudaHostGetDevicePointer");
-  return respond(kind);
+Server::Response Server::blas(const wire::Blas& call, const std::string& payload) {
+  streams_.submit(call.stream);
+  const Answer<double> result = run_blas(payload, context_, memory_, streams_, image_.threads, library_calls_);
+  return respond(Answer<wire::Real>{result.error, {result.value}});
 }
 
 Server::Response Server::clock(const wire::Clock& clock) {

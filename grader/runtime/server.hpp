@@ -5,6 +5,8 @@
 #include <span>
 #include <string>
 
+#include "common/wire/blas.hpp"
+#include "grader/runtime/blas/blas.hpp"
 #include "grader/runtime/launcher.hpp"
 #include "grader/runtime/peer.hpp"
 #include "grader/runtime/transfers.hpp"
@@ -51,6 +53,7 @@ class Server {
   Launcher& launcher() { return launcher_; }
   const LastWords& last_words() const { return last_words_; }
   const LostOutput& lost_output() const { return lost_output_; }
+  const LibraryCalls& library_calls() const { return library_calls_; }
 
  private:
   struct Response {
@@ -70,7 +73,7 @@ class Server {
   Response answer_about_kernel(const wire::Request& request, const std::string& payload, Peer& peer);
   Response set(const wire::Set& set);
   Response find_kernel(const std::string& name);
-  Response describe_pointer(const wire::DescribePointer& pointer);
+  Response blas(const wire::Blas& call, const std::string& payload);
   Response clock(const wire::Clock& clock);
   Response guards();
   Response touched(const wire::Touched& touch, const std::string& payload);
@@ -89,6 +92,7 @@ class Server {
   bool timed_itself_ = false;
   uint64_t ticks_ = 0;
   LostOutput lost_output_;
+  LibraryCalls library_calls_;
 };
 
 }  // namespace warplab::runtime

@@ -127,6 +127,7 @@ Answer<wire::Route> Transfers::plan(const wire::Copy& copy) {
       "cudaMemcpy",
       {"source", copy.from, copy.from_pitch, from_device, told && !from_device && copy.from_unmapped == 0}, copy.rows);
   if (!from) return {cudaErrorInvalidValue};
+  if (copy.stream.only_checks()) return {};
   if (!*to && !*from) return {cudaSuccess, wire::Route::within_host};
 
   forbade_last_ = *from && context_.graded && !permit(copy, *to);
@@ -175,6 +176,7 @@ cudaError_t Transfers::set(const wire::Set& set) {
     return cudaErrorInvalidValue;
   }
   if (!on_device("cudaMemset", {"destination", set.to, set.pitch, true}, set.rows)) return cudaErrorInvalidValue;
+  if (set.stream.only_checks()) return cudaSuccess;
   const wire::Rows rows = joined(set.rows, set.pitch);
   if (!spend(rows)) return cudaSuccess;
   context_.clock.moved_on_device(rows.width * rows.height, context_.card);

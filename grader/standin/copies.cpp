@@ -8,19 +8,16 @@
 #include <cerrno>
 #include <cstring>
 
+#include "grader/standin/graphs/capture.hpp"
 #include "grader/standin/guards.hpp"
+#include "grader/standin/registered.hpp"
 #include "grader/standin/streams.hpp"
 
 namespace warplab::standin {
 namespace {
 
-bool unmapped(const void* pointer) {
-  const int kept = errno;
-  const uint64_t page = address_of(pointer) & -static_cast<uint64_t>(getpagesize());
-  const bool missing = msync(pointer_to(page), 1, MS_ASYNC) != 0 && errno == ENOMEM;
-  errno = kept;
-  return missing;
-}
+/// Whether it is managed or pinned, or the twin of registered memory.
+bool in_arena(const void* pointer) { return address_of(pointer) - wire::kArenaBase < wire::kArenaBytes; }
 
 char* origin(const cudaPitchedPtr& array, const cudaPos& corner, size_t slice) {
   return static_cast<char*>(array.ptr) + ((corner.z + slice) * array.ysize + corner.y) * array.pitch + corner.x;
@@ -56,10 +53,18 @@ cudaError_t copy_rows(void* to, size_t to_pitch, const void* from, size_t from_p
 
 /// The host waits for a plain memset only if it is of managed or pinned memory.
 cudaError_t awaited_if_shared(const void* to, cudaError_t error) {
-  return address_of(to) - wire::kArenaBase < wire::kArenaBytes ? awaited(error) : error;
+  return in_arena(to) || is_registered(to) ? awaited(error) : error;
 }
 
 }  // namespace
+
+bool unmapped(const void* pointer) {
+  const int kept = errno;
+  const uint64_t page = address_of(pointer) & -static_cast<uint64_t>(getpagesize());
+  const bool missing = msync(pointer_to(page), 1, MS_ASYNC) != 0 && errno == ENOMEM;
+  errno = kept;
+  return missing;
+}
 
 cudaError_t awaited(cudaError_t error) {
   finish_stream(nullptr);
@@ -70,8 +75,15 @@ extern "C" {
 
 cudaError_t cudaMemcpy2DAsync(void* to, size_t to_pitch, const void* from, size_t from_pitch, size_t width,
                               size_t height, int kind, cudaStream_t stream) {
+  if (capturing(stream)) return capture(stream, copy_work(to, to_pitch, from, from_pitch, {width, height}, kind));
   synchronize();
+  if (kind == cudaMemcpyDeviceToDevice) {
+    to = pointer_to(as_device_sees(address_of(to)));
+    from = pointer_to(as_device_sees(address_of(from)));
+  }
+  if (in_arena(to) || in_arena(from)) share_registered();
   const cudaError_t error = copy_rows(to, to_pitch, from, from_pitch, width, height, kind, stream);
+  if (in_arena(to)) share_registered();
   guard_new_writes();
   return error;
 }
@@ -82,6 +94,7 @@ cudaError_t cudaMemcpyAsync(void* to, const void* from, size_t size, int kind, c
 
 cudaError_t cudaMemcpy3DAsync(const cudaMemcpy3DParms* copy, cudaStream_t stream) {
   if (copy == nullptr) return remember(cudaErrorInvalidValue);
+  if (capturing(stream)) return capture(stream, {.type = cudaGraphNodeTypeMemcpy, .copy = *copy});
   for (size_t slice = 0; slice < copy->extent.depth; ++slice) {
     const cudaError_t error = cudaMemcpy2DAsync(origin(copy->dstPtr, copy->dstPos, slice), copy->dstPtr.pitch,
                                                 origin(copy->srcPtr, copy->srcPos, slice), copy->srcPtr.pitch,
@@ -98,8 +111,14 @@ cudaError_t cudaMemcpyPeerAsync(void* to, int to_device, const void* from, int f
 }
 
 cudaError_t cudaMemset2DAsync(void* to, size_t pitch, int value, size_t width, size_t height, cudaStream_t stream) {
-  const cudaError_t error =
-      ask(wire::Set{{}, address_of(to), pitch, {width, height}, static_cast<unsigned char>(value), on_wire(stream)});
+  const auto byte = static_cast<unsigned char>(value);
+  if (capturing(stream)) {
+    return capture(stream, {.type = cudaGraphNodeTypeMemset, .set = {to, pitch, byte, 1, width, height}});
+  }
+  to = pointer_to(as_device_sees(address_of(to)));
+  if (in_arena(to)) share_registered();
+  const cudaError_t error = ask(wire::Set{{}, address_of(to), pitch, {width, height}, byte, on_wire(stream)});
+  if (in_arena(to)) share_registered();
   guard_new_writes();
   return error;
 }

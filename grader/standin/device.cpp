@@ -2,6 +2,8 @@
 #include <algorithm>
 #include <atomic>
 
+#include "grader/standin/graphs/capture.hpp"
+#include "grader/standin/registered.hpp"
 #include "grader/standin/streams.hpp"
 
 namespace warplab::standin {
@@ -69,6 +71,7 @@ cudaError_t cudaDeviceEnablePeerAccess(int /*peer*/, unsigned /*flags*/) { retur
 cudaError_t cudaDeviceDisablePeerAccess(int /*peer*/) { return remember(cudaErrorInvalidDevice); }
 
 cudaError_t cudaDeviceSynchronize() {
+  if (const cudaError_t error = may_wait_for_all()) return error;
   finish_all_streams();
   return synchronize();
 }
@@ -78,6 +81,7 @@ cudaError_t cudaDeviceReset() {
   set_sticky(cudaSuccess);
   finish_all_streams();
   synchronize();
+  forget_registered();
   return ask(wire::Reset{});
 }
 cudaError_t cudaThreadExit() { return cudaDeviceReset(); }

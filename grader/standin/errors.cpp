@@ -55,6 +55,23 @@ constexpr Described kErrors[] = {
     WARPLAB_ERROR(cudaErrorCooperativeLaunchTooLarge, "too many blocks in cooperative launch"),
     WARPLAB_ERROR(cudaErrorNotPermitted, "operation not permitted"),
     WARPLAB_ERROR(cudaErrorNotSupported, "operation not supported"),
+    WARPLAB_ERROR(cudaErrorIllegalState, "the operation cannot be performed in the present state"),
+    WARPLAB_ERROR(cudaErrorHostMemoryAlreadyRegistered, "part or all of the requested memory range is already mapped"),
+    WARPLAB_ERROR(cudaErrorHostMemoryNotRegistered, "pointer does not correspond to a registered memory region"),
+    WARPLAB_ERROR(cudaErrorStreamCaptureUnsupported, "operation not permitted when stream is capturing"),
+    WARPLAB_ERROR(cudaErrorStreamCaptureInvalidated, "operation failed due to a previous error during capture"),
+    WARPLAB_ERROR(cudaErrorStreamCaptureMerge, "operation would result in a merge of separate capture sequences"),
+    WARPLAB_ERROR(cudaErrorStreamCaptureUnmatched, "capture was not ended in the same stream as it began"),
+    WARPLAB_ERROR(cudaErrorStreamCaptureUnjoined, "capturing stream has unjoined work"),
+    WARPLAB_ERROR(cudaErrorStreamCaptureIsolation, "dependency created on uncaptured work in another stream"),
+    WARPLAB_ERROR(cudaErrorStreamCaptureImplicit,
+                  "operation would make the legacy stream depend on a capturing blocking stream"),
+    WARPLAB_ERROR(cudaErrorCapturedEvent, "operation not permitted on an event last recorded in a capturing stream"),
+    WARPLAB_ERROR(cudaErrorStreamCaptureWrongThread,
+                  "attempt to terminate a thread-local capture sequence from another thread"),
+    WARPLAB_ERROR(cudaErrorGraphExecUpdateFailure,
+                  "the graph update was not performed because it included changes which violated constraints specific "
+                  "to instantiated graph update"),
     WARPLAB_ERROR(cudaErrorUnknown, "unknown error"),
 };
 

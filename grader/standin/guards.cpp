@@ -27,8 +27,6 @@ wire::Range guards[wire::kMostGuards];
 std::atomic<size_t> guard_count{0};
 std::atomic<uint64_t> guard_changes{0};
 
-wire::Range registered[64];
-
 void protect_all(int access) {
   for (const wire::Range& range : std::span(guards, guard_count))
     mprotect(pointer_to(range.begin), range.end - range.begin, access);
@@ -119,27 +117,6 @@ bool pass_guard(const void* address) {
   }
   tell_of_touch(address_of(address));
   return true;
-}
-
-void register_memory(const void* pointer, size_t size) {
-  start_guarding();
-  const Lock lock(guards_mutex);
-  wire::Range* const unused = std::find(std::begin(registered), std::end(registered), wire::Range{});
-  if (unused != std::end(registered)) *unused = {address_of(pointer), address_of(pointer) + size};
-}
-
-void unregister_memory(const void* pointer) {
-  const Lock lock(guards_mutex);
-  for (wire::Range& range : registered) {
-    if (range.begin == address_of(pointer)) range = {};
-  }
-}
-
-bool is_registered(const void* pointer) {
-  const Lock lock(guards_mutex);
-  return std::any_of(std::begin(registered), std::end(registered), [&](const wire::Range& range) {
-    return range.begin <= address_of(pointer) && address_of(pointer) < range.end;
-  });
 }
 
 /// For file_calls.cpp.

@@ -13,15 +13,10 @@ bool guarding();
 /// Brings the guards up to date, after the device has been given work or after a wait.
 void guard_new_writes();
 void release_finished_writes();
-/// For a copy of the stand-in's own, during its Exchange.
+/// For a copy of the stand-in's own, after which it must call guard_new_writes.
 void lift_guards();
 
 /// For the handler of SIGSEGV. True if the access should be tried again.
 bool pass_guard(const void* address);
-
-/// The ranges that were given to cudaHostRegister.
-void register_memory(const void* pointer, size_t size);
-void unregister_memory(const void* pointer);
-bool is_registered(const void* pointer);
 
 }  // namespace warplab::standin

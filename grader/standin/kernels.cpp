@@ -1,7 +1,11 @@
 // Launches, and what can be asked about a kernel.
+#include "grader/standin/kernels.hpp"
+
 #include <cstring>
 
+#include "grader/standin/graphs/capture.hpp"
 #include "grader/standin/guards.hpp"
+#include "grader/standin/registered.hpp"
 #include "grader/standin/registry.hpp"
 #include "grader/standin/streams.hpp"
 
@@ -10,7 +14,7 @@ namespace {
 
 struct Kernel {
   const void* key;  ///< The host function that stands for it.
-  const char* name;
+  const char *name, *full_name;
   Kernel* next;
   // From the supervisor, on first use.
   wire::Parameter* parameters;
@@ -36,7 +40,7 @@ const Kernel* resolve(const void* function) {
   const Lock lock(mutex);
   Kernel* kernel = kernels.find(function);
   if (kernel == nullptr || kernel->parameters != nullptr) return kernel;
-  Exchange exchange(wire::FindKernel{}, kernel->name, std::strlen(kernel->name));
+  Exchange exchange(wire::FindKernel{}, kernel->full_name, std::strlen(kernel->full_name));
   if (exchange.error() != cudaSuccess) return nullptr;
   kernel->number = exchange.answer<wire::Number>().value;
   kernel->parameter_count = exchange.payload() / sizeof(wire::Parameter);
@@ -46,30 +50,11 @@ const Kernel* resolve(const void* function) {
 }
 
 cudaError_t launch(const void* function, const Configuration& configuration, void** arguments, bool cooperative) {
-  const Kernel* kernel = resolve(function);
-  if (kernel == nullptr) return remember(cudaErrorInvalidResourceHandle);
-  if (arguments == nullptr && kernel->parameter_count > 0) return remember(cudaErrorInvalidValue);
-
-  char packed[32 << 10];
-  size_t size = 0;
-  for (size_t i = 0; i < kernel->parameter_count; ++i) {
-    const wire::Parameter& parameter = kernel->parameters[i];
-    std::memset(packed + size, 0, parameter.offset - size);
-    std::memcpy(packed + parameter.offset, arguments[i], parameter.size);
-    size = parameter.offset + parameter.size;
-  }
-
-  const auto& [grid, block, shared, stream] = configuration;
-  const wire::Launch request{{},     kernel->number, {grid.x, grid.y, grid.z}, {block.x, block.y, block.z},
-                             shared, cooperative,    on_wire(stream),          chosen_printf_buffer()};
-  {
-    Exchange exchange(request, packed, size);
-    hold_output(exchange);
-    if (exchange.error() != cudaSuccess) return remember_invalid_launch(exchange.error());
-    set_sticky(static_cast<cudaError_t>(exchange.answer<wire::Number>().value));
-  }
-  guard_new_writes();
-  return cudaSuccess;
+  if (!is_kernel(function)) return remember(cudaErrorInvalidResourceHandle);
+  const auto& [grid, block, shared_bytes, stream] = configuration;
+  PackedLaunch packed{function, grid, block, shared_bytes, cooperative};
+  if (!pack_arguments(packed, arguments)) return remember(cudaErrorInvalidValue);
+  return capturing(stream) ? capture(stream, {cudaGraphNodeTypeKernel, packed}) : send_launch(packed, stream);
 }
 
 cudaError_t check_kernel(const void* function) {
@@ -78,10 +63,56 @@ cudaError_t check_kernel(const void* function) {
 
 }  // namespace
 
+bool is_kernel(const void* function) { return resolve(function) != nullptr; }
+
+bool pack_arguments(PackedLaunch& launch, void** arguments) {
+  const Kernel* kernel = resolve(launch.function);
+  if (kernel == nullptr || (arguments == nullptr && kernel->parameter_count > 0)) return false;
+  for (size_t i = 0; i < kernel->parameter_count; ++i) {
+    const wire::Parameter& parameter = kernel->parameters[i];
+    launch.arguments.resize(parameter.offset + parameter.size);
+    std::memcpy(launch.arguments.begin() + parameter.offset, arguments[i], parameter.size);
+  }
+  return true;
+}
+
+List<void*> point_to_arguments(const PackedLaunch& launch) {
+  const Kernel& kernel = *resolve(launch.function);
+  List<void*> pointers;
+  for (size_t i = 0; i < kernel.parameter_count; ++i)
+    pointers.add(launch.arguments.begin() + kernel.parameters[i].offset);
+  return pointers;
+}
+
+cudaError_t send_launch(const PackedLaunch& launch, cudaStream_t stream) {
+  const List<char> arguments = launch.arguments;
+  translate_arguments(arguments.begin(), arguments.size());
+  const dim3 grid = launch.grid, block = launch.block;
+  const wire::Launch request{{},
+                             resolve(launch.function)->number,
+                             {grid.x, grid.y, grid.z},
+                             {block.x, block.y, block.z},
+                             launch.shared_bytes,
+                             launch.cooperative,
+                             on_wire(stream),
+                             chosen_printf_buffer()};
+  cudaError_t error = cudaSuccess;
+  share_registered();
+  {
+    Exchange exchange(request, arguments.begin(), arguments.size());
+    hold_output(exchange);
+    error = exchange.error();
+    if (error == cudaSuccess) set_sticky(static_cast<cudaError_t>(exchange.answer<wire::Number>().value));
+  }
+  share_registered();
+  guard_new_writes();
+  return error == cudaSuccess ? error : remember_invalid_launch(error);
+}
+
 extern "C" {
 
-void __cudaRegisterFunction(void** /*handle*/, const char* function, char* /*device_function*/, const char* name) {
-  kernels.add({function, name});
+void __cudaRegisterFunction(void** handle, const char* function, char* /*device_function*/, const char* name) {
+  kernels.add({function, name, in_module(name, handle)});
 }
 
 unsigned __cudaPushCallConfiguration(dim3 grid, dim3 block, size_t shared_bytes, cudaStream_t stream) {
@@ -135,7 +166,7 @@ cudaError_t cudaLaunchKernelExC(const cudaLaunchConfig_t* config, const void* fu
   const cudaError_t error = launch(
       function, {config->gridDim, config->blockDim, config->dynamicSmemBytes, config->stream}, arguments, cooperative);
   // Some attributes record events. Rather than follow those, take everything later to wait for this launch.
-  if (config->numAttrs > 0) finish_stream(config->stream);
+  if (config->numAttrs > 0 && !capturing(config->stream)) finish_stream(config->stream);
   return error;
 }
 

@@ -1,7 +1,8 @@
 // Allocating and freeing.
 #include <cstdlib>
 
-#include "grader/standin/guards.hpp"
+#include "grader/standin/graphs/capture.hpp"
+#include "grader/standin/registered.hpp"
 #include "grader/standin/streams.hpp"
 
 namespace warplab::standin {
@@ -31,17 +32,23 @@ cudaError_t release(void* pointer, wire::Memory kind) {
   return error;
 }
 
+/// Allocating and freeing may wait for the device, so they are taken to, except in their stream-ordered forms.
+cudaError_t wait_for_device() {
+  const cudaError_t error = may_make_unsafe_call();
+  if (error == cudaSuccess) finish_all_streams();
+  return error;
+}
+
 }  // namespace
 
 extern "C" {
 
-// Allocating and freeing may wait for the device, so they are taken to, except in their stream-ordered forms.
 cudaError_t cudaMalloc(void** pointer, size_t size) {
-  finish_all_streams();
+  if (const cudaError_t error = wait_for_device()) return error;
   return allocate(pointer, wire::Memory::device, size);
 }
 cudaError_t cudaFree(void* pointer) {
-  finish_all_streams();
+  if (const cudaError_t error = wait_for_device()) return error;
   return release(pointer, wire::Memory::device);
 }
 
@@ -61,13 +68,17 @@ cudaError_t cudaMalloc3D(cudaPitchedPtr* pitched, cudaExtent extent) {
 }
 
 cudaError_t cudaMallocAsync(void** pointer, size_t size, cudaStream_t stream) {
-  pass_through(stream);
-  return allocate(pointer, wire::Memory::device, size);
+  const bool captured = capturing(stream);
+  if (!captured) pass_through(stream);
+  const cudaError_t error = allocate(pointer, wire::Memory::device, size);
+  if (!captured || error != cudaSuccess) return error;
+  return capture(stream, {.type = cudaGraphNodeTypeMemAlloc, .memory = *pointer});
 }
 cudaError_t cudaMallocFromPoolAsync(void** pointer, size_t size, cudaMemPool_t /*pool*/, cudaStream_t stream) {
   return cudaMallocAsync(pointer, size, stream);
 }
 cudaError_t cudaFreeAsync(void* pointer, cudaStream_t stream) {
+  if (capturing(stream)) return capture(stream, {.type = cudaGraphNodeTypeMemFree, .memory = pointer});
   pass_through(stream);
   return release(pointer, wire::Memory::device);
 }
@@ -88,6 +99,7 @@ cudaError_t cudaMemPoolTrimTo(cudaMemPool_t /*pool*/, size_t /*keep*/) { return 
 
 cudaError_t cudaMallocManaged(void** pointer, size_t size, unsigned flags) {
   if (flags != cudaMemAttachGlobal && flags != cudaMemAttachHost) return remember(cudaErrorInvalidValue);
+  if (const cudaError_t error = may_make_unsafe_call()) return error;
   return allocate(pointer, wire::Memory::managed, size);
 }
 
@@ -102,31 +114,21 @@ WARPLAB_ALSO(cudaMemAdvise, _v2);
 WARPLAB_ALSO(cudaStreamAttachMemAsync, _ptsz);
 
 cudaError_t cudaHostAlloc(void** pointer, size_t size, unsigned flags) {
-  finish_all_streams();
+  if (const cudaError_t error = wait_for_device()) return error;
   return allocate(pointer, (flags & cudaHostAllocMapped) != 0 ? wire::Memory::mapped : wire::Memory::pinned, size);
 }
 cudaError_t cudaMallocHost(void** pointer, size_t size) { return cudaHostAlloc(pointer, size, cudaHostAllocDefault); }
 cudaError_t cudaFreeHost(void* pointer) {
-  finish_all_streams();
+  if (const cudaError_t error = wait_for_device()) return error;
   return release(pointer, wire::Memory::pinned);
 }
 
-// Registered memory serves for copies like any other. Kernels cannot reach it: see cudaHostGetDevicePointer.
-cudaError_t cudaHostRegister(void* pointer, size_t size, unsigned /*flags*/) {
-  if (pointer == nullptr || size == 0) return remember(cudaErrorInvalidValue);
-  register_memory(pointer, size);
-  return remember(sticky());
-}
-cudaError_t cudaHostUnregister(void* pointer) {
-  finish_all_streams();
-  unregister_memory(pointer);
-  return remember(sticky());
-}
-
-cudaError_t cudaHostGetDevicePointer(void** device_pointer, void* host_pointer, unsigned /*flags*/) {
-  if (device_pointer == nullptr || host_pointer == nullptr) return remember(cudaErrorInvalidValue);
-  const cudaError_t error = ask(wire::DescribePointer{{}, address_of(host_pointer), 1});
-  *device_pointer = error == cudaSuccess ? host_pointer : nullptr;
+cudaError_t cudaHostGetDevicePointer(void** device_pointer, void* host_pointer, unsigned flags) {
+  if (device_pointer == nullptr || host_pointer == nullptr || flags != 0) return remember(cudaErrorInvalidValue);
+  const uint64_t address =
+      is_registered(host_pointer) ? as_device_sees(address_of(host_pointer)) : address_of(host_pointer);
+  const cudaError_t error = ask(wire::DescribePointer{{}, address, 1});
+  *device_pointer = error == cudaSuccess ? pointer_to(address) : nullptr;
   return error;
 }
 
@@ -134,6 +136,7 @@ cudaError_t cudaPointerGetAttributes(cudaPointerAttributes* attributes, const vo
   if (attributes == nullptr) return remember(cudaErrorInvalidValue);
   wire::Memory kind{};
   const cudaError_t error = ask(wire::DescribePointer{{}, address_of(pointer), 0}, &kind);
+  if (is_registered(pointer)) kind = wire::Memory::registered;
   const bool unregistered = kind == wire::Memory::host, on_device = kind == wire::Memory::device;
   attributes->type = unregistered                    ? cudaMemoryTypeUnregistered
                      : on_device                     ? cudaMemoryTypeDevice

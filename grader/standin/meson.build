@@ -1,7 +1,10 @@
 # Linked into students' programs, whatever they were compiled with: it needs only the C library and is never sanitized.
 standin_lib = static_library('standin',
-  'channel.cpp', 'copies.cpp', 'device.cpp', 'errors.cpp', 'guards.cpp', 'kernels.cpp', 'memory.cpp', 'refused.cpp',
-  'streams.cpp', 'symbols.cpp',
+  'channel.cpp', 'copies.cpp', 'device.cpp', 'errors.cpp', 'events.cpp', 'guards.cpp', 'kernels.cpp', 'memory.cpp',
+  'refused.cpp', 'registered.cpp', 'streams.cpp', 'symbols.cpp',
+  'blas/call.cpp', 'blas/handles.cpp', 'blas/matrices.cpp', 'blas/vectors.cpp',
+  'graphs/capture.cpp', 'graphs/executable.cpp', 'graphs/graph.cpp', 'graphs/nodes.cpp', 'graphs/shape.cpp',
+  'graphs/work.cpp',
   cpp_args: ['-fno-exceptions', '-fno-rtti', '-fno-sanitize=all', '-U_GLIBCXX_ASSERTIONS'],
   dependencies: cuda_headers_dep,
   include_directories: root,
@@ -14,3 +17,4 @@ standin_lib = static_library('standin',
 
 # These are compiled on the user's machine.
 install_data('entry.cpp', 'entry.hpp', 'file_calls.cpp', 'properties.cpp', install_dir: data_dir / 'grader/standin')
+install_subdir('include', install_dir: data_dir / 'grader/standin')

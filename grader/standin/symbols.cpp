@@ -1,4 +1,4 @@
-// The module, and its __device__, __constant__ and __managed__ variables.
+// The modules, and their __device__, __constant__ and __managed__ variables.
 #include <cstring>
 
 #include "grader/standin/copies.hpp"
@@ -16,6 +16,7 @@ struct Variable {
 };
 
 Registry<Variable> variables;
+uint32_t modules = 0;
 
 cudaError_t locate(const Variable* variable, wire::SymbolFacts& facts) {
   if (variable == nullptr) return remember(cudaErrorInvalidSymbol);
@@ -32,7 +33,8 @@ cudaError_t turn_down(Why why, cudaError_t error) {
   return remember(error);
 }
 
-/// The symbol's end of a copy.
+}  // namespace
+
 cudaError_t locate_part(const void* symbol, size_t offset, size_t size, void** part) {
   const Variable* variable = variables.find(symbol);
   if (variable == nullptr) return turn_down(Why::no_symbol, cudaErrorInvalidSymbol);
@@ -44,24 +46,27 @@ cudaError_t locate_part(const void* symbol, size_t offset, size_t size, void** p
   return offset >= facts.size && size > 0 ? turn_down(Why::past_the_end, cudaErrorInvalidValue) : cudaSuccess;
 }
 
-}  // namespace
-
 extern "C" {
 
-// The supervisor has the device code already, from the same compilation.
-void** __cudaRegisterFatBinary(void* /*fat_binary*/) {
-  static void* handle;
-  return &handle;
+// The supervisor has the device code already, from the same compilation. Files register in the order of the link, by
+// which it has numbered their modules too.
+void** __cudaRegisterFatBinary(void* /*fat_binary*/) { return handle_of(modules++); }
+
+/// Stands for each __cudaRegisterLinkedBinary. Relocatable files come first, and are one module.
+void warplab_register_relocatable(void (*register_contents)(void**)) {
+  if (modules == 0) modules = 1;
+  register_contents(handle_of(0));
 }
+
 void __cudaRegisterFatBinaryEnd(void** /*handle*/) {}
 void __cudaUnregisterFatBinary(void** /*handle*/) {}
 
-void __cudaRegisterVar(void** /*handle*/, char* shadow, char* /*device_address*/, const char* name) {
-  variables.add({shadow, name, nullptr, nullptr});
+void __cudaRegisterVar(void** handle, char* shadow, char* /*device_address*/, const char* name) {
+  variables.add({shadow, in_module(name, handle), nullptr, nullptr});
 }
 
-void __cudaRegisterManagedVar(void** /*handle*/, void** pointer, char* /*device_address*/, const char* name) {
-  variables.add({pointer, name, pointer, nullptr});
+void __cudaRegisterManagedVar(void** handle, void** pointer, char* /*device_address*/, const char* name) {
+  variables.add({pointer, in_module(name, handle), pointer, nullptr});
   start_guarding();
 }
 

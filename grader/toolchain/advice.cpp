@@ -52,6 +52,9 @@ constexpr Pointer pointers[] = {
      "Since CUDA 12 a kernel cannot call cudaDeviceSynchronize. Use __syncthreads() within a block; to wait for a "
      "whole "
      "grid, end the kernel and launch the next from the host."},
+    {"Unresolved extern function", "",
+     "Device code that calls into another file needs separate compilation: under `warplab profile`, name both files "
+     "and add -rdc=true."},
     {"requires separate compilation mode", "",
      "Launching a kernel from a kernel (dynamic parallelism) is not supported. Launch it from the host."},
     {R"(no member "clockRate")", "",
@@ -77,6 +80,8 @@ constexpr Pointer pointers[] = {
      "cub::", "CUDA 13 removed CUB's function objects. Use cuda::std::plus<>, cuda::maximum<> or cuda::minimum<>."},
     {"unary_function|binary_function|not a class or struct name", "thrust::unary_function|thrust::binary_function",
      "CUDA 13 removed thrust::unary_function and thrust::binary_function. Delete the base class; nothing needs it."},
+    {R"(identifier "cublas|identifier "CUBLAS|'cublas|'CUBLAS|cublasLt.h: No such|cublas.h: No such)", "",
+     "warplab has only a part of cuBLAS, from cublas_v2.h: the common calls of level 1, gemv, ger, geam and gemm."},
     {"nvToolsExt.h: No such", "", "CUDA 12.9 removed this header. Include <nvtx3/nvToolsExt.h>."},
     {"helper_cuda.h: No such|helper_functions.h: No such|helper_math.h: No such|helper_timer.h: No such", "",
      "That header belongs to NVIDIA's cuda-samples, not to the toolkit. Copy it beside the file and include it in "

@@ -18,6 +18,8 @@ namespace {
 std::string cache_key(const Source& source, const CompileOptions& options) {
   std::vector<std::string> parts{"nvcc", std::to_string(options.architecture), join(options.flags, "\n")};
   if (options.list_includes) parts.emplace_back("includes");
+  if (options.relocatable) parts.emplace_back("relocatable");
+  if (options.language != Language::cuda) parts.emplace_back(options.language == Language::c ? "c" : "c++");
   if (options.confined) {
     // What was built under a weaker guard may hold what a stronger one hides.
     parts.push_back(sandbox::name(sandbox::file_guard(toolkit().directories)));
@@ -77,15 +79,17 @@ Compiled load(const fs::path& entry, const Source& source, const CompileOptions&
   const std::string output = read_file(entry / "messages");
   const std::vector<std::string> headers = split_lines(read_file(entry / "headers"));
   Compiled compiled{.object = entry / "code.o",
-                    .cubin = entry / "code.cubin",
+                    .cubin = options.language == Language::cuda ? entry / "code.cubin" : fs::path(),
                     .kernels = kernel_resources(output),
                     .files = own_files(source, options, {headers.begin(), headers.end()})};
   compiled.messages = messages_for_user(output, compiled.files);
-  compiled.ptx = with_file_names(read_file(entry / "code.ptx"), source, compiled.files);
+  if (options.language == Language::cuda)
+    compiled.ptx = with_file_names(read_file(entry / "code.ptx"), source, compiled.files);
   for (const std::string& line : split_lines(read_file(entry / "symbols"))) {
     const std::vector<std::string> fields = split(line, ' ');
+    compiled.symbols.push_back(printable_line(demangle(fields[0])));
     if (fields.size() < 2 || (fields[1] != "T" && fields[1] != "W") || contains(fields[0], "__device_stub")) continue;
-    compiled.functions.push_back(printable_line(demangle(fields[0])));
+    compiled.functions.push_back(compiled.symbols.back());
   }
   if (options.list_includes) compiled.includes = includes_in(read_file(entry / "markers"), compiled.files);
   return compiled;
@@ -109,6 +113,7 @@ sandbox::Outcome run_in_some_dialect(const Workspace& workspace, const CompileOp
     return contains(outcome.output, "extended-lambda");
   };
   sandbox::Outcome quick = workspace.run_nvcc({});
+  if (options.language == Language::c) return quick;
   // C++17 takes some of C++20 with a warning, which the student should not be shown.
   const bool newer = contains(quick.output, "C++20 feature") || contains(quick.output, "-std=c++20");
   if (settled(quick) && !(quick.succeeded() && newer)) return quick;

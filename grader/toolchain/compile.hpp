@@ -19,6 +19,8 @@ struct CompileLimits {
   uint64_t memory_bytes = 4ULL << 30;
 };
 
+enum class Language : uint8_t { cuda, cpp, c };
+
 struct CompileOptions {
   /// 90 for sm_90.
   int architecture = 90;
@@ -32,6 +34,10 @@ struct CompileOptions {
   CompileLimits limits;
   /// Whether to fill Compiled::includes.
   bool list_includes = false;
+  /// Only CUDA gives a cubin and PTX.
+  Language language = Language::cuda;
+  /// As under nvcc's -rdc: the cubin is then for link_on_device.
+  bool relocatable = false;
 };
 
 /// A header of the system's or the toolkit's that the preprocessor read.
@@ -69,6 +75,8 @@ struct Compiled {
   std::vector<std::string> functions;
   bool from_cache = false;
   std::vector<Include> includes;
+  /// All that the object defines for others, demangled.
+  std::vector<std::string> symbols;
 };
 
 /// Compiles C++20 or C++17, with extended lambdas and relaxed constexpr. A source that has a `problem` comes straight

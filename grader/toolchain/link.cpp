@@ -27,6 +27,8 @@ std::vector<std::string> link_flags(const LinkOptions& options) {
   // Dropping what nothing calls also forgives a left-over `main` for whatever it refers to.
   if (options.submission) flags.insert(flags.end(), {"-static", "-s", "-Wl,--wrap=main,--gc-sections,--build-id=none"});
   flags.insert(flags.end(), options.flags.begin(), options.flags.end());
+  // As nvcc does. Before glibc 2.34 these were not part of libc.
+  flags.insert(flags.end(), {"-ldl", "-lrt"});
   return flags;
 }
 
@@ -50,14 +52,15 @@ void require_working_linker(const LinkOptions& options) {
 
 Linked explain_failure(const sandbox::Outcome& outcome, const LinkOptions& options) {
   Linked linked{.undefined = symbols_after("undefined reference to ", outcome.output),
-                .messages = printable(shortened(outcome.output, 16'000))};
-  const std::vector<std::string> repeated = symbols_after("multiple definition of ", outcome.output);
+                .messages = printable(shortened(outcome.output, 16'000)),
+                .repeated = symbols_after("multiple definition of ", outcome.output)};
   if (!linked.undefined.empty()) {
     linked.problem = Problem{warplab::format("{} {} used but never defined.", shortened(listed(linked.undefined), 400),
                                              linked.undefined.size() == 1 ? "is" : "are")};
-  } else if (!repeated.empty()) {
-    linked.problem = Problem{warplab::format(
-        "The file defines {}, which the CUDA runtime or the C library defines too.", shortened(listed(repeated), 400))};
+  } else if (!linked.repeated.empty()) {
+    linked.problem =
+        Problem{warplab::format("The file defines {}, which the CUDA runtime or the C library defines too.",
+                                shortened(listed(linked.repeated), 400))};
   } else {
     linked.problem = limit_reached(outcome, {});
     // The driver has this last word only if the linker itself ran to its end.

@@ -26,6 +26,7 @@ struct Linked {
   /// The linker's own words, made printable.
   std::string messages;
   fs::path executable;
+  std::vector<std::string> repeated;  ///< What is defined more than once, as `undefined` is.
 };
 
 /// Cached like `compile`. Throws an Error if the fault is the machine's, such as a missing static C library.

@@ -1,6 +1,6 @@
 toolchain_lib = static_library('toolchain',
-  'advice.cpp', 'cache.cpp', 'compile.cpp', 'host_code.cpp', 'host_lines.cpp', 'includes.cpp', 'link.cpp', 'nvcc_output.cpp',
-  'source.cpp', 'tool.cpp', 'toolkit.cpp', 'workspace.cpp',
+  'advice.cpp', 'cache.cpp', 'compile.cpp', 'device_link.cpp', 'host_code.cpp', 'host_lines.cpp', 'includes.cpp',
+  'link.cpp', 'nvcc_output.cpp', 'source.cpp', 'tool.cpp', 'toolkit.cpp', 'workspace.cpp',
   override_options: briefly_run,
   dependencies: sandbox_dep,
 )

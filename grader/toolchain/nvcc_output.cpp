@@ -78,6 +78,23 @@ std::vector<KernelResources> kernel_resources(std::string_view output) {
   return kernels;
 }
 
+std::vector<KernelResources> linked_resources(std::string_view output, int architecture) {
+  // From Hopper on nvlink adds what the driver sets aside in each block, unless the kernel has no shared memory.
+  const int reserved = architecture >= 90 ? 1024 : 0;
+  std::vector<KernelResources> kernels;
+  for (const std::string& line : split_lines(output)) {
+    if (contains(line, "Function properties for '")) kernels.push_back({.name = split(line, '\'')[1]});
+    if (kernels.empty() || !contains(line, " registers, ")) continue;
+    KernelResources& kernel = kernels.back();
+    read_figure(line, " registers", kernel.registers);
+    read_figure(line, " barriers", kernel.barriers);
+    read_figure(line, " stack", kernel.stack_bytes);
+    read_figure(line, " bytes smem", kernel.shared_bytes);
+    if (kernel.shared_bytes >= reserved) kernel.shared_bytes -= reserved;
+  }
+  return kernels;
+}
+
 std::string messages_for_user(std::string_view output, const std::vector<SourceFile>& files) {
   std::string messages;
   for (const std::string& line : split_lines(output)) {

@@ -11,6 +11,9 @@ namespace warplab::toolchain {
 /// The figures of `ptxas -v`, in the order of its report.
 std::vector<KernelResources> kernel_resources(std::string_view output);
 
+/// Those of `nvlink -v`.
+std::vector<KernelResources> linked_resources(std::string_view output, int architecture);
+
 /// What is meant for people: without those figures, with each file under its own path, printable and of bounded size.
 std::string messages_for_user(std::string_view output, const std::vector<SourceFile>& files);
 

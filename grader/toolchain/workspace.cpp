@@ -24,6 +24,12 @@ std::string as_response(std::string_view flag) {
   return line + '\n';
 }
 
+/// Whether it holds a toolkit's headers. They are not the user's own, and those of nvcc's own toolkit must win.
+bool has_cuda_headers(const fs::path& folder) {
+  return present(folder / "cuda_runtime_api.h") ||
+         (folder.filename() == "cccl" && has_cuda_headers(folder.parent_path()));
+}
+
 }  // namespace
 
 std::vector<SourceFile> staged_files(const Source& source, const CompileOptions& options) {
@@ -44,6 +50,10 @@ Workspace::Workspace(const Source& source, const CompileOptions& options) : sour
   for (const SourceFile& file : staged_files(source, options)) write_file(folder_ / file.name, file.text);
   const fs::path header = "bits/mathcalls.h";
   write_file(folder_ / system_overrides / header, read_file(layout::data() / "grader/toolchain/include" / header));
+  // The compiler's wheels come without cuBLAS.
+  if (const fs::path blas = "cublas_v2.h"; !present(toolkit().include / blas)) {
+    write_file(folder_ / system_overrides / blas, read_file(layout::data() / "grader/standin/include" / blas));
+  }
   add_flags();
 }
 
@@ -56,19 +66,24 @@ std::string Workspace::link_to(const fs::path& folder) {
 }
 
 void Workspace::add_flags() {
+  std::string definitions;
   if (options_.confined) {
     // A section for each function lets the linker drop a left-over `main`.
     flags_ = {"-Xcompiler", "-iquote.,-ffunction-sections"};
     if (!options_.headers.empty()) flags_.emplace_back("-I.");
   } else {
     const std::string beside = link_to(source_.directory);
-    // -g1 is for first_own_line.
+    // -g1 and the file's real folder are for first_own_line.
+    definitions = as_response("-fdebug-prefix-map=" + folder_.path().string() + '=' + source_.directory.string());
     flags_ = {"-Xcompiler", warplab::format("-g1,-iquote{0},-fmacro-prefix-map={0}/=", beside)};
   }
-  std::string definitions;
   for (size_t i = 0; i < options_.flags.size(); ++i) {
     std::string flag = options_.flags[i];
     if ((flag == "-I" || flag == "-D") && i + 1 < options_.flags.size()) flag += options_.flags[++i];
+    if (flag.starts_with("-I") && has_cuda_headers(flag.substr(2))) {
+      definitions += as_response("-idirafter" + fs::absolute(flag.substr(2)).string());
+      continue;
+    }
     if (flag.starts_with("-I")) flag = "-I" + link_to(flag.substr(2));
     if (flag.starts_with("-D")) {
       definitions += as_response(flag);
@@ -90,13 +105,16 @@ sandbox::Outcome Workspace::run_nvcc(Dialect dialect) const {
   std::vector<std::string> arguments{toolkit().nvcc, "-ccbin", toolkit().host_compiler, "-c", "-cudart", "none"};
   const auto add = [&](std::initializer_list<std::string> words) { arguments.insert(arguments.end(), words); };
   add({warplab::format("-arch=sm_{}", options_.architecture), "-Wno-deprecated-gpu-targets"});
-  add({"-isystem", system_overrides});
-  add({"-lineinfo", "-Xptxas", "-v", "--keep", "--keep-dir", output_folder, "-o", output_folder / "code.o"});
+  add({"-isystem", system_overrides, "-o", output_folder / "code.o"});
+  if (options_.language == Language::cuda) {
+    add({"-lineinfo", "-Xptxas", "-v", "--keep", "--keep-dir", output_folder});
+    if (options_.relocatable) add({"-rdc=true"});
+  }
   if (!options_.confined) add({"-MD", "-MF", output_folder / "rule"});
   const auto names_standard = [](const std::string& flag) {
-    return flag.starts_with("-std") || flag.starts_with("--std");
+    return flag.starts_with("-std") || flag.starts_with("--std") || flag.starts_with("-Xcompiler=-std");
   };
-  if (std::none_of(flags_.begin(), flags_.end(), names_standard)) {
+  if (options_.language != Language::c && std::none_of(flags_.begin(), flags_.end(), names_standard)) {
     // 3012 deprecates `+=` on a volatile, which every textbook's reduction has and C++23 took back.
     add({warplab::format("-std=c++{}", dialect.standard), "-diag-suppress", "3012", "-Xcompiler", "-Wno-volatile"});
   }
@@ -139,10 +157,14 @@ std::string Workspace::with_plain_names(std::string_view text) const {
 std::vector<fs::path> Workspace::collect(const sandbox::Outcome& outcome) const {
   const fs::path out = folder_ / output_folder;
   const std::string stem = fs::path(source_.main.name).stem();
-  const fs::path cubin = out / warplab::format("{}.sm_{}.cubin", stem, options_.architecture);
-  if (!fs::exists(cubin)) throw Error("nvcc wrote no device code. Leave out options that change its output or -arch.");
-  fs::rename(cubin, out / "code.cubin");
-  write_file(out / "code.ptx", with_plain_names(read_file(out / (stem + ".ptx"))));
+  std::vector<fs::path> files = {out / "code.o", out / "messages", out / "symbols", out / "headers"};
+  if (options_.language == Language::cuda) {
+    const fs::path cubin = out / warplab::format("{}.sm_{}.cubin", stem, options_.architecture);
+    if (!fs::exists(cubin))
+      throw Error("nvcc wrote no device code. Leave out options that change its output or -arch.");
+    fs::rename(cubin, files.emplace_back(out / "code.cubin"));
+    write_file(files.emplace_back(out / "code.ptx"), with_plain_names(read_file(out / (stem + ".ptx"))));
+  }
   write_file(out / "messages", with_plain_names(outcome.output));
 
   const std::vector<fs::path> headers = outside_headers();
@@ -151,8 +173,6 @@ std::vector<fs::path> Workspace::collect(const sandbox::Outcome& outcome) const 
   const sandbox::Outcome symbols = run_tool({"/bin/sh", "-c", list_symbols}, folder_.path(), limits());
   if (symbols.shell_status() > 128) throw_cut_short("compiler", symbols);
   write_file(out / "symbols", symbols.output);
-  std::vector<fs::path> files = {out / "code.o",   out / "code.cubin", out / "code.ptx",
-                                 out / "messages", out / "symbols",    out / "headers"};
   if (options_.list_includes) {
     // The file is preprocessed twice: for the device, and for the host.
     write_file(

@@ -62,9 +62,9 @@ int main(int argc, char** argv) {
     cudaEventCreate(&event);
     cudaEventRecord(event);
     cudaEventElapsedTime(&elapsed, event, event);
-  } else if (wants("graph")) {
+  } else if (wants("refused")) {
     printf("before\n");
-    cudaStreamBeginCapture(cudaStreamPerThread, cudaStreamCaptureModeGlobal);
+    cudaIpcCloseMemHandle(nullptr);
     printf("after\n");
   } else if (wants("reset")) {
     cudaDeviceReset();

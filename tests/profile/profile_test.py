@@ -119,14 +119,14 @@ class RefusalTest(FolderTest):
         self.assertIn(words, flat(done.stdout + done.stderr))
 
     def test_a_missing_call_stops_the_program_there(self):
-        done = profile("graph")
-        self.assert_refused(done, "CUDA graphs (cudaStreamBeginCapture)")
+        done = profile("refused")
+        self.assert_refused(done, "memory shared between processes (cudaIpcCloseMemHandle)")
         self.assertTrue(done.stdout.startswith("before\n"))
         self.assertNotIn("after\n", done.stdout)
 
     def test_a_library_is_named(self):
-        source = self.save("blas.cu", 'extern "C" int cublasCreate_v2(void*);\nint main() { cublasCreate_v2(0); }')
-        self.assert_refused(warplab("profile", source, "-lcublas", "--backend", "emulator"), "cuBLAS")
+        source = self.save("fft.cu", 'extern "C" int cufftCreate(int*);\nint main() { cufftCreate(0); }')
+        self.assert_refused(warplab("profile", source, "-lcufft", "--backend", "emulator"), "cuFFT")
 
     def test_a_file_without_main(self):
         source = self.save("kernel.cu", "__global__ void nothing() {}")

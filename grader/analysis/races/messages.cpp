@@ -67,20 +67,23 @@ void report_conflict(const Context& context, const Conflict& conflict, const Acc
                             static_cast<uint32_t>(earlier.warp * kWarpSize + conflict.earlier_lane)};
   log.set_rival(*finding, other_thread);
   const std::string rival = log.thread_name(other_thread);
+  std::string line = std::to_string(other.where.line);
+  if (const std::string& file = finding->other.file; file != finding->where.file) {
+    line += " of " + (file.starts_with('/') ? file.substr(file.rfind('/') + 1) : file);
+  }
   if (kind == Hazard::same_value_writes) {
     finding->message = warplab::format(
         "{}, as does {} on line {}. Both write the same value, so the order does not matter, but one write would do.",
-        subject, rival, other.where.line);
+        subject, rival, line);
   } else if (kind == Hazard::missing_acquire) {
     finding->message = warplab::format(
         "{}, which {} {} on line {}. A fence and a flag hand it over, but only one side has the fence. That works on "
         "today's cards, though CUDA does not promise it: call {}() after seeing the flag or taking the lock.",
-        subject, rival, verb(other.kind), other.where.line,
+        subject, rival, verb(other.kind), line,
         conflict.reach == device::Reach::blocks ? "__threadfence" : "__threadfence_block");
   } else {
-    finding->message =
-        warplab::format("{}, which {} {} on line {}, and either may come first. {}", subject, rival, verb(other.kind),
-                        other.where.line, remedy(conflict, site, other, ordering.any_fence()));
+    finding->message = warplab::format("{}, which {} {} on line {}, and either may come first. {}", subject, rival,
+                                       verb(other.kind), line, remedy(conflict, site, other, ordering.any_fence()));
   }
 }
 

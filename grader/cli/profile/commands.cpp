@@ -12,7 +12,7 @@
 #include "grader/cli/destinations.hpp"
 #include "grader/cli/options.hpp"
 #include "grader/cli/pages.hpp"
-#include "grader/cli/profile/nvcc_flags.hpp"
+#include "grader/project/plan.hpp"
 #include "grader/report/gcc_format.hpp"
 #include "grader/report/profile.hpp"
 #include "grader/report/progress.hpp"
@@ -31,10 +31,12 @@ uint64_t positive(const Arguments& arguments, const std::string& option, uint64_
 profiling::Request request_from(const Arguments& arguments) {
   if (!arguments.has("FILE")) throw Error("Name a CUDA program: warplab profile FILE.cu");
   if (arguments.has("--stop") && !arguments.has("--launch-count")) throw Error("--stop needs --launch-count.");
-  refuse_bad_destinations(arguments, kReports, arguments.text("FILE"));
+  const std::vector<std::string> files = arguments.all("FILE");
+  for (const std::string& file : files) refuse_bad_destinations(arguments, kReports, file);
 
   // -I and -D are among them, respelt.
-  profiling::Request request{arguments.text("FILE"), sort_nvcc_flags(arguments.all("--nvcc")),
+  const project::NvccFlags flags = project::sort_nvcc_flags(arguments.all("--nvcc"));
+  profiling::Request request{project::make_plan(files, arguments.all("--target"), flags),
                              backend::parse_backend(arguments.text("--backend"))};
   if (arguments.has("--device")) request.card = cards::chosen_card(arguments.text("--device"));
   request.kernels = arguments.all("--kernel");
@@ -54,7 +56,7 @@ profiling::Profile profile_with_progress(profiling::Request request, bool for_ed
   std::optional<report::Progress> progress;
   request.on_compiler_output = [&](const std::string& text) { screen.print(text); };
   if (for_editor) {
-    request.on_compiler_output = [file = request.file](const std::string& text) {
+    request.on_compiler_output = [file = request.plan.files.front().path](const std::string& text) {
       write_report("-", report::compiler_gcc(text, file));
     };
   }
@@ -104,10 +106,14 @@ int run(const Arguments& arguments) {
 std::vector<Command> profile_commands() {
   return {{
       .name = "profile",
-      .summary = "Run any single-file CUDA program and report each launch's counters",
+      .summary = "Run any CUDA program and report each launch's counters",
       .options =
           {
-              {.name = "FILE", .help = "A CUDA source file with a main()", .takes = Takes::file},
+              {.name = "FILE",
+               .help = "The program's source files, or a compile_commands.json",
+               .takes = Takes::file,
+               .repeats = true},
+              {.name = "--target", .help = "Which program of a compile_commands.json to run", .repeats = true},
               {.name = "-I", .help = "A folder of headers", .takes = Takes::folder, .repeats = true},
               {.name = "-D", .help = "A macro: NAME or NAME=VALUE", .repeats = true},
               {.name = "--nvcc", .help = "Any other word for nvcc: --nvcc=WORD", .repeats = true},
@@ -133,9 +139,11 @@ std::vector<Command> profile_commands() {
       .run = run,
       .footer = "What follows -- goes to the program. Common nvcc options work as they are:\n"
                 "  warplab profile saxpy.cu -O3 -std=c++20 -DN=4096 -- input.txt\n"
+                "  warplab profile main.cpp kernels.cu -rdc=true\n"
+                "  warplab profile build/compile_commands.json --target saxpy\n"
                 "The exit status is the program's, or 2 if warplab cannot build or run it.",
       .takes_rest = true,
-      .respell = respell_nvcc_flags,
+      .respell = project::respell_nvcc_flags,
   }};
 }
 

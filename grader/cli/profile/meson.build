@@ -1,4 +1,4 @@
-cli_profile_lib = static_library('cli_profile', 'commands.cpp', 'nvcc_flags.cpp',
+cli_profile_lib = static_library('cli_profile', 'commands.cpp',
   override_options: seldom_run,
   dependencies: [cli_dep, profiling_dep, report_dep],
 )

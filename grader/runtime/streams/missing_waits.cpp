@@ -40,6 +40,12 @@ void MissingWaits::keep(Write write) {
   const Block* block = memory_.find(write.bytes.begin);
   const bool may_be_shared = block != nullptr && (Arena::holds(block->first) || block->owner == Block::Owner::module);
   if (!enabled() || !(write.registered || may_be_shared)) return;
+  if (block != nullptr && block->kind == wire::Memory::registered) {
+    write.bytes = {write.bytes.begin - block->first + block->original,
+                   write.bytes.end - block->first + block->original};
+    write.registered = true;
+    write.registration = {block->original, block->original + block->size};
+  }
   write.position = order_.last();
   // In one stream, waiting for this is waiting for what came before.
   std::erase_if(unfinished_, [&](const Write& earlier) {
@@ -79,6 +85,11 @@ void MissingWaits::add(const wire::Set& set) {
   keep_rows({.bytes = {set.to}, .actor = "a cudaMemsetAsync"}, set.pitch, set.rows);
 }
 
+void MissingWaits::add(const LibraryAccess& access) {
+  if (access.kind == device::AccessKind::load) return;
+  keep_rows({.bytes = {access.begin}, .actor = access.actor}, access.pitch, access.rows);
+}
+
 wire::Range MissingWaits::on_host(const Write& write) const {
   const std::optional<device::Address> begin =
       write.registered ? write.bytes.begin : memory_.on_host(write.bytes.begin);
@@ -91,9 +102,11 @@ std::vector<wire::Range> MissingWaits::guards() const {
   for (const Write& write : unfinished_) {
     const wire::Range bytes = on_host(write);
     // The arena gives each allocation pages of its own. Registered memory may share its first and last with anything.
-    const wire::Range whole = write.registered
-                                  ? wire::Range{(bytes.begin + page - 1) / page * page, bytes.end / page * page}
-                                  : wire::Range{bytes.begin / page * page, (bytes.end + page - 1) / page * page};
+    wire::Range whole{bytes.begin / page * page, (bytes.end + page - 1) / page * page};
+    if (write.registered) {
+      const wire::Range own = write.registration.end != 0 ? write.registration : bytes;
+      whole = {std::max(whole.begin, (own.begin + page - 1) / page * page), std::min(whole.end, own.end / page * page)};
+    }
     if (whole.begin < whole.end && pages.size() < wire::kMostGuards) pages.push_back(whole);
   }
   return pages;

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "grader/runtime/memory.hpp"
+#include "grader/runtime/streams/library_access.hpp"
 #include "grader/runtime/streams/stream_order.hpp"
 
 namespace warplab::runtime {
@@ -29,6 +30,7 @@ class MissingWaits {
   void add(const record::LaunchRecord& launch);
   void add(const wire::Copy& copy);
   void add(const wire::Set& set);
+  void add(const LibraryAccess& access);
 
   /// What host code must keep off, at the addresses that it uses.
   std::vector<wire::Range> guards() const;
@@ -41,7 +43,8 @@ class MissingWaits {
     std::string actor;  ///< "the kernel `add`", "a cudaMemcpyAsync".
     std::string kernel;
     device::SourceLine where;
-    bool registered = false;  ///< In memory of the program's own, given to cudaHostRegister.
+    bool registered = false;   ///< In memory of the program's own, given to cudaHostRegister.
+    wire::Range registration;  ///< All of that memory, if the device has a twin of it.
     StreamOrder::Position position;
   };
 

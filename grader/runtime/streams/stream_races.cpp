@@ -41,7 +41,16 @@ const char* verb(AccessKind kind) {
   return kind == AccessKind::load ? "reads" : kind == AccessKind::store ? "writes" : "updates";
 }
 
+bool in_graph(wire::Stream earlier, wire::Stream later) {
+  return earlier.role == wire::Stream::Role::branch && later.role == wire::Stream::Role::branch;
+}
+
 const char* remedy(wire::Stream earlier, wire::Stream later) {
+  if (in_graph(earlier, later)) {
+    return "Make one node depend on the other: with cudaGraphAddDependencies, or in a capture with cudaEventRecord "
+           "after the first and cudaStreamWaitEvent before the second. If they are in two graphs, launch those in one "
+           "stream.";
+  }
   if (earlier.is_legacy() || later.is_legacy()) {
     return "The default stream is not ordered with one made with cudaStreamNonBlocking. Put both in one stream, or "
            "call cudaDeviceSynchronize between them.";
@@ -85,6 +94,13 @@ void StreamRaces::add(const wire::Copy& copy) {
 void StreamRaces::add(const wire::Set& set) {
   add_rows({.begin = set.to, .value = {static_cast<std::byte>(set.value)}, .actor = "a cudaMemset"}, set.pitch,
            set.rows);
+}
+
+void StreamRaces::add(const LibraryAccess& access) {
+  // A vector with a step is a row for each element, which would soon use up the search.
+  constexpr uint64_t kMostRows = 32;
+  add_rows({.kind = access.kind, .begin = access.begin, .actor = access.actor}, access.pitch,
+           {access.rows.width, std::min(access.rows.height, kMostRows)});
 }
 
 void StreamRaces::add_rows(Touch touch, uint64_t pitch, wire::Rows rows) {
@@ -160,10 +176,13 @@ void StreamRaces::report(Hazard kind, const Touch& earlier, const Touch& later) 
   // Only a kernel's side has a line to show, and a name for the element.
   const Touch& shown = later.kernel.empty() ? earlier : later;
   const names::Array array = shown.kernel.empty() ? names::Array{.name = buffer.name, .kind = '?'} : shown.array;
+  const bool apart = later.where.line != 0 && later.where.file != earlier.where.file;
+  const std::string other_file = apart ? " of " + earlier.where.file : "";
   std::string message =
-      warplab::format("{} {} {}, which {} {}{} in another stream. ", later.actor, verb(later.kind),
+      warplab::format("{} {} {}, which {} {}{} in {}. ", later.actor, verb(later.kind),
                       names::element(array, offset, shown.width, "`"), earlier.actor, verb(earlier.kind),
-                      earlier.where.line == 0 ? "" : warplab::format(" on line {}", earlier.where.line));
+                      earlier.where.line == 0 ? "" : warplab::format(" on line {}{}", earlier.where.line, other_file),
+                      in_graph(earlier.stream, later.stream) ? "another branch of a graph" : "another stream");
   message.front() = static_cast<char>(std::toupper(message.front()));
   message += kind == Hazard::race ? warplab::format("Either may come first. {}", remedy(earlier.stream, later.stream))
                                   : "Both write the same value, so the order does not matter, but one write would do.";

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "grader/runtime/memory.hpp"
+#include "grader/runtime/streams/library_access.hpp"
 #include "grader/runtime/streams/stream_order.hpp"
 
 namespace warplab::runtime {
@@ -26,6 +27,7 @@ class StreamRaces {
   void add(const record::LaunchRecord& launch);
   void add(const wire::Copy& copy);
   void add(const wire::Set& set);
+  void add(const LibraryAccess& access);
 
  private:
   /// Neighbouring bytes that one instruction, copy or memset touched.

@@ -40,4 +40,9 @@ void StreamWatch::add(const wire::Set& set) {
   waits_.add(set);
 }
 
+void StreamWatch::add(const LibraryAccess& access) {
+  races_.add(access);
+  waits_.add(access);
+}
+
 }  // namespace warplab::runtime

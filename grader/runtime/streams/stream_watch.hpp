@@ -21,12 +21,13 @@ class StreamWatch {
   /// Everything so far has finished, as before a call of the lab's function or after a reset.
   void start_afresh();
   void apply(const wire::Order& order);
-  /// Comes before each launch, copy and memset, even one that fails. The three below tell what that work then did.
+  /// Comes before each launch, copy and memset, even one that fails. Those below tell what that work then did.
   void submit(wire::Stream stream) { order_.submit(stream); }
 
   void add(const record::LaunchRecord& launch);
   void add(const wire::Copy& copy);
   void add(const wire::Set& set);
+  void add(const LibraryAccess& access);
 
   MissingWaits& waits() { return waits_; }
 

@@ -1,0 +1,12 @@
+cmake_minimum_required(VERSION 3.18)
+project(parts LANGUAGES C CXX CUDA)
+find_package(CUDAToolkit REQUIRED)
+include_directories(include)
+
+add_library(steps src/left/steps.cu src/right/steps.cu)
+add_library(linked src/caller.cu src/callee.cu)
+set_target_properties(linked PROPERTIES CUDA_SEPARABLE_COMPILATION ON)
+add_executable(whole src/main.cpp src/sum.c)
+target_compile_definitions(whole PRIVATE SIZE=1024)
+target_link_libraries(whole steps linked CUDA::cudart)
+add_executable(tool src/tool.cu)
