@@ -129,13 +129,12 @@ class CheckPage {
     const Html values = values_html(failed.values);
     if (!failed.mismatch) return {{"sentences", sentences}, {"values", values}};
     if (!contains(said, failed.mismatch->explanation)) sentences.emplace_back(prose(failed.mismatch->explanation));
-    if (values_show_mismatch(failed)) return {{"sentences", sentences}, {"values", values}};
     Table examples{.heads = {"element", "expected", "found"}};
     for (const grading::WrongElement& element : failed.mismatch->examples)
       examples.rows.push_back({{element.place, element.expected, element.actual}});
     return {{"sentences", sentences},
-            {"figure", wrong_figure(*failed.mismatch)},
-            {"examples", examples.rows.empty() ? Html{} : examples.html()},
+            {"figure", failed.mismatch->elements > 1 ? wrong_figure(*failed.mismatch) : Html{}},
+            {"examples", examples.rows.empty() || values_show_mismatch(failed) ? Html{} : examples.html()},
             {"values", values}};
   }
 

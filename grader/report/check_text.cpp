@@ -21,6 +21,7 @@ using grading::CheckResult;
 using grading::Status;
 
 constexpr size_t kMostHazards = 4, kMostCompilerLines = 60, kMostOutputLines = 10, kMostLinesOfOneCase = 200;
+constexpr size_t kFewValues = 16;  // They need no map.
 
 bool is_common(const CheckResult& check) {
   return std::count(course::kCommonChecks.begin(), course::kCommonChecks.end(), check.id) > 0;
@@ -136,7 +137,8 @@ class CheckText {
     if (!failed.mismatch) return out + values;
     const grading::Mismatch& mismatch = *failed.mismatch;
     if (!contains(check.message, mismatch.explanation)) out += detail(mismatch.explanation);
-    if (values_show_mismatch(failed)) return out + values;
+    if (values_show_mismatch(failed))
+      return out + (mismatch.elements > kFewValues ? wrong_picture(mismatch.map, terminal_) : "") + values;
     Table examples{.heads = {"element", "expected", "found"}};
     for (const grading::WrongElement& element : mismatch.examples) {
       if (examples.rows.size() < 4)

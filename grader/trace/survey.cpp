@@ -9,7 +9,7 @@
 namespace warplab::trace {
 namespace {
 
-constexpr size_t kMostNodes = 2'000'000;
+constexpr size_t kMostNodes = 600'000;
 constexpr uint64_t kMostTimes = uint64_t{1} << 40;
 
 /// The nodes that the roots rest on, each after all its sources.

@@ -1,6 +1,7 @@
 """What a stuck student sees: one case, its values, steady inputs, a first hint that fits, and the next command."""
 
 import json
+import re
 import shlex
 import unittest
 
@@ -77,6 +78,16 @@ class NextStep(FolderTest):
             "Never read in[3]",
         ):
             self.assertIn(part, text)
+
+    def test_a_class_never_meets_the_steady_inputs_and_its_feedback_can_be_debugged(self):
+        self.save("class/s01/mine.cu", SHORT.read_text())
+        warplab("grade", "stencil-halos", "class", "--out", "out", "--backend", "emulator", cwd=self.folder)
+        graded = json.loads((self.folder / "out/feedback/s01.json").read_text())["failed_case"]["values"]
+        self.assertNotEqual(graded, check("stencil-halos", SHORT)["failed_case"]["values"])
+        page = (self.folder / "out/feedback/s01.html").read_text()
+        (words,) = re.findall(r'"command">warplab (debug stencil-halos mine.cu [^<]*)', page)
+        traced = warplab(*words.split(), "--json", "-", cwd=self.folder / "class/s01")
+        self.assertEqual([json.loads(traced.stdout)["element"]["actual"]], graded[1]["actual"])
 
     def test_the_first_hint_starts_from_the_finding(self):
         self.save("labs/stencil-halos/stencil-halos.cu", RETURNS.read_text())
