@@ -66,6 +66,8 @@ class Estimator {
     }
     Estimated estimated{finish(std::max(whole.cycles, slowest_block(whole.cycles)), whole)};
     estimated.step_shares = step_shares(estimated.estimate);
+    for (double& share : estimated.step_shares) share *= 1 - waiting_share_;
+    estimated.waiting_share = waiting_share_;
     return estimated;
   }
 
@@ -163,11 +165,30 @@ class Estimator {
     return std::max(locked_, start + alone.end.cycles * times);
   }
 
+  /// What waiting for earlier blocks adds to a launch that would otherwise take so many cycles. If every block of a
+  /// sample waits, so do those that did not run.
+  double waiting(double cycles) const {
+    // The store, the poll that just misses it, and the poll that finds it.
+    constexpr double kTripsToL2 = 3;
+    const double leg = kTripsToL2 * card_.l2_latency_ns * card_.clock_gigahertz;
+    const Relays& relays = evidence_.relays;
+    if (2 * relays.blocks_looking_back() > evidence_.blocks) {
+      const uint64_t at_once = std::min(spread_.blocks, spread_.wave());
+      return leg * relays.legs_of_look_back(at_once) * static_cast<double>(spread_.blocks) /
+             static_cast<double>(at_once);
+    }
+    const double legs = static_cast<double>(relays.legs()) * (relays.legs() + 1 == evidence_.blocks ? scale_ : 1);
+    return std::max(0.0, leg * legs - cycles);
+  }
+
   device::Estimate finish(double cycles, const Progress& whole) {
     const double gigahertz = card_.clock_gigahertz;
     const double dram = dram_.cost / Dram(card_, dram_.write_share()).efficiency() * gigahertz;
     const double atomics = evidence_.hot_spots.nanoseconds(card_) * (scale_ > 1 ? 1 : scale_) * gigahertz;
     cycles = std::max({cycles, dram, atomics, 1.0});
+    const double waited = waiting(cycles);
+    cycles += waited;
+    waiting_share_ = waited / cycles;
     // With empty caches, the first instructions come from DRAM.
     const double overhead = card_.launch_ns + card_.dram_read_ns[0] + card_.block_latency / gigahertz;
     const double nanoseconds = overhead + cycles / gigahertz;
@@ -246,6 +267,7 @@ class Estimator {
   Replayed replayed_;
   double locked_ = 0;   ///< Cycles of the most contended lock.
   double busiest_ = 0;  ///< The busiest unit's share of the time.
+  double waiting_share_ = 0;
 };
 
 }  // namespace

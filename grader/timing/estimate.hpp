@@ -10,7 +10,8 @@ namespace warplab::timing {
 
 struct Estimated {
   device::Estimate estimate;
-  std::vector<double> step_shares;  ///< Of the time, by Steps::all. They add up to 1, or to 0 if nothing was traced.
+  std::vector<double> step_shares;  ///< Of the time, by Steps::all. None if nothing was traced.
+  double waiting_share = 0;         ///< The rest, in which blocks wait for earlier ones.
 };
 
 /// The time of a launch: one multiprocessor is replayed, and the card's own limits are laid over that.

@@ -8,6 +8,7 @@
 #include "grader/ptx/stretches/stretch.hpp"
 #include "grader/timing/hot_spots.hpp"
 #include "grader/timing/line_sample.hpp"
+#include "grader/timing/relays.hpp"
 #include "grader/timing/trace.hpp"
 
 namespace warplab::timing {
@@ -41,6 +42,7 @@ struct Evidence {
   std::optional<BlockTrace> first_block;  ///< If the kernel may draw tickets: atomics whose results it uses.
   LineSample lines;
   HotSpots hot_spots;
+  Relays relays;
   std::vector<uint64_t> buffer_bytes;  ///< By id.
 
   // Of all the blocks that ran.

@@ -25,6 +25,7 @@ constexpr uint64_t kWarpsToFollow = 4096;
 constexpr int64_t kScatteredBytes = 32 << 10;
 
 bool draws_tickets(const AccessSite& site) { return site.kind == AccessKind::atomic && site.observes && !site.swaps; }
+bool reads_flag(const AccessSite& site) { return site.uses_flag && site.observes; }
 
 }  // namespace
 
@@ -48,6 +49,7 @@ bool Timing::begin(const Context& context) {
   room_of_warp_ = room / (traced_turns_.size() * spread.warps);
   wave_ = spread.wave();
   may_draw_tickets_ = std::any_of(scene.sites.begin(), scene.sites.end(), draws_tickets);
+  has_flags_ = std::any_of(scene.sites.begin(), scene.sites.end(), reads_flag);
   const auto warps_at_once = static_cast<double>(std::min(spread.blocks, wave_) * spread.warps);
   const double lines_of_cache = timing::usable_l2_bytes(*card_) / kLineBytes;
   lines_of_moment_ = std::max<uint64_t>(1, static_cast<uint64_t>(lines_of_cache / kMomentsInCache / warps_at_once));
@@ -60,6 +62,7 @@ void Timing::start_block(const RunningBlock& block) {
   if (blocks_.size() <= block.slot) blocks_.resize(block.slot + 1);
   WatchedBlock& watched = blocks_[block.slot];
   watched.turn = block.turn;
+  watched.relay = {block.turn};
   watched.warps.resize(scene_->warps_per_block());
   ++evidence_.blocks;
   const bool listed = std::binary_search(traced_turns_.begin(), traced_turns_.end(), block.turn);
@@ -117,6 +120,7 @@ void Timing::follow(const Access& request) {
   if (evidence_.buffer_bytes.size() <= buffer.id) evidence_.buffer_bytes.resize(buffer.id + 1);
   evidence_.buffer_bytes[buffer.id] = buffer.size;
   if (request.site.kind == AccessKind::atomic) note_atomic(request);
+  if (has_flags_ && request.site.is_strong()) note_flags(request);
 
   timing::LineSample& sample = evidence_.lines;
   const uint64_t first = (request.address + shape.low) / kLineBytes, last = (request.address + shape.high) / kLineBytes;
@@ -171,6 +175,20 @@ void Timing::note_atomic(const Access& request) {
   }
 }
 
+void Timing::note_flags(const Access& request) {
+  const auto warp = static_cast<uint32_t>(warp_ - block_->warps.data());
+  const auto lanes = static_cast<uint32_t>(std::popcount(request.shape.active));
+  for (const int lane : Lanes(request.shape.active)) {
+    const Address address = request.address + request.shape.offsets[lane];
+    // Any look at a flag counts: the first turn of a waiting loop may stand outside it, and is the only one run here.
+    if (!request.site.observes) {
+      evidence_.relays.signal(block_->relay, warp, address);
+    } else if (evidence_.relays.wait(block_->relay, warp, address, lanes, request.site.swaps)) {
+      waits_at_ = request.site.where;
+    }
+  }
+}
+
 void Timing::merge(Timing& other) {
   traces_.merge(other.traces_);
   instructions_ += other.instructions_;
@@ -206,6 +224,7 @@ void Timing::report(device::LaunchReport& report) {
   for (size_t i = 0; i < estimated.step_shares.size(); ++i) {
     shares[{steps.all[i]->where.file, steps.all[i]->where.line}] += estimated.step_shares[i];
   }
+  if (estimated.waiting_share > 0) shares[{waits_at_.file, waits_at_.line}] += estimated.waiting_share;
   for (const auto& [where, share] : shares) {
     const device::SourceLine source = scene_->line_of({where.first, where.second});
     const auto line =

@@ -11,7 +11,7 @@
 namespace warplab::analysis {
 
 /// Gathers what the time model needs, if the launch asks for an estimate: a trace of the blocks of one multiprocessor,
-/// a sample of the lines that all blocks use, and where atomics meet.
+/// a sample of the lines that all blocks use, where atomics meet, and which blocks wait for which.
 class Timing final : public Observer {
  public:
   bool begin(const Context& context) override;
@@ -23,8 +23,11 @@ class Timing final : public Observer {
   void end_block(const RunningBlock& block) override { retire(blocks_[block.slot]); }
   void switch_to(const RunningBlock& block, uint32_t warp) override {
     turn_ = block.turn;
-    warp_ = &blocks_[block.slot].warps[warp];
+    block_ = &blocks_[block.slot];
+    warp_ = &block_->warps[warp];
   }
+  void barrier(const Barrier& /*barrier*/) override { block_->relay.pass_barrier(); }
+  void fence(const Fence& /*fence*/) override { block_->relay.pass_fence(); }
 
   [[gnu::always_inline]] void pass(const Passage& passage) override {
     warp_->instructions += lengths_[passage.mark];
@@ -50,10 +53,12 @@ class Timing final : public Observer {
   struct WatchedBlock {
     uint64_t turn = 0;
     std::vector<WatchedWarp> warps;  ///< None while the slot is free.
+    timing::Relays::Block relay;
   };
 
   void follow(const Access& request);
   void note_atomic(const Access& request);
+  void note_flags(const Access& request);
   void trace_pass(uint32_t mark);
   void trace_request(const Access& request);
   bool has_room(const timing::WarpTrace& trace) const;
@@ -65,12 +70,14 @@ class Timing final : public Observer {
   std::vector<uint64_t> lengths_;            ///< By mark: the instructions that a pass stands for.
   std::vector<std::vector<uint32_t>> cued_;  ///< By mark: its stretches.
   std::vector<uint64_t> traced_turns_;
-  bool may_draw_tickets_ = false;
+  bool may_draw_tickets_ = false, has_flags_ = false;
   uint64_t room_of_warp_ = 0, wave_ = 1, lines_of_moment_ = 1;
 
   std::deque<WatchedBlock> blocks_;  ///< By slot.
+  WatchedBlock* block_ = nullptr;
   WatchedWarp* warp_ = nullptr;
   uint64_t turn_ = 0;
+  ptx::Location waits_at_;  ///< Where a block last waited for another.
   std::map<uint64_t, timing::BlockTrace> traces_;
   uint64_t instructions_ = 0, longest_ = 0;
   timing::Evidence evidence_;
