@@ -21,6 +21,7 @@ struct AccessSite {
   bool is_volatile = false;
   bool observes = false;     ///< A poll, or an atomic whose result is used: a loop around it may be waiting.
   bool uses_flag = false;    ///< It is meant to meet other threads at its word, even their volatile stores.
+  bool updates = false;      ///< A load from an address that its function also stores to, as in `+=`.
   bool block_scope = false;  ///< It is atomic only within its block.
   bool acquires = false, releases = false;
   bool overwrites = false;          ///< An exchange, which needs no old value.

@@ -1,11 +1,13 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
+#include <algorithm>
 #include <bit>
 #include <random>
 
 #include "grader/diagnosis/examples.hpp"
 #include "grader/diagnosis/request.hpp"
+#include "grader/diagnosis/review.hpp"
 #include "grader/diagnosis/waste.hpp"
 #include "grader/diagnosis/waves.hpp"
 
@@ -121,6 +123,41 @@ TEST(Diagnosis, NamesAtomicsOnOnePlace) {
   const Launch launch = launch_of({{.offset = strided(0), .kind = AccessKind::atomic, .active = 1}}, {{"data", 0, 1}});
   EXPECT_THAT(explain(traffic(launch), {"global_write_requests", 100}),
               ElementsAre(Says(Pattern::many_atomics, "1,000 atomic requests")));
+}
+
+/// The findings of a launch that takes 1,000 µs, a fiftieth of them in L1.
+std::vector<Diagnosis> findings_when(device::Bound bound, const Launch& launch) {
+  device::Estimate& estimate = launch->report.estimate.emplace();
+  estimate = {.time_us = 1000, .bound = bound};
+  estimate.shares[static_cast<size_t>(device::Bound::l1)] = 0.02;
+  record::Run run;
+  run.card = cards::find_card("h100");
+  run.launches = {launch};
+  return review_kernels(run).at(0).diagnoses;
+}
+
+TEST(Diagnosis, BlamesAQueueOfAtomicsFirstEvenFromAFewBlocks) {
+  const Launch launch =
+      launch_of({{.offset = strided(128), .kind = AccessKind::atomic, .space = Space::shared, .requests = 64},
+                 {.offset = strided(4), .kind = AccessKind::atomic, .requests = 64, .line = 5}},
+                {{"data", 0, 32}});
+  const std::vector<Diagnosis> found = findings_when(device::Bound::atomics, launch);
+  ASSERT_GE(found.size(), 2U);
+  EXPECT_EQ(found[0].pattern, Pattern::many_atomics);
+  EXPECT_GT(found[0].time_us, 900);
+  const auto conflict = std::find_if(found.begin(), found.end(), [](auto& d) { return d.where.line == 2; });
+  ASSERT_NE(conflict, found.end());
+  EXPECT_LE(conflict->time_us, 20);
+}
+
+TEST(Diagnosis, NamesNarrowLoadsOnlyWhereWaitingForThemIsTheBound) {
+  const auto names_width = [](device::Bound bound, uint32_t width) {
+    const auto found = findings_when(bound, launch_of({{.offset = strided(width), .width = width}}));
+    return std::any_of(found.begin(), found.end(), [](auto& d) { return d.pattern == Pattern::narrow_access; });
+  };
+  EXPECT_TRUE(names_width(device::Bound::latency, 1));
+  EXPECT_FALSE(names_width(device::Bound::latency, 4));
+  EXPECT_FALSE(names_width(device::Bound::dram, 1));
 }
 
 TEST(Diagnosis, GivesABufferNoMoreSectorsThanItHasHoweverManyLaunchesTouchIt) {

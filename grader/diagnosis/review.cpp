@@ -4,6 +4,7 @@
 #include <map>
 
 #include "common/format.hpp"
+#include "grader/diagnosis/access_patterns.hpp"
 #include "grader/diagnosis/instructions.hpp"
 #include "grader/diagnosis/time_cost.hpp"
 #include "grader/diagnosis/waste.hpp"
@@ -52,6 +53,23 @@ void review_grids(KernelReview& kernel, const cards::Card& card) {
   }
 }
 
+/// A warp waits as long for 32 bytes as for 512, so narrow loads hold back a kernel that is bound by those waits.
+void review_widths(KernelReview& kernel) {
+  const Traffic& traffic = kernel.traffic;
+  if (!traffic.estimate || traffic.estimate->bound != device::Bound::latency) return;
+  for (const Access& access : traffic.accesses) {
+    const device::Site& site = access.site;
+    const double share = ratio(site.requests, traffic.emulated[Counter::global_load_requests]);
+    const bool packed = site.sectors <= site.ideal && site.bytes > 0.9 * site.requests * device::kWarpSize * site.width;
+    if (site.space != device::Space::global || site.kind != device::AccessKind::load || site.width >= 4 || !packed ||
+        share < 0.5) {
+      continue;
+    }
+    kernel.diagnoses.push_back(name_width(access));
+    kernel.diagnoses.back().time_us = time_of_share(traffic, share * (1 - busiest_share(*traffic.estimate)));
+  }
+}
+
 bool makes_a_bad_access(const record::FoldedLaunch& launch) {
   const std::vector<device::Finding>& findings = launch.record->report.findings;
   return std::any_of(findings.begin(), findings.end(),
@@ -66,6 +84,7 @@ void diagnose(KernelReview& kernel, const cards::Card& card) {
   for (Diagnosis& found : kernel.diagnoses) found.time_us = time_of_waste(kernel.traffic, found);
   for (Diagnosis& found : review_instructions(*kernel.kernel, kernel.traffic))
     kernel.diagnoses.push_back(std::move(found));
+  review_widths(kernel);
   review_grids(kernel, card);
   // Partial sectors follow from the finding before them, and cost nothing more.
   for (size_t i = 1; i < kernel.diagnoses.size(); ++i) {

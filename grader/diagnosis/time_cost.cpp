@@ -33,8 +33,20 @@ std::optional<double> time_of_waste(const Traffic& traffic, const Diagnosis& fou
   const auto weight = [](const device::Site& site) { return site.space == device::Space::shared ? 4.0 : 1.0; };
   double all =
       traffic.emulated[device::Counter::local_load_sectors] + traffic.emulated[device::Counter::local_store_sectors];
-  for (const Access& access : traffic.accesses) all += weight(access.site) * cost(access.site);
-  return time_of_share(traffic, ratio(found.waste * (found.site ? weight(*found.site) : 1), all));
+  double atomics = 0;
+  for (const Access& access : traffic.accesses) {
+    all += weight(access.site) * cost(access.site);
+    if (access.site.kind == device::AccessKind::atomic) atomics += static_cast<double>(access.site.sectors);
+  }
+  const double share = ratio(found.waste * (found.site ? weight(*found.site) : 1), all);
+  if (!traffic.estimate) return std::nullopt;
+  const device::Estimate& estimate = *traffic.estimate;
+  if (found.pattern == Pattern::many_atomics && estimate.bound == device::Bound::atomics)
+    return time_of_share(traffic, ratio(found.waste, atomics));
+  const double time_us = time_of_share(traffic, share).value_or(0);
+  if (!found.site || found.site->space != device::Space::shared) return time_us;
+  // Conflicts cost no more than the time for which they keep the banks busy, however slow the kernel is otherwise.
+  return std::min(time_us, share * estimate.share(device::Bound::l1) * estimate.time_us);
 }
 
 std::optional<double> time_of_empty_slots(const record::LaunchRecord& launch, double empty) {

@@ -90,8 +90,11 @@ std::string buffer_name(const device::Site& site) {
 
 bool piles_up(const Traffic& traffic, const device::Site& site) {
   const auto footprint = traffic.buffers.find(site.worst.buffer);
-  return site.kind == AccessKind::atomic && site.space == device::Space::global && footprint != traffic.buffers.end() &&
-         site.requests > 2 * footprint->second.written.sectors;
+  if (site.kind != AccessKind::atomic || site.space != device::Space::global || footprint == traffic.buffers.end())
+    return false;
+  // A sample of blocks makes too few requests to tell by, but then the estimate knows of the rest.
+  const bool queues = traffic.estimate && traffic.estimate->bound == device::Bound::atomics;
+  return (queues ? site.sectors : site.requests) > 2 * footprint->second.written.sectors;
 }
 
 Diagnosis atomics(const Traffic& traffic, const Access& access) {

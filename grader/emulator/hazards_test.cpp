@@ -119,6 +119,9 @@ TEST_F(Hazards, GlobalRacesBetweenLanesWarpsAndBlocks) {
 
 TEST_F(Hazards, TheCommonestSlipsGetTheirOwnCure) {
   EXPECT_THAT(run("add_to_total", 1, 64).findings.at(0).message, HasSubstr("atomicAdd"));
+  // These use += too, but an atomic would cure nothing.
+  EXPECT_THAT(run("add_neighbour", 1, 32, 1).findings.at(0).message, HasSubstr("__syncwarp()"));
+  EXPECT_THAT(run("add_neighbour", 1, 64, 32).findings.at(0).message, HasSubstr("no __syncthreads()"));
   EXPECT_THAT(run("read_unsigned", 1, 1, 3).findings.at(0).message, HasSubstr("element -3 held in an unsigned"));
 }
 

@@ -1,6 +1,9 @@
 #include "grader/emulator/idioms.hpp"
 
 #include <algorithm>
+#include <optional>
+#include <set>
+#include <tuple>
 
 namespace warplab::emulator {
 namespace {
@@ -40,16 +43,31 @@ bool may_poll(const ptx::Instruction& i) { return i.opcode == "atom" || (i.opcod
 bool is_fence(const ptx::Instruction& i) { return i.opcode == "membar" || i.opcode == "fence"; }
 bool is_barrier(const ptx::Instruction& i) { return (i.opcode == "bar" || i.opcode == "barrier") && !i.has("warp"); }
 
-/// Whether their addresses are written alike.
-bool same_word(const ptx::Instruction& a, const ptx::Instruction& b) {
-  for (const ptx::Operand& x : a.operands) {
-    for (const ptx::Operand& y : b.operands) {
-      if (x.kind != Kind::address || y.kind != Kind::address) continue;
-      return x.items[0].kind == y.items[0].kind && x.items[0].index == y.items[0].index &&
-             x.value + x.items[0].value == y.value + y.items[0].value;
-    }
+/// An address as it is written: a register or a variable, and an offset.
+using WrittenAddress = std::tuple<Kind, uint64_t, uint64_t>;
+
+std::optional<WrittenAddress> written_address(const ptx::Instruction& instruction) {
+  for (const ptx::Operand& x : instruction.operands) {
+    if (x.kind == Kind::address) return WrittenAddress(x.items[0].kind, x.items[0].index, x.value + x.items[0].value);
   }
-  return false;
+  return std::nullopt;
+}
+
+bool same_word(const ptx::Instruction& a, const ptx::Instruction& b) {
+  return written_address(a) && written_address(a) == written_address(b);
+}
+
+std::vector<bool> find_updates(const ptx::Function& function) {
+  std::set<std::optional<WrittenAddress>> stored;
+  for (const ptx::Instruction& store : function.body) {
+    if (store.opcode == "st") stored.insert(written_address(store));
+  }
+  std::vector<bool> updates;
+  updates.reserve(function.body.size());
+  for (const ptx::Instruction& load : function.body) {
+    updates.push_back(load.opcode == "ld" && stored.contains(written_address(load)));
+  }
+  return updates;
 }
 
 /// The registers that decide whether a loop goes round again, here or in a caller.
@@ -141,7 +159,8 @@ bool has_polling_loop(const ptx::Function& function) {
 }  // namespace
 
 Idioms find_idioms(const ptx::Function& function) {
-  Idioms idioms{find_flag_uses(function), std::vector<bool>(function.registers.size()), has_polling_loop(function)};
+  Idioms idioms{find_flag_uses(function), std::vector<bool>(function.registers.size()), has_polling_loop(function),
+                find_updates(function)};
   for (const ptx::Instruction& swap : function.body) {
     if (swap.opcode == "atom" && swap.has("cas") && swap.operands.size() > 2 && swap.operands[2].kind == Kind::reg) {
       idioms.is_guess[swap.operands[2].index] = true;

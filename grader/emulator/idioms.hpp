@@ -15,6 +15,8 @@ struct Idioms {
   std::vector<bool> is_guess;
   /// Some loop goes round until an atomic, or a volatile or atomic load, gives what it waits for.
   bool polls = false;
+  /// For each instruction, whether it is a load from an address that is also stored to, as in `+=`.
+  std::vector<bool> updates;
 };
 
 Idioms find_idioms(const ptx::Function& function);

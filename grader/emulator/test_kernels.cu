@@ -75,6 +75,8 @@ KERNEL shift_in_place(int* data, int*, int by) { data[thread_id()] = data[thread
 
 KERNEL add_to_total(int* data, int* out, int) { out[0] += data[threadIdx.x]; }
 
+KERNEL add_neighbour(int* data, int*, int by) { data[thread_id()] += data[thread_id() + by]; }
+
 KERNEL read_unsigned(int* data, int* out, int back) { out[0] = data[threadIdx.x - back]; }
 
 KERNEL all_write(int*, int* out, int scale) { out[0] = 7 + scale * thread_id(); }

@@ -121,7 +121,8 @@ void estimate_speed(const SpeedTrial& trial, backend::Worker& emulator, const Gr
   const bool usable = SpeedTrial::representative(sample);
   if (usable) evidence.add(sample);
   const bool partial = sample.extrapolated || (sample.totals.sampled && !meets_limits(trial.lab, sample));
-  if (sample.shares_a_queue || (usable && !partial) || !speed_decides(trial.lab, judge(trial.lab, evidence))) return;
+  if (sample.shares_a_queue || (usable && !partial)) return;
+  if (!speed_decides(trial.lab, judge(trial.lab, evidence), usable && !sample.extrapolated)) return;
   tell("Running every block with ");
   evidence.add(trial.whole(emulator, sample));
 }

@@ -167,13 +167,13 @@ std::vector<CheckResult> judge_unbuilt(const course::Lab& lab, const Failure& fa
   return checks;
 }
 
-bool speed_decides(const course::Lab& lab, const std::vector<CheckResult>& checks) {
-  // The verdict if every check of speed passes, against that if none does.
+bool speed_decides(const course::Lab& lab, const std::vector<CheckResult>& checks, bool passes_stand) {
+  // The verdict if every check in doubt passes, against that if none does.
   const auto verdict_if = [&](Status status) {
     Result result{.max_score = lab.max_score(), .checks = checks};
     for (size_t i = 0; i < checks.size(); ++i) {
       result.checks[i].points = 0;
-      if (!lab.checks[i].limits_speed()) continue;
+      if (!lab.checks[i].limits_speed() || (passes_stand && checks[i].status == Status::pass)) continue;
       result.checks[i].status = status;
       result.checks[i].measures.clear();
     }

@@ -14,7 +14,8 @@ std::vector<CheckResult> judge_unbuilt(const course::Lab& lab, const Failure& fa
 /// Every check of a file that ran, with its points.
 std::vector<CheckResult> judge(const course::Lab& lab, const Evidence& evidence);
 
-/// Whether the score, or full marks, would change with the outcome of the checks of speed.
-bool speed_decides(const course::Lab& lab, const std::vector<CheckResult>& checks);
+/// Whether the score, or full marks, would change with the outcome of the checks of speed. If `passes_stand`, only
+/// those that do not pass are in doubt.
+bool speed_decides(const course::Lab& lab, const std::vector<CheckResult>& checks, bool passes_stand = false);
 
 }  // namespace warplab::grading

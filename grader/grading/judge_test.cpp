@@ -186,6 +186,19 @@ TEST_F(Judge, SpeedDecidesOnlyWhileTheStepThatNeedsItPasses) {
   EXPECT_FALSE(speed_decides(lab, judge(lab, evidence)));
 }
 
+TEST_F(Judge, ALowerBarThatASoundSampleClearsIsNotInDoubt) {
+  course::Check low_bar = lab.checks.back();
+  low_bar.id = "low-bar";
+  low_bar.limits.at(0).min = 0.05;
+  lab.checks.push_back(low_bar);
+  lab.checks.at(course::kCommonChecks.size()).needs = {"low-bar"};
+  bench_at(0.1);
+  counters[Counter::shared_load_wavefronts] = 600;
+  add(launch);
+  EXPECT_TRUE(speed_decides(lab, judge(lab, evidence)));
+  EXPECT_FALSE(speed_decides(lab, judge(lab, evidence), true));
+}
+
 TEST_F(Judge, AnExcusedCheckWithholdsNothingAndAnExcuseIsNoGain) {
   lab.checks.back().excused_by = {"coalesced-loads"};
   lab.checks.at(lab.checks.size() - 2).needs = {"speed"};

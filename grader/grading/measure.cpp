@@ -25,8 +25,8 @@ double room(double ratio, const course::Limit& limit) {
 }
 
 std::string amount(double value) {
-  return value == std::floor(value) && value >= 0 && value < 1e18 ? grouped(static_cast<uint64_t>(value))
-                                                                  : warplab::format("{:.3g}", value);
+  const bool shown_whole = (value == std::floor(value) || value >= 100) && value >= 0 && value < 1e18;
+  return shown_whole ? grouped(static_cast<uint64_t>(std::llround(value))) : warplab::format("{:.3g}", value);
 }
 
 /// With as many decimals as it takes for a miss not to look like the limit itself.

@@ -157,6 +157,8 @@ class CheckText {
     }
     if (check.measures.empty()) return out + quote(check.where);
     if (check.measures.front().limit.on_speed() && result_.bench) {
+      if (!speed_shown_under_.empty()) return out + detail("The reasons are under " + speed_shown_under_ + ".");
+      speed_shown_under_ = check.id;
       return out +
              detail(warplab::format("Tried with {}. {}", result_.bench->name, bench_sentence(*result_.bench)),
                     Tone::faint) +
@@ -236,6 +238,7 @@ class CheckText {
   size_t id_width_ = 0;
   std::vector<std::pair<std::string, Diagnosis>> shown_;  // With the check that each was shown under.
   bool traffic_drawn_ = false;
+  std::string speed_shown_under_;
 };
 
 }  // namespace

@@ -119,11 +119,14 @@ class Checker {
       return history_[reader].block == earlier.block && history_[reader].warp == earlier.warp &&
              reader % kWarpSize == tag % kWarpSize;
     };
+    // In a tree, a thread updates its own word and only reads its partner's. No update is lost there.
+    const auto only_reads = [](const AccessSite& site) { return site.kind == AccessKind::load && !site.updates; };
+    const bool both_update = !only_reads(other) && !only_reads(touch_.access.site) &&
+                             (writer_read(Shadow::reader) || writer_read(Shadow::second_reader));
     add({order == Precedence::unacquired ? missing_acquire
          : harmless                      ? same_value
                                          : race,
-         lane, offset, earlier, static_cast<int>(tag % kWarpSize), reach,
-         writer_read(Shadow::reader) || writer_read(Shadow::second_reader)});
+         lane, offset, earlier, static_cast<int>(tag % kWarpSize), reach, both_update});
   }
 
   [[gnu::noinline]] void examine_unwritten(uint64_t cell, int lane) {

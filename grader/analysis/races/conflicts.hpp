@@ -32,7 +32,7 @@ struct Conflict {
   Record earlier;
   int earlier_lane = 0;
   device::Reach reach = device::Reach::lanes;
-  bool read_it_too = false;  ///< The thread that writes had read the word too, as in `+=`.
+  bool read_it_too = false;  ///< Both threads read the word and then write it, as in `+=`.
 };
 
 /// Quick tests that a range, or all that a request reads, has had a plain write since a tag. False if in doubt.

@@ -121,6 +121,7 @@ Access take_access(Builder& b, AccessKind kind) {
   site.is_volatile = b.take("volatile") || b.instruction().has("cv");
   site.observes = kind == AccessKind::load && (consistency.strong || site.is_volatile);
   site.uses_flag = consistency.strong || b.idioms().uses_flag[b.position()];
+  site.updates = b.idioms().updates[b.position()];
   site.role = site.observes              ? Role::poll
               : kind == AccessKind::load ? Role::read
               : consistency.strong       ? Role::atomic
