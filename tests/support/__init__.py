@@ -22,7 +22,6 @@ ORDER = {
 LABS = sorted(ORDER, key=ORDER.__getitem__)
 # A Python environment that `scripts/setup --ci` makes.
 TEST_TOOLS = CHECKOUT / ".warplab/test-tools"
-LABS = sorted(manifest.parent.name for manifest in CHECKOUT.glob("labs/*/lab.toml"))
 
 
 class ResultWithReasons(unittest.TextTestResult):

@@ -1,0 +1,62 @@
+// One block walks the array and carries the sum along. It reads once and writes once.
+// score: 30
+// fails: read-once, parallel, speed
+
+// A warp takes kRows rows of 32 neighbouring values, and a block's warps together take one tile.
+constexpr int kWarps = 8, kRows = 32, kThreads = 32 * kWarps, kTile = kThreads * kRows;
+constexpr unsigned kAllLanes = 0xffffffff;
+
+__device__ int index_of(int tile, int row) {
+  int warp = threadIdx.x / 32, lane = threadIdx.x % 32;
+  return tile * kTile + (warp * kRows + row) * 32 + lane;
+}
+
+// Each lane gets the sum of its own value and those of the lanes before it.
+__device__ unsigned warp_scan(unsigned value) {
+  for (int gap = 1; gap < 32; gap *= 2) {
+    unsigned earlier = __shfl_up_sync(kAllLanes, value, gap);
+    if (threadIdx.x % 32 >= gap) value += earlier;
+  }
+  return value;
+}
+
+// Loads a tile and scans it into `sums`, as if nothing came before it. Returns its total.
+__device__ unsigned scan_tile(const unsigned* in, int n, int tile, unsigned (&sums)[kRows]) {
+  __shared__ unsigned warp_totals[kWarps];
+  for (int row = 0; row < kRows; ++row) sums[row] = index_of(tile, row) < n ? in[index_of(tile, row)] : 0;
+
+  unsigned carry = 0;
+  for (int row = 0; row < kRows; ++row) {
+    sums[row] = carry + warp_scan(sums[row]);
+    carry = __shfl_sync(kAllLanes, sums[row], 31);
+  }
+  if (threadIdx.x % 32 == 0) warp_totals[threadIdx.x / 32] = carry;
+  __syncthreads();
+
+  unsigned total = 0, before_warp = 0;
+  for (int warp = 0; warp < kWarps; ++warp) {
+    if (warp == threadIdx.x / 32) before_warp = total;
+    total += warp_totals[warp];
+  }
+  for (int row = 0; row < kRows; ++row) sums[row] += before_warp;
+  return total;
+}
+
+__device__ void store_tile(unsigned* out, int n, int tile, const unsigned (&sums)[kRows], unsigned before) {
+  for (int row = 0; row < kRows; ++row) {
+    if (index_of(tile, row) < n) out[index_of(tile, row)] = before + sums[row];
+  }
+}
+
+__global__ void scan_all(const unsigned* in, unsigned* out, int n) {
+  unsigned before = 0;
+  for (int tile = 0; tile * kTile < n; ++tile) {
+    unsigned sums[kRows];
+    unsigned total = scan_tile(in, n, tile, sums);
+    store_tile(out, n, tile, sums, before);
+    before += total;
+    __syncthreads();
+  }
+}
+
+void scan(const unsigned* in, unsigned* out, int n) { scan_all<<<1, kThreads>>>(in, out, n); }
