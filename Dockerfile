@@ -1,7 +1,7 @@
 # warplab for macOS and Windows, or wherever you would rather not install it. See docs/install.md.
 FROM debian:12-slim AS build
 COPY . /source
-RUN /source/scripts/wheel
+RUN /source/scripts/wheel --native
 
 FROM debian:12-slim
 RUN apt-get update \

@@ -25,8 +25,10 @@ briefly_run = get_option('b_sanitize') == 'none' ? ['optimization=g'] : []
 # Libraries are static or header-only, so that a build can be copied to a GPU node that lacks them.
 portable_link_args = get_option('b_sanitize') == 'none' ? ['-static-libstdc++', '-static-libgcc'] : []
 if get_option('wheel')
-  # For older systems: see common/old_glibc.cpp. A static libgcc would need glibc 2.35, and comes with g++ anyway.
-  portable_link_args = ['-static-libstdc++', '-Wl,--undefined=arc4random', '-s']
+  # For older systems: see common/old_glibc.cpp. Debian's static libgcc would need glibc 2.35, and g++ brings one anyway.
+  # Before glibc 2.34 threads are a library of their own, which libstdc++ refers to only weakly.
+  portable_link_args = ['-static-libstdc++', '-Wl,--undefined=arc4random', '-s',
+    '-Wl,--push-state,--no-as-needed,-lpthread,--pop-state']
 endif
 threads_dep = dependency('threads')
 dl_dep = cpp.find_library('dl', required: false)

@@ -11,7 +11,7 @@ common_lib = static_library('common',
   get_option('wheel') ? 'old_glibc.cpp' : [],
   cpp_args: '-DWARPLAB_VERSION="@0@"'.format(meson.project_version()),
   include_directories: root,
-  dependencies: [fmt_dep, md_dep, text_deps],
+  dependencies: [fmt_dep, md_dep, text_deps, dl_dep],
 )
 common_dep = declare_dependency(link_with: common_lib, include_directories: root, dependencies: [fmt_dep, threads_dep])
 

@@ -98,7 +98,7 @@ class Process::Monitor {
 
   // These two take no lock: a thread that waited for one would look asleep.
   void add_pauses(int count) {
-    thread_local const pid_t this_thread = ::gettid();
+    thread_local const pid_t this_thread = static_cast<pid_t>(::syscall(SYS_gettid));
     serving_thread_ = this_thread;
     ++pause_changes_;
     pauses_ += count;
@@ -276,9 +276,15 @@ std::string describe(const Outcome& outcome) {
     case End::thread_limit: return warplab::format("started more than the limit of {} threads", max_threads);
     case End::signalled: break;
   }
-  const char* abbreviation = ::sigabbrev_np(outcome.code);
-  if (abbreviation == nullptr) return warplab::format("was killed by signal {}", outcome.code);
-  return warplab::format("was killed by SIG{} ({})", abbreviation, ::sigdescr_np(outcome.code));
+  // Linux's signals from 1 on. glibc has a function for this only since 2.32.
+  static constexpr const char* names[] = {"HUP",  "INT",    "QUIT", "ILL",   "TRAP", "ABRT", "BUS",  "FPE",
+                                          "KILL", "USR1",   "SEGV", "USR2",  "PIPE", "ALRM", "TERM", "STKFLT",
+                                          "CHLD", "CONT",   "STOP", "TSTP",  "TTIN", "TTOU", "URG",  "XCPU",
+                                          "XFSZ", "VTALRM", "PROF", "WINCH", "POLL", "PWR",  "SYS"};
+  if (outcome.code < 1 || outcome.code > std::ssize(names)) {
+    return warplab::format("was killed by signal {}", outcome.code);
+  }
+  return warplab::format("was killed by SIG{} ({})", names[outcome.code - 1], ::strsignal(outcome.code));
 }
 
 std::vector<std::string> inherited_environment() {

@@ -4,6 +4,7 @@
 #include <sys/socket.h>
 
 #include <csignal>
+#include <cstring>
 #include <future>
 
 #include "common/descriptor.hpp"
@@ -139,6 +140,14 @@ TEST_F(Confined, HonestHostCodeRunsAndAbortsAsUsual) {
   EXPECT_EQ(describe(outcome), "exited with status 0");
   EXPECT_EQ(outcome.output, "from a thread 1048575\n");
   EXPECT_EQ(describe(attempt(Profile::program, "abort")), "was killed by SIGABRT (Aborted)");
+}
+
+TEST(Signals, AreNamedAsGlibcNamesThem) {
+  for (int signal = 1; signal <= SIGSYS; ++signal) {
+    EXPECT_EQ(describe({.end = Outcome::End::signalled, .code = signal}),
+              std::string("was killed by SIG") + ::sigabbrev_np(signal) + " (" + ::sigdescr_np(signal) + ")");
+  }
+  EXPECT_EQ(describe({.end = Outcome::End::signalled, .code = 32}), "was killed by signal 32");
 }
 
 TEST_F(Confined, AReadOnlyRunChangesNothing) {

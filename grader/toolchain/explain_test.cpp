@@ -134,7 +134,7 @@ TEST_F(Files, AnUnusableCompilerIsNamedWithTheReason) {
   EXPECT_EQ(find_toolkit().version, "13.0.88");
   write_file(folder_ / "kit/include/crt/host_config.h", "#if __GNUC__ > 9\n");
   EXPECT_THAT(find_toolkit, says("g++ 10 to 9, and /"));
-  EXPECT_THAT(find_toolkit, says("apt-get install g++-9)"));
+  EXPECT_THAT(find_toolkit, says("apt-get install g++-9\n"));
   ::setenv("WARPLAB_CXX", "/absent/g++", 1);
   EXPECT_THAT(find_toolkit, says("/absent/g++, which does not run"));
 }

@@ -26,6 +26,8 @@ std::vector<std::string> link_flags(const LinkOptions& options) {
   std::vector<std::string> flags{"-pthread", "-fno-use-linker-plugin", "-Wl,--no-demangle"};
   // Dropping what nothing calls also forgives a left-over `main` for whatever it refers to.
   if (options.submission) flags.insert(flags.end(), {"-static", "-s", "-Wl,--wrap=main,--gc-sections,--build-id=none"});
+  // Before glibc 2.34, libstdc++ refers to this only weakly, and a static program would call what was left out of it.
+  if (options.submission) flags.emplace_back("-Wl,--whole-archive,-lpthread,--no-whole-archive");
   flags.insert(flags.end(), options.flags.begin(), options.flags.end());
   // As nvcc does. Before glibc 2.34 these were not part of libc.
   flags.insert(flags.end(), {"-ldl", "-lrt"});
@@ -44,10 +46,9 @@ void require_working_linker(const LinkOptions& options) {
   write_file(folder / "empty.cpp", "extern \"C\" int __wrap_main() { return 0; }\nint main() {}\n");
   const sandbox::Outcome outcome = run_linker({"empty.cpp"}, options, folder.path());
   if (outcome.succeeded()) return;
-  throw Error(
-      warplab::format("{} cannot link even an empty program:\n{}\nIt needs the static C and C++ libraries: "
-                      "libc6-dev and g++ on Debian or Ubuntu, glibc-static and libstdc++-static on Fedora or RHEL.",
-                      toolkit().host_compiler.string(), printable(trim(outcome.output))));
+  throw Error(warplab::format("{} cannot link even an empty program:\n{}\nIt needs the static C and C++ libraries.\n{}",
+                              toolkit().host_compiler.string(), printable(trim(outcome.output)),
+                              ways_to_install_compiler("g++ libc6-dev")));
 }
 
 Linked explain_failure(const sandbox::Outcome& outcome, const LinkOptions& options) {

@@ -19,8 +19,10 @@ constexpr int oldest_gcc = 10;
 
 #ifdef __aarch64__
 constexpr const char* target = "targets/sbsa-linux";
+constexpr const char* conda_sysroot = "sysroot_linux-aarch64";
 #else
 constexpr const char* target = "targets/x86_64-linux";
+constexpr const char* conda_sysroot = "sysroot_linux-64";
 #endif
 
 /// What it prints, or nothing if it does not run.
@@ -127,17 +129,15 @@ std::string choose_host_compiler(Toolkit& kit) {
     if (!compiler) continue;
     std::string version(trim(ask(*compiler, "-dumpfullversion")));
     const int major = std::atoi(version.c_str());
-    if (major > newest) package = warplab::format("g++-{}", newest);
+    package = warplab::format("g++-{}", major > newest ? newest : oldest_gcc);
     if (major >= oldest_gcc && major <= newest) {
       kit.host_compiler = *compiler;
       return version;
     }
     finding = warplab::format("{} {}", compiler->string(), version.empty() ? "does not run" : "is version " + version);
   }
-  throw Error(
-      warplab::format("nvcc {} needs g++ {} to {}, and {}. Install one (on Debian or Ubuntu: sudo apt-get install {}), "
-                      "or name one in WARPLAB_CXX.",
-                      kit.version, oldest_gcc, newest, finding, package));
+  throw Error(warplab::format("nvcc {} needs g++ {} to {}, and {}. Install one, or name one in WARPLAB_CXX.\n{}",
+                              kit.version, oldest_gcc, newest, finding, ways_to_install_compiler(package)));
 }
 
 /// A compiler's own folders under its prefix, which may be a home or a conda environment with much else in it.
@@ -149,6 +149,19 @@ void add_directories(Toolkit& kit, const fs::path& prefix) {
 }
 
 }  // namespace
+
+std::string ways_to_install_compiler(std::string_view debian_package) {
+  return warplab::format(
+      "  Debian, Ubuntu: sudo apt-get install {}\n"
+      "  Fedora: sudo dnf install gcc-c++ glibc-static libstdc++-static\n"
+      "  RHEL 8 or 9, with the repository CodeReady Builder (CRB or PowerTools):\n"
+      "    sudo dnf install gcc-toolset-12-gcc-c++ glibc-static libstdc++-static\n"
+      "    . /opt/rh/gcc-toolset-12/enable\n"
+      "  Without root, through conda or micromamba:\n"
+      "    conda create -p ~/gxx -c conda-forge gxx=12 {}=2.28\n"
+      "    export WARPLAB_CXX=~/gxx/bin/g++",
+      debian_package, conda_sysroot);
+}
 
 Toolkit find_toolkit() {
   Toolkit kit = first_usable_nvcc();

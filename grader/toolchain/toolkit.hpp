@@ -1,6 +1,7 @@
 #pragma once
 
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "common/files.hpp"
@@ -32,6 +33,9 @@ const Toolkit& toolkit();
 
 /// Whether it can compile for a card, such as 120 for sm_120.
 bool compiles_for(const Toolkit& kit, int architecture);
+
+/// Lines of commands, for each kind of machine, that install a host compiler with its static libraries.
+std::string ways_to_install_compiler(std::string_view debian_package);
 
 /// The same search, made afresh.
 Toolkit find_toolkit();
