@@ -183,10 +183,12 @@ BenchCase SpeedTrial::sample(backend::Worker& emulator) const {
   call.order.take_turns = true;
   BenchCase in_turns = estimate(*this, emulator, task, {.call = call, .inspect = false});
   if (!in_turns.failure.empty() || !in_turns.extrapolated) return sample;
-  // At a queue, every block has taken work with an atomic, and none has run out while the others have more.
-  const device::LaunchReport& stopped = in_turns.launches.back()->report;
+  // At a queue, none has run out while the others have more. They must also have come back for more: an item that lasts
+  // for the whole sample holds the launch up, and no rate shows that.
+  const record::LaunchRecord& last = *in_turns.launches.back();
+  const device::LaunchReport& stopped = last.report;
   const uint64_t atomics = stopped.counters.value_or(device::Counters{})[Counter::global_atomic_requests];
-  in_turns.shares_a_queue = stopped.blocks_run == 0 && atomics >= kSampledBlocks;
+  in_turns.shares_a_queue = stopped.blocks_run == 0 && atomics > kSampledBlocks * last.warps_in_block();
   return in_turns.shares_a_queue ? in_turns : sample;
 }
 

@@ -52,6 +52,7 @@ struct Evidence {
   double longest_warp = 0;  ///< Its instructions.
   uint64_t longest_turn = 0;
   uint64_t tickets = 0, first_block_tickets = 0;
+  double longest_item = 0;  ///< The most instructions that a warp ran while its block drew no ticket.
 };
 
 }  // namespace warplab::timing

@@ -23,7 +23,10 @@ void share_out_work_queue(Evidence& evidence, Spread& spread) {
     parts *= warps.size();
     std::fill(warps.begin() + 1, warps.end(), warps[0]);
   }
-  evidence.instructions = evidence.longest_warp = 0;
+  // One item cannot be shared, however long it is.
+  evidence.longest_warp = evidence.longest_item;
+  evidence.longest_turn = 0;
+  evidence.instructions = 0;
   for (WarpTrace& warp : warps) {
     warp.instructions = warp.instructions / parts + 1;
     warp.kept_instructions = std::min(warp.kept_instructions, warp.instructions);

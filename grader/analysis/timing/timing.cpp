@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <utility>
 
 #include "grader/analysis/timing/requests.hpp"
 #include "grader/timing/estimate.hpp"
@@ -78,6 +79,13 @@ void Timing::note_longest(uint64_t instructions, uint64_t turn) {
   if (std::pair(instructions, evidence_.longest_turn) <= std::pair(longest_, turn)) return;
   longest_ = instructions;
   evidence_.longest_turn = turn;
+}
+
+void Timing::end_item(WatchedBlock& block) {
+  for (WatchedWarp& warp : block.warps) {
+    const uint64_t item = warp.instructions - std::exchange(warp.at_ticket, warp.instructions);
+    evidence_.longest_item = std::max(evidence_.longest_item, static_cast<double>(item) / kPartsOfInstruction);
+  }
 }
 
 void Timing::retire(WatchedBlock& block) {
@@ -157,6 +165,7 @@ void Timing::follow(const Access& request) {
 void Timing::note_atomic(const Access& request) {
   const WarpAccess access = as_issued(request);
   if (request.site.swaps && request.site.observes) evidence_.hot_spots.add_swap(request.address);
+  if (draws_tickets(request.site)) end_item(*block_);
   evidence_.tickets += draws_tickets(request.site);
   evidence_.first_block_tickets += draws_tickets(request.site) && turn_ == 0;
   std::array<Address, kWarpSize> sorted;
@@ -194,6 +203,7 @@ void Timing::merge(Timing& other) {
   instructions_ += other.instructions_;
   note_longest(other.longest_, other.evidence_.longest_turn);
   evidence_.blocks += other.evidence_.blocks;
+  evidence_.longest_item = std::max(evidence_.longest_item, other.evidence_.longest_item);
   evidence_.lines.merge(other.evidence_.lines);
   evidence_.hot_spots.merge(other.evidence_.hot_spots);
   const std::vector<uint64_t>& more = other.evidence_.buffer_bytes;

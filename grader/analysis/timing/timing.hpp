@@ -45,6 +45,7 @@ class Timing final : public Observer {
  private:
   struct WatchedWarp {
     uint64_t instructions = 0;  ///< In parts of one, as `lengths_` are.
+    uint64_t at_ticket = 0;     ///< What `instructions` was when its block last drew a ticket.
     uint64_t lines = 0;         ///< That it has touched, which is its clock in L2.
     timing::WarpTrace* trace = nullptr;
     std::vector<uint32_t> passes;  ///< By mark, if it is traced.
@@ -62,6 +63,7 @@ class Timing final : public Observer {
   void trace_pass(uint32_t mark);
   void trace_request(const Access& request);
   bool has_room(const timing::WarpTrace& trace) const;
+  void end_item(WatchedBlock& block);
   void retire(WatchedBlock& block);
   void note_longest(uint64_t instructions, uint64_t turn);
 
