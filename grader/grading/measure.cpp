@@ -31,7 +31,7 @@ std::string amount(double value) {
 
 /// With as many decimals as it takes for a miss not to look like the limit itself.
 std::string ratio_text(const Measure& measure) {
-  int decimals = measure.limit.on_speed() ? 3 : 2;
+  int decimals = measure.limit.on_speed() ? 3 : measure.limit.unit.empty() || measure.ratio < 100 ? 2 : 0;
   const auto shown = [&] { return std::stod(warplab::format("{:.{}f}", measure.ratio, decimals)); };
   while (decimals < 9 && (room(shown(), measure.limit) >= 0) != measure.met) ++decimals;
   return decimal(measure.ratio, decimals);

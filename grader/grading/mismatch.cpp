@@ -6,6 +6,7 @@
 
 #include "common/format.hpp"
 #include "grader/device/device.hpp"
+#include "grader/grading/common_factor.hpp"
 #include "grader/grading/elements.hpp"
 
 namespace warplab::grading {
@@ -246,6 +247,9 @@ Cause cause_of(const Elements& elements, const Indices& wrong, std::span<const c
   }
   if (misplaced(elements, written)) {
     return {Wrongness::misplaced, warplab::format("In {}, the values belong elsewhere in the buffer.", where)};
+  }
+  if (const std::optional<std::string> factor = common_factor(elements, wrong)) {
+    return {Wrongness::other, warplab::format("Wrong values in {}. {}", where, *factor)};
   }
   if (edges_only(elements, wrong)) {
     return {Wrongness::edges_only, warplab::format("Only the edges are wrong: {}.", where)};

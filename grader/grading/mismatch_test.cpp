@@ -72,6 +72,30 @@ TEST_F(Matrix, TwoValuesThatChangedPlacesAreNoShift) {
   EXPECT_EQ(found().kind, Wrongness::misplaced);
 }
 
+/// The explanation for 3 by 5 floats, when element i is `factor(i)` times what it should be.
+template <class Factor>
+std::string scaled_by(Factor factor) {
+  std::vector<float> poison(15, NAN), expected, actual;
+  for (int i = 0; i < 15; ++i) {
+    expected.push_back(std::sqrt(static_cast<float>(i) + 1.3F));
+    actual.push_back(expected.back() * factor(i));
+  }
+  const course::Buffer buffer{
+      "out", abi::Element::floating, 4, 3, 5, 0, abi::Start::poison, bytes_of(poison), bytes_of(expected)};
+  return compare(buffer, bytes_of(actual), {}).value().explanation;
+}
+
+TEST(Floats, SeesAFactorOfTheWholeOrOfEachRow) {
+  EXPECT_THAT(scaled_by([](int) { return 0.3F; }), HasSubstr("Each is 0.3 times what it should be"));
+  EXPECT_THAT(scaled_by([](int i) { return i < 5 ? 1 : i < 10 ? 0.3F : 7; }), HasSubstr("which is 0.3 in row 1"));
+}
+
+TEST(Floats, FindsNoFactorInErrorsThatAreOnlySmallOrFew) {
+  EXPECT_EQ(scaled_by([](int i) { return 1 + 1e-6F * static_cast<float>(i + 1); }), "Wrong values in all of out.");
+  EXPECT_THAT(scaled_by([](int i) { return i < 3 ? 0.3F : 1; }), testing::Not(HasSubstr("multiplied")));
+  EXPECT_EQ(scaled_by([](int i) { return i == 14 ? 0.4F : 0.3F; }), "Wrong values in all of out.");
+}
+
 TEST_F(Matrix, SeesZerosACopyOfTheInputAndASumThatWasNeverCleared) {
   std::fill(actual.begin(), actual.end(), 0);
   EXPECT_EQ(found().explanation, "The output is all zeros.");

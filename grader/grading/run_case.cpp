@@ -77,6 +77,33 @@ void blame_unwritten_memory(const runtime::CallResult& call, Mismatch& mismatch)
       read->finding.where.line);
 }
 
+/// Tells NaN that was poison in shared memory from NaN that the kernels made, as by overflow.
+void blame_source_of_nan(const runtime::CallResult& call, Mismatch& mismatch) {
+  if (mismatch.kind != Wrongness::not_a_number) return;
+  const std::string where = mismatch.explanation.substr(0, mismatch.explanation.find(". ") + 1);
+  if (const record::Hazard* read = first_hazard(call, device::Hazard::uninitialised_shared)) {
+    mismatch.explanation = warplab::format(
+        "{} Shared memory starts as NaN here, and line {} reads a part of it that no thread has written. Even 0 times "
+        "NaN is NaN.",
+        where, read->finding.where.line);
+    return;
+  }
+  const auto may_read_poison = [&](const auto& launch) {
+    const std::vector<device::Footprint>& touched = launch->report.footprints;
+    return touched.empty() ||
+           std::any_of(touched.begin(), touched.end(),
+                       [&](const device::Footprint& footprint) {
+                         return footprint.buffer == mismatch.buffer && footprint.read_sectors > 0;
+                       }) ||
+           launch->report.counters.value_or(device::Counters{})[device::Counter::global_atomic_requests] > 0;
+  };
+  if (!call.hazards.empty() || std::any_of(call.launches.begin(), call.launches.end(), may_read_poison)) return;
+  mismatch.explanation = where +
+                         " No kernel read memory that was never written, so look for a variable with no starting "
+                         "value, or for arithmetic that overflows: infinity / infinity, infinity - infinity and 0 / 0 "
+                         "are all NaN.";
+}
+
 }  // namespace
 
 const record::Hazard* first_hazard(const runtime::CallResult& call, device::Hazard kind) {
@@ -97,7 +124,10 @@ CaseRun run_case(host::Session& session, const course::Case& task, const RunOpti
   if (run.call.ending != runtime::Ending::returned) return run;
   if (options.after_call) options.after_call();
   if (options.inspect) inspect(task, placed, options, run);
-  if (run.mismatch && options.explain) blame_unwritten_memory(run.call, *run.mismatch);
+  if (run.mismatch && options.explain) {
+    blame_unwritten_memory(run.call, *run.mismatch);
+    blame_source_of_nan(run.call, *run.mismatch);
+  }
   session.release_buffers();
   return run;
 }

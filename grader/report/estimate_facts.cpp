@@ -28,7 +28,7 @@ std::string_view bound_meaning(device::Bound bound) {
     case fp64: return "The units for doubles are the limit, and a card has fewer of them than for floats.";
     case integer: return "The units for integers are the limit. Indices, divisions and remainders all use them.";
     case special: return "The few units for sines, roots, reciprocals and conversions are the limit.";
-    case constant: return "Constant memory serves one address at a time, so lanes that differ take turns.";
+    case constant: return "Constant memory serves one address at a time, and is asked for too many.";
     case tensor: return "The tensor cores are the limit, so only fewer products, or a narrower type, would help.";
     case latency: return "No unit is near its peak: the warps wait for results, and are too few to fill the gaps.";
     case launch: return "Starting the launch and its blocks takes longer than their work.";
