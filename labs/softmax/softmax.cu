@@ -1,0 +1,15 @@
+// Set each element of out to exp(that element of in), over the sum of exp(x) for every x in the same row of in.
+// Both are rows x cols, row-major, in device memory and 256-byte aligned. Each side is from 1 to 65,535.
+// The inputs are finite, but exp of one need not fit in a float.
+//
+// Handout: warplab read softmax      Grade: warplab check softmax
+
+__global__ void softmax_kernel(const float* in, float* out, int rows, int cols) {
+  // TODO: compute this thread's share of the outputs.
+}
+
+void softmax(const float* in, float* out, int rows, int cols) {
+  const int threads = 128;
+  const int blocks = (rows + threads - 1) / threads;
+  softmax_kernel<<<blocks, threads>>>(in, out, rows, cols);
+}

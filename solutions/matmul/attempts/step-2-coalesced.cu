@@ -1,0 +1,16 @@
+// Neighbouring lanes take neighbouring columns, so they share an element of a and read a run of b.
+// score: 40
+// fails: tiles, wide, speed
+// says: each is read 256.0 times
+
+__global__ void multiply(const float* a, const float* b, float* c, int m, int k, int n) {
+  int col = blockIdx.x * blockDim.x + threadIdx.x, row = blockIdx.y * blockDim.y + threadIdx.y;
+  if (row >= m || col >= n) return;
+  float sum = 0;
+  for (int i = 0; i < k; ++i) sum += a[row * k + i] * b[i * n + col];
+  c[row * n + col] = sum;
+}
+
+void matmul(const float* a, const float* b, float* c, int m, int k, int n) {
+  multiply<<<dim3((n + 31) / 32, (m + 7) / 8), dim3(32, 8)>>>(a, b, c, m, k, n);
+}
