@@ -77,7 +77,21 @@ void blame_unwritten_memory(const runtime::CallResult& call, Mismatch& mismatch)
       read->finding.where.line);
 }
 
-/// Tells NaN that was poison in shared memory from NaN that the kernels made, as by overflow.
+/// An atomic on the buffer, if nothing else in the call writes to it.
+const device::Site* atomic_on_unset(const runtime::CallResult& call, const std::string& buffer) {
+  if (call.transfer_us > 0) return nullptr;
+  const device::Site* atomic = nullptr;
+  for (const auto& launch : call.launches) {
+    for (const device::Site& site : launch->report.sites) {
+      if (site.worst.buffer != buffer) continue;
+      if (site.kind == device::AccessKind::store) return nullptr;
+      if (site.kind == device::AccessKind::atomic) atomic = &site;
+    }
+  }
+  return atomic;
+}
+
+/// Tells NaN that was poison, in shared memory or in the output, from NaN that the kernels made, as by overflow.
 void blame_source_of_nan(const runtime::CallResult& call, Mismatch& mismatch) {
   if (mismatch.kind != Wrongness::not_a_number) return;
   const std::string where = mismatch.explanation.substr(0, mismatch.explanation.find(". ") + 1);
@@ -86,6 +100,13 @@ void blame_source_of_nan(const runtime::CallResult& call, Mismatch& mismatch) {
         "{} Shared memory starts as NaN here, and line {} reads a part of it that no thread has written. Even 0 times "
         "NaN is NaN.",
         where, read->finding.where.line);
+    return;
+  }
+  if (const device::Site* atomic = atomic_on_unset(call, mismatch.buffer)) {
+    mismatch.explanation = warplab::format(
+        "{} Line {} updates `{}` with an atomic, but no kernel or cudaMemset has set it first. Outputs start as NaN "
+        "here, so clear it before the launch.",
+        where, atomic->where.line, mismatch.buffer);
     return;
   }
   const auto may_read_poison = [&](const auto& launch) {

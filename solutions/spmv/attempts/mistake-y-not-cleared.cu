@@ -1,6 +1,7 @@
 // The parts are added to whatever y held before the call.
 // score: 0
 // fails: correct
+// says: no kernel or cudaMemset has set it first
 
 constexpr int kThreads = 128, kChunk = 8 * kThreads;
 
