@@ -53,7 +53,10 @@ std::vector<fs::path> attempt_files(const course::Lab& lab) {
 std::string or_none(const std::vector<std::string>& ids) { return ids.empty() ? "none" : join(ids, ", "); }
 
 bool says(const Result& result, const std::string& words) {
-  const auto in_check = [&](const CheckResult& check) { return contains(check.message, words); };
+  const auto in_diagnosis = [&](const diagnosis::Diagnosis& found) { return contains(found.message, words); };
+  const auto in_check = [&](const CheckResult& check) {
+    return contains(check.message, words) || std::any_of(check.diagnoses.begin(), check.diagnoses.end(), in_diagnosis);
+  };
   const auto in_hazard = [&](const Hazard& hazard) { return contains(hazard.finding.message, words); };
   const bool in_mismatch =
       result.failed_case && result.failed_case->mismatch && contains(result.failed_case->mismatch->explanation, words);

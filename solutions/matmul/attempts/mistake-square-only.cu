@@ -1,6 +1,6 @@
 // Rows of a are taken to be n long, which they are only if k equals n.
 // score: 0
-// says: past its end
+// says: past the end
 
 __global__ void multiply(const float* a, const float* b, float* c, int m, int k, int n) {
   int col = blockIdx.x * blockDim.x + threadIdx.x, row = blockIdx.y * blockDim.y + threadIdx.y;
