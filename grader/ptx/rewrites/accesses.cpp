@@ -32,8 +32,8 @@ std::vector<Counterpart> counterparts(const MachineCode& machine, const Indices&
 }
 
 /// When ptxas tries to merge two accesses and cannot, it may give both the line of the first.
-void give_to_neighbour(const Code& code, uint32_t owner, const Counterpart& spare,
-                       std::map<uint32_t, Counterpart>& matches) {
+void give_to_neighbour(const Code& code, uint32_t owner, const Counterpart& spare, Matches& all) {
+  std::map<uint32_t, Counterpart>& matches = all.of_access;
   const BasicBlock& block = code.graph.blocks[code.graph.block_of[owner]];
   const auto is_bare = [&](const auto& match) {
     const Instruction &own = code.body[owner], &other = code.body[match.first];
@@ -41,11 +41,12 @@ void give_to_neighbour(const Code& code, uint32_t owner, const Counterpart& spar
   };
   const auto here = matches.find(owner), first = matches.lower_bound(block.begin),
              last = matches.lower_bound(block.end);
-  if (const auto later = std::find_if(here, last, is_bare); later != last) {
-    later->second = spare;
-  } else if (const auto earlier = std::find_if(first, here, is_bare); earlier != here) {
-    earlier->second = spare;
-  }
+  auto taker = std::find_if(here, last, is_bare);
+  if (taker == last) taker = std::find_if(first, last, is_bare);
+  if (taker == last) return;
+  taker->second = spare;
+  size_t& copies = all.copies[code.body[taker->first].origin];
+  copies = std::max(copies, all.copies[code.body[owner].origin]);
 }
 
 /// Whether each of the machine's accesses has the line of an instruction that could make one.
@@ -61,12 +62,13 @@ bool lines_agree(const Code& code, const MachineCode& machine) {
 
 }  // namespace
 
-std::map<uint32_t, Counterpart> match_accesses(const Code& code, const MachineCode& machine) {
+Matches match_accesses(const Code& code, const MachineCode& machine) {
   std::map<std::pair<Origin, MachineKind>, Indices> copies_of;
   for (uint32_t i = 0; i < code.body.size(); ++i) {
     if (is_rewritable_access(code.body[i])) copies_of[{code.body[i].origin, kind_of(code.body[i])}].push_back(i);
   }
-  std::map<uint32_t, Counterpart> matches;
+  Matches all;
+  std::map<uint32_t, Counterpart>& matches = all.of_access;
   std::vector<std::pair<uint32_t, Counterpart>> spares;
   for (const auto& [key, copies] : copies_of) {
     const auto [origin, kind] = key;
@@ -81,18 +83,18 @@ std::map<uint32_t, Counterpart> match_accesses(const Code& code, const MachineCo
       const Indices hoisted = machine.made_from(entry, kind);
       positions.insert(positions.begin(), hoisted.begin(), hoisted.end());
     }
-    std::vector<Counterpart> made = counterparts(machine, positions, access_width(access), copies.size());
-    for (Counterpart& counterpart : made) counterpart.copies = made.size();
+    const std::vector<Counterpart> made = counterparts(machine, positions, access_width(access), copies.size());
+    all.copies[origin] = std::max(all.copies[origin], made.size());
 
     for (size_t i = 0; i < copies.size(); ++i) matches[copies[i]] = i < made.size() ? made[i] : Counterpart{};
     for (size_t i = copies.size(); i < made.size(); ++i) {
       if (machine.run_together(made[0].position, made[i].position)) spares.emplace_back(copies[0], made[i]);
     }
   }
-  for (const auto& [owner, spare] : spares) give_to_neighbour(code, owner, spare, matches);
+  for (const auto& [owner, spare] : spares) give_to_neighbour(code, owner, spare, all);
   // An access must never go uncounted because its machine code was given another line.
   if (!lines_agree(code, machine)) std::erase_if(matches, [](const auto& match) { return match.second.requests == 0; });
-  return matches;
+  return all;
 }
 
 }  // namespace warplab::ptx

@@ -12,10 +12,15 @@ namespace warplab::ptx {
 struct Counterpart {
   uint32_t position = 0;  ///< Of the first.
   uint32_t width = 0, requests = 0;
-  size_t copies = 0;  ///< How many like it the machine code has.
 };
 
-/// For the loads and stores, by index. One that ptxas dropped, or merged into another, has no requests.
-std::map<uint32_t, Counterpart> match_accesses(const Code& code, const MachineCode& machine);
+struct Matches {
+  /// For the loads and stores, by index. One that ptxas dropped, or merged into another, has no requests.
+  std::map<uint32_t, Counterpart> of_access;
+  /// How many counterparts the machine code has for the accesses of each origin.
+  std::map<Origin, size_t> copies;
+};
+
+Matches match_accesses(const Code& code, const MachineCode& machine);
 
 }  // namespace warplab::ptx

@@ -100,16 +100,18 @@ void count_at_most(size_t times, const Loop& loop, const Code& code, uint32_t in
 
 void count_accesses(const Structure& structure, Edits& edits) {
   const Code& code = structure.code;
-  for (const auto& [index, counterpart] : match_accesses(code, structure.machine)) {
+  const Matches matches = match_accesses(code, structure.machine);
+  for (const auto& [index, counterpart] : matches.of_access) {
     edits.rewrites[index] = {counterpart.requests, counterpart.width, structure.machine[counterpart.position].line};
     if (counterpart.requests == 0 || code.body[index].guard) continue;
+    const size_t copies = matches.copies.at(code.body[index].origin);
     // One that ptxas has duplicated, as when it turns a loop round, is still where it was.
-    const bool duplicated = counterpart.copies > 1 && code.body[index].origin.part == Origin::Part::whole;
+    const bool duplicated = copies > 1 && code.body[index].origin.part == Origin::Part::whole;
     if (const std::optional<Place> place =
             duplicated ? std::nullopt : moved_to(structure, index, counterpart.position)) {
       count_at(*place, structure, index, edits);
     } else if (const Loop* loop = structure.flattened_loop_around(index, counterpart.position)) {
-      count_at_most(counterpart.copies, *loop, code, index, edits);
+      count_at_most(copies, *loop, code, index, edits);
     }
   }
 }

@@ -47,20 +47,23 @@ const Loop* Structure::loop_at(uint32_t block) const {
   return found == loops_.end() ? nullptr : &found->second;
 }
 
+bool Structure::lies_in_fewer_loops(uint32_t instruction, uint32_t position) const {
+  int64_t depth = std::count_if(loops_.begin(), loops_.end(), [&](const auto& loop) {
+    return loop.second.begin <= instruction && instruction < loop.second.branch;
+  });
+  for (uint32_t i = position; i < machine.size(); ++i)
+    depth -= machine[i].distance < 0 && machine.target(i) <= position;
+  return depth > 0;
+}
+
 const Loop* Structure::flattened_loop_around(uint32_t instruction, uint32_t position) const {
   // The last iteration of an unrolled loop is written as a loop, but runs once.
   if (code.body[instruction].origin.part != Origin::Part::whole) return nullptr;
   for (uint32_t block = code.graph.block_of[instruction]; block != kNoBlock; block = above(block)) {
     const Loop* loop = loop_at(block);
     if (loop == nullptr || loop->branch < instruction) continue;
-    if (still_loops_.contains(block)) return nullptr;
-    // Lines alone are not trusted with this: a loop taken for flat would go all but uncounted.
-    int64_t depth = std::count_if(loops_.begin(), loops_.end(), [&](const auto& other) {
-      return other.second.begin <= instruction && instruction < other.second.branch;
-    });
-    for (uint32_t i = position; i < machine.size(); ++i)
-      depth -= machine[i].distance < 0 && machine.target(i) <= position;
-    return depth > 0 ? loop : nullptr;
+    // The depth shows that some loop around the access is gone, and the lines that it is this one.
+    return lies_in_fewer_loops(instruction, position) && !still_loops_.contains(block) ? loop : nullptr;
   }
   return nullptr;
 }

@@ -46,6 +46,8 @@ class Structure {
 
  private:
   void find_yields();
+  /// Whether the machine instruction at `position` has fewer loops around it than the PTX instruction has.
+  bool lies_in_fewer_loops(uint32_t instruction, uint32_t position) const;
   uint32_t place_of_gather(uint32_t instruction, uint32_t position) const;
   /// The first block from which lanes come to this one with no branch in the machine code.
   uint32_t top_of_straight_code(uint32_t block) const;
