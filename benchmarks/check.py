@@ -1,11 +1,13 @@
 #!/usr/bin/env python3
 """Times `warplab check` beside a bare `nvcc -c` of the same file, and measures its peak memory.
 
-The rounds are interleaved, so that both sides of a ratio see the same machine. With --gpu, it instead times
+The rounds are interleaved, so that both sides of a ratio see the same machine. A memory lab's row is its slowest file
+with full marks. With --quick, it instead times `profile --quick` of a large matrix product. With --gpu, it times
 `check transpose --backend gpu` beside NVIDIA's own tools doing the same jobs on a single case.
 """
 
 import argparse
+import json
 import os
 import shutil
 import statistics
@@ -14,10 +16,13 @@ import sys
 import tempfile
 import time
 from collections.abc import Sequence
+from dataclasses import dataclass
 from pathlib import Path
 
 CHECKOUT = Path(__file__).resolve().parents[1]
-EDITED_TARGET, UNCHANGED_TARGET, GPU_TARGET, MEMORY_TARGET_MB = 1.5, 0.4, 0.6, 512
+EDITED_TARGET, UNCHANGED_TARGET, GPU_TARGET, MEMORY_TARGET_MB = 1.2, 0.2, 0.6, 512
+LATER_LABS_TARGET, QUICK_TARGET = 2, 8
+MEMORY_LABS = ("offset-copy", "transpose", "stencil-halos", "write-through", "fill-the-gpu")
 
 Command = Sequence[str | Path]
 
@@ -68,41 +73,79 @@ def peak_megabytes(command: Command) -> float:
     return peak / 1e6
 
 
-def edited(lab: str) -> Path:
-    """The reference solution, with a change to its code that no cache has seen."""
-    file = Path(f"{lab}.cu")
-    text = (CHECKOUT / "solutions" / lab / file).read_text()
-    file.write_text(f"{text}\nlong long edited_at = {time.time_ns()};\n")
+def edited(source: Path) -> Path:
+    """A copy, with a change to its code that no cache has seen."""
+    file = Path(source.name)
+    file.write_text(f"{source.read_text()}\nlong long edited_at = {time.time_ns()};\n")
     return file
+
+
+def reference(lab: str) -> Path:
+    return CHECKOUT / "solutions" / lab / f"{lab}.cu"
+
+
+def with_full_marks(lab: str) -> list[Path]:
+    attempts = sorted(reference(lab).parent.glob("attempts/*.cu"))
+    return [reference(lab), *(file for file in attempts if "// score: 100\n" in file.read_text())]
+
+
+def compile_seconds(nvcc: str, source: Path) -> float:
+    return seconds([nvcc, "-c", "-arch=sm_90", edited(source), "-o", "bare.o"])
 
 
 def against(value: float, target: float, digits: int = 2) -> str:
     return f"{value:.{digits}f}" + ("" if value <= target else f" (over {target})")
 
 
+@dataclass
+class Cost:
+    """Times are in bare compiles."""
+
+    after_edit: float
+    unchanged: float
+    megabytes: float
+
+
+def cost_of(warplab: Path, nvcc: str, lab: str, source: Path, rounds: int) -> Cost:
+    check: Command = [warplab, "check", lab, edited(source), "--backend", "emulator"]
+    seconds(check)  # The lab's own parts are compiled once, on first use.
+    after_edit, unchanged = [], []
+    for _ in range(rounds):
+        bare = compile_seconds(nvcc, source)
+        after_edit.append(seconds(check) / bare)
+        unchanged.append(seconds(check) / bare)
+    edited(source)
+    return Cost(statistics.median(after_edit), statistics.median(unchanged), peak_megabytes(check))
+
+
 def without_gpu(warplab: Path, nvcc: str, labs: Sequence[str], rounds: int) -> None:
-    print(
-        "| Lab | `nvcc -c`, s | `check` after an edit | `check`, unchanged | Peak memory, MB |\n|---|---|---|---|---|"
-    )
+    print("| Lab | File | `check` after an edit | `check`, unchanged | Peak memory, MB |\n|---|---|---|---|---|")
     for lab in labs:
-        check: Command = [warplab, "check", lab, edited(lab), "--backend", "emulator"]
-        seconds(check)  # The lab's own parts are compiled once, on first use.
-        bare, after_edit, unchanged = [], [], []
-        for _ in range(rounds):
-            bare.append(seconds([nvcc, "-c", "-arch=sm_90", edited(lab), "-o", "bare.o"]))
-            after_edit.append(seconds(check) / bare[-1])
-            unchanged.append(seconds(check) / bare[-1])
-        edited(lab)
+        files = with_full_marks(lab) if lab in MEMORY_LABS else [reference(lab)]
+        costs = {file: cost_of(warplab, nvcc, lab, file, rounds) for file in files}
+        slowest = max(costs, key=lambda file: costs[file].after_edit)
+        target = EDITED_TARGET if lab in MEMORY_LABS else LATER_LABS_TARGET
         print(
-            f"| {lab} | {statistics.median(bare):.2f} | {against(statistics.median(after_edit), EDITED_TARGET)} "
-            f"| {against(statistics.median(unchanged), UNCHANGED_TARGET)} "
-            f"| {against(peak_megabytes(check), MEMORY_TARGET_MB, 0)} |",
+            f"| {lab} | {slowest.name} | {against(costs[slowest].after_edit, target)} "
+            f"| {against(max(cost.unchanged for cost in costs.values()), UNCHANGED_TARGET)} "
+            f"| {against(max(cost.megabytes for cost in costs.values()), MEMORY_TARGET_MB, 0)} |",
             flush=True,
         )
 
 
+def quick(warplab: Path, nvcc: str, rounds: int) -> None:
+    source = CHECKOUT / "benchmarks/large_product.cu"
+    profile: Command = [warplab, "profile", edited(source), "--backend", "emulator", "--json"]
+    whole_seconds = seconds([*profile, "whole.json"])
+    ratios = [1 / compile_seconds(nvcc, source) * seconds([*profile, "quick.json", "--quick"]) for _ in range(rounds)]
+    whole, scaled = (json.loads(Path(name).read_text())["launches"][0] for name in ("whole.json", "quick.json"))
+    error = max(abs(scaled["counters"][name] / count - 1) for name, count in whole["counters"].items() if count)
+    print(f"--quick takes {against(statistics.median(ratios), QUICK_TARGET)} bare compiles.")
+    print(f"Its counts are at most {error:.2%} from those of the whole run, which takes {whole_seconds:.0f} s.")
+
+
 def with_gpu(warplab: Path, nvcc: str, rounds: int) -> None:
-    check: Command = [warplab, "check", "transpose", edited("transpose"), "--backend", "gpu"]
+    check: Command = [warplab, "check", "transpose", edited(reference("transpose")), "--backend", "gpu"]
     seconds(check)
     tools: list[Command] = [
         [nvcc, "-arch=native", "-lineinfo", "one_case.cu", "-o", "one_case"],
@@ -113,7 +156,7 @@ def with_gpu(warplab: Path, nvcc: str, rounds: int) -> None:
     ]
     theirs, ours = [], []
     for _ in range(rounds):
-        Path("one_case.cu").write_text(edited("transpose").read_text() + ONE_CASE)
+        Path("one_case.cu").write_text(edited(reference("transpose")).read_text() + ONE_CASE)
         theirs.append(sum(map(seconds, tools)))
         ours.append(seconds(check))
     ratio = statistics.median(a / b for a, b in zip(ours, theirs, strict=True))
@@ -129,6 +172,7 @@ def main() -> None:
     parser.add_argument("--nvcc", default=os.environ.get("WARPLAB_NVCC") or shutil.which("nvcc"))
     parser.add_argument("--rounds", type=int, default=5)
     parser.add_argument("--gpu", action="store_true")
+    parser.add_argument("--quick", action="store_true")
     options = parser.parse_args()
     if options.nvcc is None:
         parser.error("there is no nvcc on PATH: name one with --nvcc")
@@ -138,6 +182,8 @@ def main() -> None:
         os.environ.update(WARPLAB_CACHE=f"{folder}/cache", WARPLAB_NVCC=nvcc)
         if options.gpu:
             with_gpu(warplab, nvcc, options.rounds)
+        elif options.quick:
+            quick(warplab, nvcc, options.rounds)
         else:
             without_gpu(warplab, nvcc, options.labs, options.rounds)
 

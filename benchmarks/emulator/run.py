@@ -57,6 +57,7 @@ def oclgrind_rate(kernel: str) -> float:
 
 
 def main(program: str) -> None:
+    os.environ.update(POCL_MAX_PTHREAD_COUNT="1", POCL_CPU_MAX_CU_COUNT="1")  # Its name before release 4, and since.
     times = run_workloads(program)
 
     def ratio(slower: str, quicker: str) -> float:
@@ -68,6 +69,12 @@ def main(program: str) -> None:
             f"{name}: {run['seconds']:.3f} s, {run['instructions'] / run['seconds']:.2e} thread-instructions a second, "
             f"{ratio(name, name + '/plain'):.0f} times a plain loop's time"
         )
+    print(f"one thread: {ratio('one_thread', 'one_thread/plain'):.0f} times a plain loop's time (target 100)")
+    for name, most in [("tiled_product", 1.5), ("padded_transpose", 3), ("reduction", 4), ("offset_copy", 8)]:
+        if f"{name}/pocl" in times:
+            print(f"{name}: {ratio(name, name + '/pocl'):.1f} times PoCL's time on one core (target {most})")
+        else:
+            print(f"{name} beside PoCL: skipped, as the headers of OpenCL are not installed")
     for name, target in [("padded_transpose", 300), ("offset_copy", 200)]:
         if not shutil.which("oclgrind-kernel"):
             print(f"{name} beside Oclgrind: skipped, as the package oclgrind is not installed")
@@ -79,7 +86,7 @@ def main(program: str) -> None:
         )
     if any(times["tiled_product"][key] != times["tiled_product/two_cores"][key] for key in ["work", "sectors"]):
         sys.exit("Two cores counted differently from one.")
-    print(f"two cores: {ratio('tiled_product', 'tiled_product/two_cores'):.2f} times as fast as one (target 1.7)")
+    print(f"two cores: {ratio('tiled_product', 'tiled_product/two_cores'):.2f} times as fast as one (target 1.8)")
     for name, what in [("offset_copy", "elements"), ("launches", "launches")]:
         larger = name + "/ten_times"
         print(

@@ -1,5 +1,5 @@
-// Times the emulator, with its counters and hazard checks, beside plain loops that do the same work. run.py turns the
-// times into ratios.
+// Times the emulator, with its counters and hazard checks, beside plain loops and PoCL doing the same work. run.py
+// turns the times into ratios.
 
 #include <benchmark/benchmark.h>
 
@@ -7,20 +7,12 @@
 #include <numeric>
 #include <vector>
 
+#include "benchmarks/emulator/workload.hpp"
 #include "common/files.hpp"
 #include "grader/emulator/emulator.hpp"
 
 namespace warplab {
 namespace {
-
-struct Workload {
-  const char* kernel;
-  device::Dim3 grid, block;
-  int size;
-  uint64_t bytes;  ///< Of the input, and of the output.
-  uint32_t cores = 1;
-  int launches = 1;
-};
 
 /// Every iteration has a new emulator, so that it pays for translation and for its shadow memory as a user does.
 void emulate(benchmark::State& state, const Workload& work) {
@@ -74,16 +66,23 @@ Workload square(const char* kernel, uint32_t side, uint32_t cores = 1) {
   return {kernel, {side / 32, side / 32}, {32, 32}, static_cast<int>(side), uint64_t{side} * side * 4, cores};
 }
 
+void add_with_pocl(const std::string& name, const Workload& work) {
+  add(name, work);
+#ifdef OPENCL_KERNELS
+  benchmark::RegisterBenchmark((name + "/pocl").c_str(), run_on_pocl, work);
+#endif
+}
+
 void add_all() {
   constexpr uint32_t kCopied = 1 << 20, kSide = 1024, kProductSide = 512, kSummed = 1 << 22, kLooped = 1 << 25;
-  add("offset_copy", copy_of(kCopied));
+  add_with_pocl("offset_copy", copy_of(kCopied));
   add("offset_copy/ten_times", copy_of(10 * kCopied));
   add("launches", copy_of(4096, 1000));
   add("launches/ten_times", copy_of(4096, 10'000));
-  add("padded_transpose", square("padded_transpose", kSide));
-  add("tiled_product", square("tiled_product", kProductSide));
+  add_with_pocl("padded_transpose", square("padded_transpose", kSide));
+  add_with_pocl("tiled_product", square("tiled_product", kProductSide));
   add("tiled_product/two_cores", square("tiled_product", kProductSide, 2));
-  add("reduction", {"reduction", {kSummed / 256}, {256}, kSummed, kSummed * sizeof(unsigned)});
+  add_with_pocl("reduction", {"reduction", {kSummed / 256}, {256}, kSummed, kSummed * sizeof(unsigned)});
   add("one_thread", {"one_thread", {1}, {1}, kLooped, kLooped * sizeof(float)});
 
   add_plain<double>("offset_copy", kCopied + 1,
