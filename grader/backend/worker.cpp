@@ -18,17 +18,6 @@
 namespace warplab::backend {
 namespace {
 
-fs::path emulator_program() {
-#if defined(__x86_64__)
-  const bool capable =
-      __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") && __builtin_cpu_supports("bmi2");
-  if (capable && environment_value("WARPLAB_EMULATOR") != "portable") {
-    if (const auto fast = layout::find_helper("warplab-emulator-avx2")) return *fast;
-  }
-#endif
-  return layout::helper("warplab-emulator");
-}
-
 /// The arena is a file and takes address space, though only what is used of it takes memory. So it must fit under the
 /// shell's `ulimit -f`, and leave most of its `ulimit -v` for the rest.
 uint64_t arena_bytes() {
@@ -45,6 +34,17 @@ Descriptor make_arena() {
 }
 
 }  // namespace
+
+fs::path emulator_program() {
+#if defined(__x86_64__)
+  const bool capable =
+      __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") && __builtin_cpu_supports("bmi2");
+  if (capable && environment_value("WARPLAB_EMULATOR") != "portable") {
+    if (const auto fast = layout::find_helper("warplab-emulator-avx2")) return *fast;
+  }
+#endif
+  return layout::helper("warplab-emulator");
+}
 
 /// Stands for whichever process is the worker now.
 class Worker::Connection final : public device::Device {

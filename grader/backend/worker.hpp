@@ -2,6 +2,7 @@
 
 #include <chrono>
 #include <cstdint>
+#include <filesystem>
 #include <memory>
 
 #include "grader/device/device.hpp"
@@ -9,6 +10,9 @@
 #include "grader/device/worker_setup.hpp"
 
 namespace warplab::backend {
+
+/// The quickest build of the emulator that this processor can run.
+std::filesystem::path emulator_program();
 
 /// A process that holds the emulator or a GPU. It is killed when this object goes.
 class Worker {

@@ -208,6 +208,8 @@ uint64_t Case::bytes() const {
 
 CaseMaker::CaseMaker(const Lab& lab) : library_(std::make_shared<CaseLibrary>(lab)) {}
 
+std::string CaseMaker::version() const { return library_->file().parent_path().filename(); }
+
 Case CaseMaker::make(const CaseSpec& spec, uint64_t seed, bool only_timed) const {
   Builder builder{
       .library = *library_, .made = {.spec = spec}, .state = abi::next_random(seed), .only_timed = only_timed};

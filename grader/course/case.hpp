@@ -79,6 +79,9 @@ class CaseMaker {
   /// crashes. With `only_timed`, results will not be checked, so cases.cpp may leave its buffers as patterns.
   Case make(const CaseSpec& spec, uint64_t seed, bool only_timed = false) const;
 
+  /// Changes with cases.cpp and with any header that it includes, wherever that lies.
+  std::string version() const;
+
  private:
   std::shared_ptr<const CaseLibrary> library_;
 };

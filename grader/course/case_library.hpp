@@ -32,6 +32,9 @@ class CaseLibrary {
   /// "cases.cpp:LINE: `doing`: message."
   void run(const std::string& doing, Complaint& complaint, const std::function<void()>& code) const;
 
+  /// In the cache, whose folders are named after what went into them.
+  const std::filesystem::path& file() const { return file_; }
+
   std::filesystem::path data_folder;
   abi::MakeCase make_case = nullptr;
   abi::CheckCase check_case = nullptr;  ///< Null if the lab has no checker.

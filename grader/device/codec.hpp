@@ -40,7 +40,9 @@ concept Sequence = requires(T sequence) {
   sequence.resize(0);
 };
 
-class Writer {
+/// `Self` derives from this, and may add a `put` for a type that is not plain.
+template <class Self>
+class BasicWriter {
  public:
   template <class T>
   void put(const T& value) {
@@ -51,10 +53,10 @@ class Writer {
       if constexpr (Raw<typename T::value_type>) {
         append(value.data(), value.size() * sizeof value[0]);
       } else {
-        for (const auto& element : value) put(element);
+        for (const auto& element : value) self().put(element);
       }
     } else {
-      boost::pfr::for_each_field(value, [this](const auto& member) { this->put(member); });
+      boost::pfr::for_each_field(value, [this](const auto& member) { this->self().put(member); });
     }
   }
   template <Raw T, size_t N>
@@ -64,21 +66,25 @@ class Writer {
   template <class T>
   void put(const std::optional<T>& value) {
     put(value.has_value());
-    if (value) put(*value);
+    if (value) self().put(*value);
   }
 
   std::string bytes;
 
  private:
+  Self& self() { return static_cast<Self&>(*this); }
   void append(const void* data, size_t size) {
     if (size != 0) bytes.append(static_cast<const char*>(data), size);
   }
 };
 
+class Writer : public BasicWriter<Writer> {};
+
 /// Throws Error on anything that a Writer cannot have made. Memory grows only as bytes are consumed.
-class Reader {
+template <class Self>
+class BasicReader {
  public:
-  explicit Reader(std::string_view bytes) : rest_(bytes) {}
+  explicit BasicReader(std::string_view bytes) : rest_(bytes) {}
 
   template <class T>
   void get(T& value) {
@@ -98,10 +104,10 @@ class Reader {
         take(value.data(), count * sizeof value[0]);
       } else {
         value.clear();
-        while (value.size() < count) get(value.emplace_back());
+        while (value.size() < count) self().get(value.emplace_back());
       }
     } else {
-      boost::pfr::for_each_field(value, [this](auto& member) { this->get(member); });
+      boost::pfr::for_each_field(value, [this](auto& member) { this->self().get(member); });
     }
   }
   template <Raw T, size_t N>
@@ -111,12 +117,13 @@ class Reader {
   template <class T>
   void get(std::optional<T>& value) {
     value.reset();
-    if (byte_up_to(1) != 0) get(value.emplace());
+    if (byte_up_to(1) != 0) self().get(value.emplace());
   }
 
   void finish() const { expect(rest_.empty()); }
 
  private:
+  Self& self() { return static_cast<Self&>(*this); }
   static void expect(bool condition) {
     if (!condition) throw Error("A message between warplab and its device worker was malformed.");
   }
@@ -133,6 +140,11 @@ class Reader {
   }
 
   std::string_view rest_;
+};
+
+class Reader : public BasicReader<Reader> {
+ public:
+  using BasicReader::BasicReader;
 };
 
 template <class... T>

@@ -9,6 +9,7 @@
 #include "common/layout.hpp"
 #include "grader/grading/build.hpp"
 #include "grader/grading/judge.hpp"
+#include "grader/grading/kept_results.hpp"
 #include "grader/grading/measure.hpp"
 #include "grader/grading/ptx_hash.hpp"
 #include "grader/grading/speed.hpp"
@@ -155,20 +156,10 @@ void take_evidence(Evidence evidence, Result& result) {
   result.tolerance_use = std::move(evidence.tolerance_use);
 }
 
-}  // namespace
-
-Result grade(const course::Lab& whole_lab, const toolchain::Source& source, backend::Backend& backend,
-             const GradeOptions& options) {
+/// Fills in all of the result that depends on the student's code.
+void build_and_judge(const course::Lab& lab, const toolchain::Source& source, const CaseQueue& cases,
+                     const cards::Card& card, backend::Backend& backend, const GradeOptions& options, Result& result) {
   const Clock::time_point start = Clock::now();
-  const cards::Card card = cards::chosen_card(options.device);
-  const course::Lab lab = options.only ? course::narrowed(whole_lab, *options.only) : whole_lab;
-  Result result = start_result(whole_lab, source, options);
-  result.device = card.id;
-  const CaseQueue cases(lab, result.seed, source.hash,
-                        options.only ? std::optional(options.only->index) : std::nullopt);
-  result.nvcc_version = toolchain::toolkit().version;
-  record_confinement(result, options);
-
   if (options.on_progress) options.on_progress("Compiling " + result.file);
   const Build built = build(lab, source, card);
   result.compiler_output = built.messages;
@@ -207,8 +198,33 @@ Result grade(const course::Lab& whole_lab, const toolchain::Source& source, back
   }
 
   cases.require_all();
-  if (!backend.choice().reason.empty()) result.notes.insert(result.notes.begin(), backend.choice().reason);
   for (const CheckResult& check : result.checks) result.score += check.points;
+}
+
+}  // namespace
+
+Result grade(const course::Lab& whole_lab, const toolchain::Source& source, backend::Backend& backend,
+             const GradeOptions& options) {
+  const Clock::time_point start = Clock::now();
+  const cards::Card card = cards::chosen_card(options.device);
+  const course::Lab lab = options.only ? course::narrowed(whole_lab, *options.only) : whole_lab;
+  Result result = start_result(whole_lab, source, options);
+  result.device = card.id;
+  result.nvcc_version = toolchain::toolkit().version;
+  record_confinement(result, options);
+
+  // Only while someone studies. A class is graded with a seed of its own, and every file of it runs.
+  const auto kept = result.seed == kStudySeed ? std::optional(KeptResult(whole_lab, result, card)) : std::nullopt;
+  std::optional<Result> earlier = kept ? kept->find() : std::nullopt;
+  if (earlier && !backend.choice().gpu) {
+    result = std::move(*earlier);
+  } else {
+    const CaseQueue cases(lab, result.seed, source.hash,
+                          options.only ? std::optional(options.only->index) : std::nullopt);
+    build_and_judge(lab, source, cases, card, backend, options, result);
+    if (kept && !backend.choice().gpu) kept->keep(result, cases.maker());
+  }
+  if (!backend.choice().reason.empty()) result.notes.insert(result.notes.begin(), backend.choice().reason);
   result.timings.push_back(since(start, "total"));
   return result;
 }

@@ -8,6 +8,8 @@ test('example course', warplab_exe,
   kwargs: verify,
 )
 
-foreach script, suite : {'check': 'labs', 'authoring': 'labs', 'features': 'slow', 'mistakes': 'slow', 'limits': 'slow'}
+foreach script, suite : {
+  'check': 'labs', 'authoring': 'labs', 'features': 'slow', 'mistakes': 'slow', 'limits': 'slow', 'unchanged': 'slow',
+}
   test(script, python, args: files(script + '_test.py'), suite: suite, kwargs: verify)
 endforeach
