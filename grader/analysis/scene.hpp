@@ -59,7 +59,12 @@ struct Scene {
   uint64_t block_at(uint64_t turn) const {
     const uint64_t all = launch.grid.volume();
     if (turn < start_order.size()) turn = start_order[turn];
-    return blocks == all ? turn : static_cast<uint64_t>(static_cast<__uint128_t>(turn) * all / blocks);
+    if (blocks == all) return turn;
+    const auto start_of = [&](uint64_t part) { return static_cast<uint64_t>(__uint128_t{part} * all / blocks); };
+    if (!launch.scales) return start_of(turn);
+    // The first block of each part may well lie in one column of the grid. Steps of the golden ratio reach them all.
+    const uint64_t fraction = (turn + 1) * 0x9e3779b97f4a7c15;
+    return start_of(turn) + static_cast<uint64_t>(__uint128_t{fraction} * (start_of(turn + 1) - start_of(turn)) >> 64);
   }
   device::SourceLine line_of(ptx::Location where) const {
     const auto file = module.files.find(where.file);

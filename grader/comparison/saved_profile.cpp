@@ -51,6 +51,7 @@ record::LaunchRecord launch_of(const json& saved, std::set<device::Counter>& unc
                               .occupancy = {.fraction = figure_at(saved, "occupancy")},
                               .sampled = !saved.at("sampled_blocks").is_null()};
   if (launch.sampled) launch.report.blocks_run = saved.at("sampled_blocks");
+  launch.report.scaled = saved.value("scaled", false);
   device::Counters& counters = launch.report.counters.emplace();
   for (const device::Counter counter : device::kCounters) {
     const std::string& name = device::info(counter).name;

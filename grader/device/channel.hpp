@@ -15,8 +15,9 @@ namespace warplab::device {
 /// What a frame holds. Each request gets one `done` or `failed`.
 enum class Tag : uint32_t {
   done,
-  failed,  ///< The text of an Error.
-  data,    ///< A piece of an upload or a download, before its reply.
+  failed,    ///< The text of an Error.
+  data,      ///< A piece of an upload or a download, before its reply.
+  progress,  ///< Of a launch, before its reply.
   setup,
   load,
   allocate,

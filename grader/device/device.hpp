@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <span>
 #include <string>
@@ -81,6 +82,13 @@ struct Allocation {
   std::vector<std::byte> pattern;
 };
 
+/// Of the blocks that a launch is to run.
+struct Progress {
+  uint64_t done = 0, all = 0;
+};
+
+using OnProgress = std::function<void(Progress)>;
+
 /// Memory and a place to run kernels: the emulator, a GPU, or a worker process that holds either.
 ///
 /// Callers keep track of allocations and pass only ranges inside one. Anything else is our fault, and throws Error.
@@ -113,6 +121,9 @@ class Device {
 
   /// Runs a kernel to its end.
   virtual LaunchReport launch(const Launch& launch) = 0;
+
+  /// If set, it is told now and then how far a long launch on the emulator has come.
+  OnProgress on_progress;
 };
 
 }  // namespace warplab::device

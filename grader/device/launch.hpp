@@ -41,8 +41,10 @@ struct Launch {
   uint64_t work_limit = UINT64_MAX;
   uint64_t output_limit = UINT64_MAX;  ///< Bytes of printf.
   uint64_t sampled_blocks = 0;         ///< If not 0, run only this many blocks, evenly spread. Counts are not scaled.
-  bool find_races = true;              ///< False is for a run that is only timed, and needs Image::threads to be 1.
-  std::optional<CardSpeeds> speeds;    ///< With these, the caches and the time are modelled too.
+  /// Run as few blocks as it takes to know the counts, and scale those up. The emulator sets `sampled_blocks` itself.
+  bool scales = false;
+  bool find_races = true;            ///< False is for a run that is only timed, and needs Image::threads to be 1.
+  std::optional<CardSpeeds> speeds;  ///< With these, the caches and the time are modelled too.
   Order order;
   /// If the launch is small and its order could matter, first try other orders for the hazards that they show.
   bool rehearse = false;

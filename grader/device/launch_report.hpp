@@ -55,12 +55,12 @@ struct Site {
   bool spans_buffers = false;  ///< Only the first lane of each request is sure to be in that buffer.
   bool of_matrices = false;    ///< It is an ldmatrix or an stmatrix, where each active lane stands for a row.
 
+  static constexpr std::array kCounts{&Site::requests, &Site::active_lanes, &Site::bytes, &Site::sectors,
+                                      &Site::lines,    &Site::wavefronts,   &Site::ideal};
+
   /// Adds the counts, and leaves the rest as it is.
   void add(const Site& other, uint64_t times = 1) {
-    for (const auto count : {&Site::requests, &Site::active_lanes, &Site::bytes, &Site::sectors, &Site::lines,
-                             &Site::wavefronts, &Site::ideal}) {
-      this->*count += other.*count * times;
-    }
+    for (const auto count : kCounts) this->*count += other.*count * times;
   }
 };
 
@@ -159,6 +159,7 @@ struct LaunchReport {
   std::vector<Footprint> footprints;
   Fill fill;
   uint64_t blocks_run = 0, work = 0, thread_instructions = 0;
+  bool scaled = false;  ///< The counts are those of `blocks_run` blocks, multiplied up to the grid. They are not exact.
   std::vector<LineCost> lines;
   std::optional<Estimate> estimate;  ///< If the launch came with a card's speeds.
   /// The part of `counters` that a GPU's do not see: bulk copies, and texels that count as global memory.

@@ -21,7 +21,8 @@ constexpr std::chrono::seconds kSilence{300};
 /// One request and its reply at a time.
 class Remote::Link {
  public:
-  Link(int socket, const Setup& setup) : channel_(socket), patience_(setup.patience_seconds) {
+  Link(int socket, const Setup& setup, const OnProgress& on_progress)
+      : channel_(socket), patience_(setup.patience_seconds), on_progress_(on_progress) {
     try {
       channel_.send(Tag::setup, encode(setup));
     } catch (const ChannelClosed&) {
@@ -60,6 +61,10 @@ class Remote::Link {
 
   std::string reply(std::span<std::byte> incoming) {
     Channel::Header header = channel_.receive_header();
+    for (; header.tag == Tag::progress; header = channel_.receive_header()) {
+      const auto progress = decode<Progress>(channel_.receive_body(header));
+      if (on_progress_) on_progress_(progress);
+    }
     for (; header.tag == Tag::data && header.size <= incoming.size(); header = channel_.receive_header()) {
       channel_.receive(incoming.first(header.size));
       incoming = incoming.subspan(header.size);
@@ -77,10 +82,11 @@ class Remote::Link {
 
   Channel channel_;
   std::chrono::seconds patience_;
+  const OnProgress& on_progress_;
   std::optional<Hello> hello_;
 };
 
-Remote::Remote(int socket, const Setup& setup) : link_(std::make_unique<Link>(socket, setup)) {}
+Remote::Remote(int socket, const Setup& setup) : link_(std::make_unique<Link>(socket, setup, on_progress)) {}
 Remote::~Remote() = default;
 
 const Hello& Remote::hello() { return link_->hello(); }

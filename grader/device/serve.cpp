@@ -70,6 +70,7 @@ class Server {
       case Tag::stop_recording: stopwatch().stop_recording(); break;
       case Tag::done:
       case Tag::failed:
+      case Tag::progress:
       case Tag::data: throw ChannelClosed("A request was expected.");
     }
     return {};
@@ -80,6 +81,7 @@ class Server {
     if (setup.arena_size != 0) unmapped_arena_ = setup;
     Started started = start_(setup);
     device_ = std::move(started.device);
+    if (device_) device_->on_progress = [this](Progress progress) { channel_.send(Tag::progress, encode(progress)); };
     return started.hello;
   }
 

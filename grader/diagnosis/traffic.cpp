@@ -45,8 +45,8 @@ Traffic traffic_of(const std::vector<record::FoldedLaunch>& launches) {
         entry.access.block = launch.record->block;
       }
     }
-    traffic.blocks += report.blocks_run * launch.times;
-    traffic.warps += report.blocks_run * launch.record->warps_in_block() * launch.times;
+    traffic.blocks += launch.record->blocks_counted() * launch.times;
+    traffic.warps += launch.record->blocks_counted() * launch.record->warps_in_block() * launch.times;
     const double working_us = report.estimate ? report.estimate->time_us - report.estimate->launch_us : 0;
     for (const device::LineCost& line : report.lines) {
       LineTotal& sum = lines[{line.where.file, line.where.line}];

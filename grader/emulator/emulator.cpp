@@ -14,6 +14,7 @@
 #include "grader/emulator/linker.hpp"
 #include "grader/emulator/possible_writes.hpp"
 #include "grader/emulator/rehearsal.hpp"
+#include "grader/emulator/sampling.hpp"
 #include "grader/emulator/schedule.hpp"
 #include "grader/ptx/parser.hpp"
 
@@ -140,13 +141,22 @@ class Emulator final : public device::Device {
     KernelNames names;
     uint32_t rehearsals = 0;
     EstimateMemo memo;
+    Sampler sampler;
   };
 
   device::LaunchReport run_and_estimate(device::Launch launch, Kernel& kernel) {
+    // A block that waits for another, or draws its work from a queue, cannot stand for the rest.
+    if (launch.scales && !kernel.program.polls && !kernel.program.allocates) {
+      launch.sampled_blocks = kernel.sampler.blocks_to_run(
+          launch, [&](const device::Launch& trial) { return job_for(trial, kernel); }, observers_[0]);
+    }
     const bool known = kernel.memo.covers(launch);
     if (known) launch.speeds.reset();
-    device::LaunchReport report = run_grid(job_for(launch, kernel), observers_);
+    device::LaunchReport report = run_grid(job_for(launch, kernel), observers_, on_progress);
     known ? kernel.memo.fill_in(report) : kernel.memo.learn(launch, report);
+    if (launch.scales && launch.sampled_blocks != 0 && report.outcome == device::Outcome::completed) {
+      scale_up(report, launch.grid.volume());
+    }
     return report;
   }
 

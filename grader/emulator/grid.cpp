@@ -54,6 +54,7 @@ Runners try_in_parallel(const Runner& first, std::vector<analysis::Observers>& o
   in_parallel(count, [&](size_t i) {
     runners[i] = std::make_unique<Runner>(job, observers[i + 1]);
     runners[i]->speculative = true;
+    if (i == 0) runners[i]->on_progress = first.on_progress;
     for (uint64_t begin = next.fetch_add(chunk); begin < job.blocks; begin = next.fetch_add(chunk)) {
       runners[i]->run(begin, std::min(begin + chunk, job.blocks));
       if (runners[i]->stopped() || !runners[i]->findings.empty()) next = job.blocks;
@@ -66,8 +67,10 @@ Runners try_in_parallel(const Runner& first, std::vector<analysis::Observers>& o
 
 }  // namespace
 
-device::LaunchReport run_grid(const Job& job, std::vector<analysis::Observers>& observers) {
+device::LaunchReport run_grid(const Job& job, std::vector<analysis::Observers>& observers,
+                              const device::OnProgress& on_progress) {
   Runner first(job, observers[0]);
+  first.on_progress = on_progress;
   Runners others;
   const uint64_t alone = job.program.order_matters || !job.launch.order.is_usual() ? job.blocks : 1;
   first.run(0, alone);

@@ -21,6 +21,13 @@ struct Job : analysis::Scene {
   std::vector<const analysis::Buffer*> writable_buffers() const {
     return writes_anywhere ? memory.writable_regions() : writable;
   }
+  /// The same with the module's variables.
+  std::vector<const analysis::Buffer*> all_that_can_change() const {
+    std::vector<const analysis::Buffer*> all = memory.writable_regions();
+    std::erase_if(all,
+                  [&](const analysis::Buffer* buffer) { return !buffer->variable && !lists_as_writable(*buffer); });
+    return all;
+  }
 };
 
 }  // namespace warplab::emulator

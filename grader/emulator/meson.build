@@ -1,7 +1,7 @@
 emulator_sources = files(
   'builder.cpp', 'builder_operands.cpp', 'emulator.cpp', 'estimate_memo.cpp', 'findings.cpp', 'grid.cpp',
   'idioms.cpp', 'linker.cpp', 'memory.cpp', 'possible_writes.cpp', 'program.cpp', 'registers.cpp',
-  'rehearsal.cpp', 'schedule.cpp', 'shortcuts.cpp', 'snapshot.cpp',
+  'rehearsal.cpp', 'sampling.cpp', 'schedule.cpp', 'shortcuts.cpp', 'snapshot.cpp',
   'aliases.cpp', 'narrator.cpp',
   'ops/bulk_copy.cpp', 'ops/opcodes.cpp', 'ops/printf.cpp', 'ops/system_calls.cpp',
 )
@@ -35,14 +35,15 @@ emulator_avx2_exe = emulator_exes.get('avx2', [])
 
 if with_tests
   test_cubins = []
-  foreach stem : ['test_kernels', 'sync_kernels', 'tensor_kernels']
+  foreach stem : ['test_kernels', 'sync_kernels', 'tensor_kernels', 'shortcut_kernels']
     kernels_ptx = custom_target(input: stem + '.cu', output: stem + '.ptx',
       command: [nvcc, nvcc_args, '-ptx', '-arch=sm_90', '-lineinfo', '@INPUT@', '-o', '@OUTPUT@'])
     test_cubins += custom_target(input: kernels_ptx, output: stem + '.cubin',
       command: [nvcc, '-cubin', '-arch=sm_90', '-lineinfo', '@INPUT@', '-o', '@OUTPUT@'])
   endforeach
   emulator_test = executable('emulator_test',
-    'execution_test.cpp', 'hazards_test.cpp', 'memory_model_test.cpp', 'orders_test.cpp', 'tensor_test.cpp',
+    'execution_test.cpp', 'hazards_test.cpp', 'memory_model_test.cpp', 'orders_test.cpp', 'shortcuts_test.cpp',
+    'tensor_test.cpp',
     dependencies: [emulator_dep, gtest_dep], override_options: ['optimization=0'],
     cpp_args: [
       '-DBUILT_KERNELS="@0@"'.format(meson.current_build_dir()),

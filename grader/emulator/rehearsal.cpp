@@ -17,9 +17,7 @@ std::vector<device::Finding> rehearse(const device::Launch& launch,
                                       const std::function<Job(const device::Launch&)>& job_for,
                                       analysis::Observers& observers) {
   const Job job = job_for(launch);
-  std::vector<const analysis::Buffer*> writable = job.memory.writable_regions();
-  std::erase_if(writable,
-                [&](const analysis::Buffer* buffer) { return !buffer->variable && !job.lists_as_writable(*buffer); });
+  const std::vector<const analysis::Buffer*> writable = job.all_that_can_change();
   if (job.program.allocates || Snapshot::size_of(writable) > kMostBytesRehearsed) return {};
 
   const Snapshot snapshot(writable);

@@ -107,6 +107,11 @@ Block::Status Runner::take_turn(Block& block) {
   if (status != Block::Status::done) return status;
   observers.tell([&](auto& observer) { observer.end_block(block.running()); });
   ++blocks_run_;
+  constexpr uint64_t kWorkBetweenProgress = 100'000'000;
+  if (on_progress && work() - work_at_last_progress_ > kWorkBetweenProgress) {
+    work_at_last_progress_ = work();
+    on_progress({block.turn() + 1, job_.blocks});
+  }
   return status;
 }
 

@@ -38,6 +38,7 @@ class Runner {
   bool stopped() const { return outcome != device::Outcome::completed; }
 
   bool speculative = false;  ///< It runs beside others, and what it does may be undone.
+  device::OnProgress on_progress;
   int64_t work_left;
   uint64_t thread_instructions = 0;
   uint64_t stack_bytes = 0;  ///< Of all its warps.
@@ -63,7 +64,7 @@ class Runner {
   const Job& job_;
   int64_t work_limit_;
   analysis::Context context_;
-  uint64_t blocks_run_ = 0;
+  uint64_t blocks_run_ = 0, work_at_last_progress_ = 0;
   std::vector<std::unique_ptr<Block>> blocks_;
 };
 

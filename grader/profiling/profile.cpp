@@ -22,6 +22,7 @@ constexpr std::chrono::seconds kDetailHostTime{20};
 /// Why a request can only be met by the emulator, if so.
 std::string needs_emulator(const Request& request) {
   if (request.options.sampled_blocks != 0) return "--sample-blocks is for the emulator";
+  if (request.options.quick) return "--quick is for the emulator";
   if (request.card && request.backend == backend::BackendRequest::automatic) return "--device names a modelled card";
   return "";
 }

@@ -43,6 +43,7 @@ struct ProfileOptions {
   uint64_t launch_count = UINT64_MAX;  ///< Wanted launches to report.
   bool stop_after_count = false;       ///< End the program once they are reported.
   uint64_t sampled_blocks = 0;         ///< See device::Launch.
+  bool quick = false;                  ///< See device::Launch::scales.
   uint32_t threads = 1;
   bool read_counters = true;
   bool output_to_stderr = false;  ///< Keeps standard output free for a report.
@@ -52,6 +53,7 @@ struct ProfileOptions {
   std::chrono::milliseconds host_time{};  ///< Of a quiet run; zero is no limit.
   /// Told of each launch before it runs, with its number from 1.
   std::function<void(const record::KernelInfo& kernel, uint64_t number)> on_launch;
+  device::OnProgress on_progress;
 };
 
 struct Request {

@@ -54,6 +54,7 @@ class Selection {
     return {.record = recording_,
             .read_counters = recording_ && options_.read_counters,
             .sampled_blocks = options_.sampled_blocks,
+            .scales = options_.quick,
             .estimate = recording_,
             .rehearse = recording_};
   }
@@ -111,9 +112,12 @@ void add_notes(Profile& profile, const runtime::CallResult& result, const Profil
   }
   if (std::any_of(profile.launches.begin(), profile.launches.end(), [](const auto& each) { return each->sampled; })) {
     profile.notes.push_back(
-        warplab::format("Sampled: at most {} of each launch ran. The counts are theirs alone, and the program's "
-                        "results are incomplete.",
-                        counted(options.sampled_blocks, "block")));
+        options.quick
+            ? "With --quick, most blocks did not run. The program's results are incomplete, so its own checks may "
+              "fail, and a hazard in the other blocks goes unseen."
+            : warplab::format("Sampled: at most {} of each launch ran. The counts are theirs alone, and the program's "
+                              "results are incomplete.",
+                              counted(options.sampled_blocks, "block")));
   }
   const runtime::LostOutput& lost = server.lost_output();
   if (lost.lines > 0) {
@@ -145,6 +149,7 @@ void add_notes(Profile& profile, const runtime::CallResult& result, const Profil
 Profile run_program(const host::Program& program, backend::Worker& worker, const cards::Card& card,
                     const ProfileOptions& options) {
   const bool on_gpu = worker.kind() == backend::Worker::Kind::gpu;
+  worker.device().on_progress = options.on_progress;
   device::Image image = program.image();
   image.threads = options.threads;
   runtime::Context context{worker.device(), card,           runtime::Ledger(kNoLimits), false,

@@ -39,12 +39,14 @@ struct LaunchRecord {
 
   /// The counts that decide: the GPU's where it measured them, else the emulator's. Empty if nobody counted.
   std::optional<device::Counters> counters() const;
-  /// Only `report.blocks_run` of the blocks ran, on request, and the counts are theirs alone.
+  /// Only `report.blocks_run` of the blocks ran, on request. Unless `report.scaled`, the counts are theirs alone.
   bool sampled = false;
   uint64_t warps_in_block() const { return (block.volume() + device::kWarpSize - 1) / device::kWarpSize; }
-  /// The grid's blocks for each one that ran.
+  /// How many blocks the counts stand for.
+  uint64_t blocks_counted() const { return report.scaled ? grid.volume() : report.blocks_run; }
+  /// The grid's blocks for each one of those.
   double scale() const {
-    return sampled && report.blocks_run > 0 ? static_cast<double>(grid.volume()) / report.blocks_run : 1;
+    return sampled && blocks_counted() > 0 ? static_cast<double>(grid.volume()) / blocks_counted() : 1;
   }
 };
 

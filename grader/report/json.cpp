@@ -188,6 +188,7 @@ Json to_json(const record::LaunchRecord& launch, const cards::Card& card, const 
   json["occupancy_limited_by"] = launch.occupancy.limited_by;
   if (launch.report.estimate) json["estimate"] = estimate_json(*launch.report.estimate);
   if (!metrics.empty()) json["estimated_metrics"] = estimated_names(launch, card, metrics);
+  json["scaled"] = launch.report.scaled;
   return json;
 }
 

@@ -51,7 +51,9 @@ std::string profile_csv(const profiling::Profile& profile, const std::vector<Met
     out +=
         ",estimated_time_us,estimated_bound,estimated_l2_read_sectors,estimated_l2_write_sectors,estimated_dram_read_"
         "bytes";
-  out += marked ? ",estimated_metrics\n" : "\n";
+  const bool scaled = std::any_of(profile.launches.begin(), profile.launches.end(),
+                                  [](const auto& launch) { return launch->report.scaled; });
+  out += warplab::format("{}{}\n", marked ? ",estimated_metrics" : "", scaled ? ",scaled" : "");
   std::unordered_map<const record::LaunchRecord*, std::string> rows;
   for (size_t i = 0; i < profile.launches.size(); ++i) {
     std::string& row = rows[profile.launches[i].get()];
@@ -59,6 +61,7 @@ std::string profile_csv(const profiling::Profile& profile, const std::vector<Met
       row = cells_of(launch, profile, columns);
       if (metrics.empty()) row += estimate_cells(launch);
       if (marked) row += marks_cell(launch, profile.card, metrics);
+      if (scaled) row += launch.report.scaled ? ",true" : ",false";
     }
     out += warplab::format("{},{}\n", i + 1, row);
   }

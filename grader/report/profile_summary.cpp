@@ -145,9 +145,11 @@ std::vector<std::pair<std::string, std::string>> profile_facts(const profiling::
   const auto identity = [](const record::KernelInfo& kernel) { return kernel.name + kernel.where.file; };
   std::set<std::string> launched;
   uint64_t run = 0, all = 0;
+  bool scaled = false;
   for (const record::FoldedLaunch& launch : record::fold(profile.launches)) {
     launched.insert(identity(launch.record->kernel));
     if (!launch.record->sampled) continue;
+    scaled |= launch.record->report.scaled;
     run += launch.record->report.blocks_run * launch.times;
     all += launch.record->grid.volume() * launch.times;
   }
@@ -166,9 +168,12 @@ std::vector<std::pair<std::string, std::string>> profile_facts(const profiling::
   if (!idle.empty() && !filtered && profile.unsupported.empty())
     facts.emplace_back("Not run", listed(idle) + ": defined, but never launched");
   if (all > 0) {
-    facts.emplace_back("Sampled", warplab::format("In the launches marked *, {} of {} blocks ran. Their counts are not "
-                                                  "scaled up, but estimates are for every block.",
-                                                  grouped(run), grouped(all)));
+    facts.emplace_back(
+        scaled ? "Scaled" : "Sampled",
+        warplab::format(
+            "In the launches marked *, {} of {} blocks ran. {}", grouped(run), grouped(all),
+            scaled ? "Their counts and times are scaled up to the whole grid, so these counts are estimates too."
+                   : "Their counts are not scaled up, but estimates are for every block."));
   }
   for (const std::string& note : profile.notes) facts.emplace_back("Note", note);
   return facts;

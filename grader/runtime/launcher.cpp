@@ -152,6 +152,7 @@ Answer<std::string> Launcher::launch(const Launchable& kernel, const Configurati
                                    .work_limit = left(policy.work_limit, ledger.work),
                                    .output_limit = left(ledger.limits().output, ledger.printed),
                                    .sampled_blocks = sampled_blocks,
+                                   .scales = treatment.scales,
                                    .find_races = treatment.find_races,
                                    .speeds = speeds,
                                    .order = treatment.order,
@@ -165,7 +166,7 @@ Answer<std::string> Launcher::launch(const Launchable& kernel, const Configurati
 
   std::string output = std::exchange(report.output, {});
   if (context_.on_gpu) record.hardware = std::exchange(report.counters, std::nullopt);
-  record.sampled = sampled_blocks != 0 && sampled_blocks < record.grid.volume();
+  record.sampled = report.scaled || (sampled_blocks != 0 && sampled_blocks < record.grid.volume());
   if (treatment.record) ledger.add(std::move(record));
   return {cudaSuccess, std::move(output)};
 }

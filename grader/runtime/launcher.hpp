@@ -19,6 +19,7 @@ struct Treatment {
   bool record = true;
   bool read_counters = true;
   uint64_t sampled_blocks = 0;
+  bool scales = false;
   bool estimate = false;
   bool rehearse = false;
   device::Order order;

@@ -13,3 +13,4 @@ foreach name, args : {
 }
   test(name, python, args: args, env: test_env, depends: warplab_all, suite: 'slow', timeout: 1800)
 endforeach
+test('quick', python, args: files('quick_test.py'), env: test_env, depends: warplab_all, timeout: 900)

@@ -4,8 +4,11 @@
 
 namespace warplab::analysis {
 
-bool Footprints::begin(const Context& /*context*/) {
+bool Footprints::begin(const Context& context) {
   take_footprints();
+  const Scene& scene = context.scene;
+  scale_ =
+      scene.launch.scales ? static_cast<double>(scene.launch.grid.volume()) / static_cast<double>(scene.blocks) : 1;
   return true;
 }
 
@@ -31,7 +34,12 @@ std::vector<device::Footprint> Footprints::take_footprints() {
     Sectors& sectors = sectors_[*buffer];
     const Address origin = buffer->begin - buffer->origin;
     const Address first = origin + sectors.written.low(), last = origin + sectors.written.high();
-    footprints.push_back({buffer->name, sectors.read.take_count(), sectors.written.take_count(), first, last});
+    // The blocks that did not run are taken to touch other sectors, as long as there are any.
+    const auto count = [&](SectorSet& set) {
+      const uint64_t all = (buffer->origin % device::kSectorBytes + buffer->size - 1) / device::kSectorBytes + 1;
+      return std::min(all, static_cast<uint64_t>(static_cast<double>(set.take_count()) * scale_));
+    };
+    footprints.push_back({buffer->name, count(sectors.read), count(sectors.written), first, last});
     sectors.touched = false;
   }
   touched_.clear();

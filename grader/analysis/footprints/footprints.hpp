@@ -53,6 +53,7 @@ class Footprints final : public Observer {
   /// Also empties the sets, which are kept for the next launch.
   std::vector<device::Footprint> take_footprints();
 
+  double scale_ = 1;  ///< See Launch::scales.
   PerBuffer<Sectors> sectors_;
   std::vector<const Buffer*> touched_;
 };

@@ -12,6 +12,7 @@
 #include "grader/cli/destinations.hpp"
 #include "grader/cli/options.hpp"
 #include "grader/cli/pages.hpp"
+#include "grader/cli/profile/launch_progress.hpp"
 #include "grader/project/plan.hpp"
 #include "grader/report/gcc_format.hpp"
 #include "grader/report/profile.hpp"
@@ -33,6 +34,9 @@ profiling::Request request_from(const Arguments& arguments) {
   if (arguments.has("--stop") && !arguments.has("--launch-count")) throw Error("--stop needs --launch-count.");
   const std::vector<std::string> files = arguments.all("FILE");
   for (const std::string& file : files) refuse_bad_destinations(arguments, kReports, file);
+  if (arguments.has("--quick") && arguments.has("--sample-blocks")) {
+    throw Error("--quick chooses how many blocks to run, so it does not go with --sample-blocks.");
+  }
 
   // -I and -D are among them, respelt.
   const project::NvccFlags flags = project::sort_nvcc_flags(arguments.all("--nvcc"));
@@ -45,6 +49,7 @@ profiling::Request request_from(const Arguments& arguments) {
                      .launch_count = positive(arguments, "--launch-count", UINT64_MAX),
                      .stop_after_count = arguments.has("--stop"),
                      .sampled_blocks = positive(arguments, "--sample-blocks", 0),
+                     .quick = arguments.has("--quick"),
                      .threads = static_cast<uint32_t>(
                          std::min<uint64_t>(positive(arguments, "--threads", usable_cores()), CPU_SETSIZE)),
                      .output_to_stderr = takes_standard_output(arguments, kReports)};
@@ -54,6 +59,7 @@ profiling::Request request_from(const Arguments& arguments) {
 profiling::Profile profile_with_progress(profiling::Request request, bool for_editor) {
   const report::Terminal screen = report::Terminal::of(STDERR_FILENO);
   std::optional<report::Progress> progress;
+  std::optional<LaunchProgress> launches;
   request.on_compiler_output = [&](const std::string& text) { screen.print(text); };
   if (for_editor) {
     request.on_compiler_output = [file = request.plan.files.front().path](const std::string& text) {
@@ -62,15 +68,16 @@ profiling::Profile profile_with_progress(profiling::Request request, bool for_ed
   }
   request.on_stage = [&](const std::string& stage) {
     progress.reset();
+    launches.reset();
     if (!stage.empty()) progress.emplace(stage, screen);
   };
-  // The program writes to the same screen, so a line that redraws itself would erase its output.
-  report::Terminal plain = screen;
-  plain.interactive = false;
+  const bool samples = request.options.quick || request.options.sampled_blocks != 0;
   request.options.on_launch = [&](const record::KernelInfo& kernel, uint64_t number) {
-    std::string label = warplab::format("warplab: launch {}, {}", grouped(number), shortened(kernel.short_name(), 60));
-    if (progress) return progress->set_label(std::move(label));
-    progress.emplace(std::move(label), plain);
+    if (!launches) launches.emplace(screen, /*suggests_quick=*/!samples);
+    launches->start(kernel.short_name(), number);
+  };
+  request.options.on_progress = [&](device::Progress blocks) {
+    if (launches) launches->advance(blocks);
   };
   return profiling::profile(std::move(request));
 }
@@ -131,6 +138,9 @@ std::vector<Command> profile_commands() {
               {.name = "--launch-skip", .help = "Pass over the first N launches", .takes = Takes::number},
               {.name = "--launch-count", .help = "Report at most N launches", .takes = Takes::number},
               {.name = "--stop", .help = "End the program once they are reported", .takes = Takes::nothing},
+              {.name = "--quick",
+               .help = "Run as few blocks as needed, and scale the counts; results will be incomplete",
+               .takes = Takes::nothing},
               {.name = "--sample-blocks",
                .help = "Run only N blocks of each launch; results will be incomplete",
                .takes = Takes::number},

@@ -1,4 +1,4 @@
-cli_profile_lib = static_library('cli_profile', 'commands.cpp',
+cli_profile_lib = static_library('cli_profile', 'commands.cpp', 'launch_progress.cpp',
   override_options: seldom_run,
   dependencies: [cli_dep, profiling_dep, report_dep],
 )
