@@ -92,15 +92,16 @@ runtime::Server::Pause serve_or_flush(runtime::Server& server, host::HostProcess
   }
 }
 
-std::string library_note(const Profile& profile, bool timed) {
+std::string library_note(const Profile& profile) {
   std::vector<std::string> calls;
   calls.reserve(profile.library_calls.size());
   for (const auto& [name, count] : profile.library_calls) {
     calls.push_back(warplab::format("{} ({})", name, counted(count, "call")));
   }
   return warplab::format(
-      "cuBLAS ran outside the emulator, in a library for the CPU, so it has no counts and no time: {}.{}",
-      listed(calls), timed ? " A speed that the program prints for it means nothing." : "");
+      "cuBLAS ran outside the emulator, in a library for the CPU, so it has no counts and no time: {}. Any speed that "
+      "the program prints for it means nothing.",
+      listed(calls));
 }
 
 void add_notes(Profile& profile, const runtime::CallResult& result, const ProfileOptions& options,
@@ -136,7 +137,7 @@ void add_notes(Profile& profile, const runtime::CallResult& result, const Profil
                         counted(lost.unawaited_bytes, "byte")));
   }
   profile.library_calls = server.library_calls();
-  if (!profile.library_calls.empty()) profile.notes.push_back(library_note(profile, result.timed_itself));
+  if (!profile.library_calls.empty()) profile.notes.push_back(library_note(profile));
   if (result.timed_itself) {
     profile.notes.push_back(
         on_gpu ? "The program timed itself with events. Those are not GPU times: they measure warplab at work."

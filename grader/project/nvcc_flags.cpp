@@ -8,6 +8,7 @@
 #include "common/files.hpp"
 #include "common/format.hpp"
 #include "common/text.hpp"
+#include "grader/cards/card.hpp"
 #include "grader/project/command_words.hpp"
 
 namespace warplab::project {
@@ -240,6 +241,12 @@ NvccFlags sort_nvcc_flags(const std::vector<std::string>& words) {
 
 NvccFlags sort_recorded_flags(const std::vector<std::string>& words, const fs::path& directory) {
   NvccFlags flags = sort_words(in_nvccs_words(words), directory, keep_for_host);
+  // A project that is built for many cards has no wish for the newest. The default one is the best modelled.
+  const int usual = cards::find_card(cards::kDefaultCard).compute_capability();
+  const auto names_usual = [&](const std::string& word) {
+    return contains(word, warplab::format("compute_{},", usual));
+  };
+  if (std::ranges::any_of(words, names_usual)) flags.architecture = usual;
   for (std::string& flag : flags.compile) {
     // nvcc knows only -O0 to -O3, and the standards from c++03 to c++20.
     const bool standard =

@@ -50,6 +50,12 @@ TEST(RecordedFlags, KeepOnlyWhatChangesTheProgram) {
                                         "-Xcompiler=-ffast-math"));
 }
 
+TEST(RecordedFlags, TheDefaultCardGoesBeforeTheNewest) {
+  const std::string newest = "nvcc -gencode arch=compute_120,code=sm_120 -gencode arch=compute_80,code=sm_80";
+  EXPECT_EQ(sort_recorded_flags(words_of(newest), "/").architecture, 120);
+  EXPECT_EQ(sort_recorded_flags(words_of(newest + " -gencode arch=compute_90,code=sm_90"), "/").architecture, 90);
+}
+
 TEST(Targets, MainIsFoundOnlyInCode) {
   EXPECT_TRUE(defines_main("char quote = '\"';\nint\nmain /* here */ (void) {}"));
   EXPECT_FALSE(defines_main("// int main()\n/* int main() */ auto s = \"\\\" int main(\"; int domain(); /* int main("));

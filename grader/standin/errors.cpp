@@ -38,6 +38,7 @@ constexpr Described kErrors[] = {
     WARPLAB_ERROR(cudaErrorInvalidDevice, "invalid device ordinal"),
     WARPLAB_ERROR(cudaErrorNoKernelImageForDevice, "no kernel image is available for execution on the device"),
     WARPLAB_ERROR(cudaErrorUnsupportedLimit, "limit is not supported on this architecture"),
+    WARPLAB_ERROR(cudaErrorOperatingSystem, "OS call failed or operation not supported on this OS"),
     WARPLAB_ERROR(cudaErrorInvalidResourceHandle, "invalid resource handle"),
     WARPLAB_ERROR(cudaErrorSymbolNotFound, "named symbol not found"),
     WARPLAB_ERROR(cudaErrorNotReady, "device not ready"),

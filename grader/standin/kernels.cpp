@@ -65,6 +65,8 @@ cudaError_t check_kernel(const void* function) {
 
 bool is_kernel(const void* function) { return resolve(function) != nullptr; }
 
+const char* name_of_kernel(const void* function) { return resolve(function)->name; }
+
 bool pack_arguments(PackedLaunch& launch, void** arguments) {
   const Kernel* kernel = resolve(launch.function);
   if (kernel == nullptr || (arguments == nullptr && kernel->parameter_count > 0)) return false;

@@ -19,6 +19,8 @@ bool pack_arguments(PackedLaunch& launch, void** arguments);
 List<void*> point_to_arguments(const PackedLaunch& launch);
 
 bool is_kernel(const void* function);
+/// Mangled. The function must be a kernel.
+const char* name_of_kernel(const void* function);
 cudaError_t send_launch(const PackedLaunch& launch, cudaStream_t stream);
 
 }  // namespace warplab::standin

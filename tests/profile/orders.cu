@@ -17,7 +17,8 @@ void launch(cudaGraph_t graph, cudaStream_t stream) {
   for (int i = 0; i < 2; ++i) cudaGraphLaunch(exec, stream);
 }
 
-/// A fill, and a kernel that reads it. An empty node stands between the two, or beside them.
+/// A fill, and a kernel that reads it. An empty node stands between the two, or beside them. A host node follows the
+/// fill.
 cudaGraph_t by_hand(bool joined) {
   cudaGraph_t graph;
   cudaGraphNode_t writer, between, reader;
@@ -26,6 +27,8 @@ cudaGraph_t by_hand(bool joined) {
   const cudaKernelNodeParams writes{reinterpret_cast<void*>(fill), 1, 32, 0, to_fill};
   const cudaKernelNodeParams reads{reinterpret_cast<void*>(twice), 1, 32, 0, to_read};
   cudaGraphAddKernelNode(&writer, graph, nullptr, 0, &writes);
+  const cudaHostNodeParams call{[](void*) {}};
+  cudaGraphAddHostNode(&between, graph, &writer, 1, &call);
   cudaGraphAddEmptyNode(&between, graph, &writer, joined ? 1 : 0);
   cudaGraphAddKernelNode(&reader, graph, &between, 1, &reads);
   return graph;
@@ -70,6 +73,7 @@ int main(int, char** arguments) {
     launch(captured(true), first);
     fill<<<1, 32, 0, scenario == "same-stream" ? first : second>>>(b, 1);
   }
+  if (scenario == "drawing") cudaGraphDebugDotPrint(by_hand(true), "/dev/stdout", 0);
   if (scenario == "blas-same-stream") scale(first, a, 32);
   if (scenario == "blas-other-stream") scale(second, a, 32);
   if (scenario == "blas-too-long") scale(first, a, 65);

@@ -44,6 +44,10 @@ class Orders(FolderTest):
                 self.assertIn(f"// {scenario}", lines[hazard["line"] - 1])
                 self.assertEqual(result["printed"].split()[-1], value)
 
+    def test_a_graph_can_be_drawn(self):
+        drawing = " ".join(self.profile("drawing")["printed"].split())
+        self.assertIn('0 [label="_Z4fillPff"]; 1 [label="HOST"]; 0 -> 1; 2 [label="EMPTY"]; 0 -> 2;', drawing)
+
     def test_cublas_is_listed_and_has_no_counts(self):
         result = self.profile("blas-same-stream")
         self.assertEqual((result["printed"], result["hazards"]), ("CUBLAS_STATUS_SUCCESS\n9 0 3\n", []))

@@ -135,6 +135,18 @@ class SmallPrograms(FolderTest):
         self.assertEqual((hazard["file"], hazard["other"]["file"]), ("store.cu", "main.cu"))
         self.assertIn("on line 2 of main.cu", hazard["message"])
 
+    def test_each_module_has_its_own_variables(self):
+        self.save("main.cu", "void a();\nvoid b();\nint main() { a(); b(); }\n")
+        for number, name in enumerate("ab", 1):
+            self.save(
+                f"{name}.cu",
+                f"#include <cstdio>\nstatic __managed__ int sum = {number};\n__constant__ int step = {number}0;\n"
+                "namespace { __global__ void add() { sum += step; } }\n"
+                f'void {name}() {{ add<<<1, 1>>>(); cudaDeviceSynchronize(); std::printf("%d ", sum); }}\n',
+            )
+        done = profile("main.cu", "a.cu", "b.cu", "--quiet", cwd=self.folder)
+        self.assertEqual(done.stdout, "11 22 ", done.stderr)
+
     def test_a_launch_from_a_kernel_is_refused_by_name(self):
         file = self.save("nested.cu", "__global__ void go(int n) { if (n) go<<<1, 1>>>(n - 1); }\nint main() {}\n")
         done = profile(file, "-rdc=true")

@@ -1,6 +1,5 @@
 // cuBLAS's calls on matrices.
 #include <algorithm>
-#include <cstring>
 
 #include "grader/standin/blas/call.hpp"
 
@@ -26,6 +25,12 @@ struct Given {
   int type;  ///< A cudaDataType.
   int leading;
   int64_t batch_step = 0;
+};
+
+/// What cuBLAS calls a product and its parameters, when it complains of one.
+struct Numbering {
+  const char* name;
+  int lda = 8, ldb = 10, ldc = 13, batch = 14;
 };
 
 struct Batch {
@@ -74,20 +79,19 @@ bool may_round(int compute, cublasMath_t math) {
          (kind == CUBLAS_TF32_TENSOR_OP_MATH || kind == CUBLAS_TENSOR_OP_MATH);
 }
 
-cublasStatus_t product(const char* name, const char* routine, Shape shape, const void* alpha, Given a, Given b,
+cublasStatus_t product(const char* name, Numbering routine, Shape shape, const void* alpha, Given a, Given b,
                        const void* beta, Given c, int compute, Batch batch = {}) {
   const auto [handle, op_a, op_b, m, n, k] = shape;
   BlasCall call(handle, name, Routine::product);
-  const int types = std::strstr(routine, "_EX") != nullptr ? 1 : 0;  // Each matrix then has one parameter more.
-  call.require(routine, {{1, is_operation(op_a)},
-                         {2, is_operation(op_b)},
-                         {3, m >= 0},
-                         {4, n >= 0},
-                         {5, k >= 0},
-                         {8 + types, spans(a.leading, op_a, m, k)},
-                         {10 + 2 * types, spans(b.leading, op_b, k, n)},
-                         {13 + 3 * types, spans(c.leading, CUBLAS_OP_N, m, n)},
-                         {14 + 3 * types, batch.count >= 0}});
+  call.require(routine.name, {{1, is_operation(op_a)},
+                              {2, is_operation(op_b)},
+                              {3, m >= 0},
+                              {4, n >= 0},
+                              {5, k >= 0},
+                              {routine.lda, spans(a.leading, op_a, m, k)},
+                              {routine.ldb, spans(b.leading, op_b, k, n)},
+                              {routine.ldc, spans(c.leading, CUBLAS_OP_N, m, n)},
+                              {routine.batch, batch.count >= 0}});
   const auto operand = [&](const Given& given, cublasOperation_t operation) {
     wire::Matrix matrix = matrix_of(given.address, element_of(given.type), given.leading, operation);
     matrix.batch_step = given.batch_step;
@@ -109,11 +113,10 @@ template <class T>
 cublasStatus_t times_vector(const char* name, cublasHandle_t handle, cublasOperation_t op, int m, int n, const T* alpha,
                             const T* a, int lda, const T* x, int incx, const T* beta, T* y, int incy) {
   BlasCall call(handle, name, Routine::product);
-  if (!is_operation(op) || m < 0 || n < 0 || !spans(lda, CUBLAS_OP_N, m, n) || incy == 0)
-    call.fail(CUBLAS_STATUS_INVALID_VALUE);
+  if (!is_operation(op) || !spans(lda, CUBLAS_OP_N, m, n)) call.fail(CUBLAS_STATUS_INVALID_VALUE);
   wire::BlasWork& work = call.work;
-  work.depth = op == CUBLAS_OP_N ? n : m;
-  work.rows = work.depth == 0 ? 0 : op == CUBLAS_OP_N ? m : n;
+  work.depth = std::max(op == CUBLAS_OP_N ? n : m, 0);
+  work.rows = m <= 0 || n <= 0 ? 0 : op == CUBLAS_OP_N ? m : n;
   work.a = matrix_of(a, kElement<T>, lda, op);
   work.b = vector_of(x, kElement<T>, work.depth, incx);
   work.c = vector_of(y, kElement<T>, work.rows, incy);
@@ -172,19 +175,19 @@ cublasStatus_t matrix_sum(const char* name, const char* routine, Shape shape, co
 #define WARPLAB_PRODUCTS(T, S)                                                                                         \
   cublasStatus_t cublas##S##gemm(WARPLAB_BLAS_SHAPE, const T* alpha, const T* a, int lda, const T* b, int ldb,         \
                                  const T* beta, T* c, int ldc) {                                                       \
-    return product(__func__, #S "GEMM ", WARPLAB_SHAPE, alpha, {a, kType<T>, lda}, {b, kType<T>, ldb}, beta,           \
+    return product(__func__, {#S "GEMM "}, WARPLAB_SHAPE, alpha, {a, kType<T>, lda}, {b, kType<T>, ldb}, beta,         \
                    {c, kType<T>, ldc}, kType<T>);                                                                      \
   }                                                                                                                    \
   cublasStatus_t cublas##S##gemmBatched(WARPLAB_BLAS_SHAPE, const T* alpha, const T* const a[], int lda,               \
                                         const T* const b[], int ldb, const T* beta, T* const c[], int ldc,             \
                                         int batch) {                                                                   \
-    return product(__func__, #S "GEMM ", WARPLAB_SHAPE, alpha, {a, kType<T>, lda}, {b, kType<T>, ldb}, beta,           \
+    return product(__func__, {#S "gemmBatched"}, WARPLAB_SHAPE, alpha, {a, kType<T>, lda}, {b, kType<T>, ldb}, beta,   \
                    {c, kType<T>, ldc}, kType<T>, {batch, true});                                                       \
   }                                                                                                                    \
   cublasStatus_t cublas##S##gemmStridedBatched(WARPLAB_BLAS_SHAPE, const T* alpha, const T* a, int lda,                \
                                                long long step_a, const T* b, int ldb, long long step_b, const T* beta, \
                                                T* c, int ldc, long long step_c, int batch) {                           \
-    return product(__func__, #S "gemmStridedBatched", WARPLAB_SHAPE, alpha, {a, kType<T>, lda, step_a},                \
+    return product(__func__, {#S "gemmStridedBatched"}, WARPLAB_SHAPE, alpha, {a, kType<T>, lda, step_a},              \
                    {b, kType<T>, ldb, step_b}, beta, {c, kType<T>, ldc, step_c}, kType<T>, {batch});                   \
   }
 
@@ -215,23 +218,23 @@ WARPLAB_OTHERS(double, D)
 cublasStatus_t cublasSgemmEx(WARPLAB_BLAS_SHAPE, const float* alpha, const void* a, cudaDataType type_a, int lda,
                              const void* b, cudaDataType type_b, int ldb, const float* beta, void* c,
                              cudaDataType type_c, int ldc) {
-  return product(__func__, "SGEMM ", WARPLAB_SHAPE, alpha, {a, type_a, lda}, {b, type_b, ldb}, beta, {c, type_c, ldc},
-                 CUBLAS_COMPUTE_32F);
+  return product(__func__, {"SGEMM_EX "}, WARPLAB_SHAPE, alpha, {a, type_a, lda}, {b, type_b, ldb}, beta,
+                 {c, type_c, ldc}, CUBLAS_COMPUTE_32F);
 }
 
 cublasStatus_t cublasGemmEx(WARPLAB_BLAS_SHAPE, const void* alpha, const void* a, cudaDataType type_a, int lda,
                             const void* b, cudaDataType type_b, int ldb, const void* beta, void* c, cudaDataType type_c,
                             int ldc, cublasComputeType_t compute, cublasGemmAlgo_t /*algorithm*/) {
-  return product(__func__, "GEMM_EX ", WARPLAB_SHAPE, alpha, {a, type_a, lda}, {b, type_b, ldb}, beta, {c, type_c, ldc},
-                 compute);
+  return product(__func__, {"GEMM_EX ", 9, 12, 16}, WARPLAB_SHAPE, alpha, {a, type_a, lda}, {b, type_b, ldb}, beta,
+                 {c, type_c, ldc}, compute);
 }
 
 cublasStatus_t cublasGemmBatchedEx(WARPLAB_BLAS_SHAPE, const void* alpha, const void* const a[], cudaDataType type_a,
                                    int lda, const void* const b[], cudaDataType type_b, int ldb, const void* beta,
                                    void* const c[], cudaDataType type_c, int ldc, int batch,
                                    cublasComputeType_t compute, cublasGemmAlgo_t /*algorithm*/) {
-  return product(__func__, "GEMM_EX ", WARPLAB_SHAPE, alpha, {a, type_a, lda}, {b, type_b, ldb}, beta, {c, type_c, ldc},
-                 compute, {batch, true});
+  return product(__func__, {"GEMM_EX ", 9, 12, 16, 17}, WARPLAB_SHAPE, alpha, {a, type_a, lda}, {b, type_b, ldb}, beta,
+                 {c, type_c, ldc}, compute, {batch, true});
 }
 
 cublasStatus_t cublasGemmStridedBatchedEx(WARPLAB_BLAS_SHAPE, const void* alpha, const void* a, cudaDataType type_a,
@@ -239,8 +242,8 @@ cublasStatus_t cublasGemmStridedBatchedEx(WARPLAB_BLAS_SHAPE, const void* alpha,
                                           long long step_b, const void* beta, void* c, cudaDataType type_c, int ldc,
                                           long long step_c, int batch, cublasComputeType_t compute,
                                           cublasGemmAlgo_t /*algorithm*/) {
-  return product(__func__, "GEMM_EX ", WARPLAB_SHAPE, alpha, {a, type_a, lda, step_a}, {b, type_b, ldb, step_b}, beta,
-                 {c, type_c, ldc, step_c}, compute, {batch});
+  return product(__func__, {"GEMM_EX ", 9, 13, 18, 20}, WARPLAB_SHAPE, alpha, {a, type_a, lda, step_a},
+                 {b, type_b, ldb, step_b}, beta, {c, type_c, ldc, step_c}, compute, {batch});
 }
 
 }  // extern "C"

@@ -29,16 +29,31 @@ void place(cudaGraphNode_t node) {
   if (graph->start_event == 0) graph->start_event = new_event_number();
 }
 
-/// False if the edges make a cycle.
+/// The host may wait for such a node, which then seems to come before all that is given out later.
+bool holds_up_the_host(const Work& work) {
+  if (work.type == cudaGraphNodeTypeHost) return true;
+  return work.type == cudaGraphNodeTypeMemcpy && work.copy.kind != cudaMemcpyHostToDevice &&
+         work.copy.kind != cudaMemcpyDeviceToDevice;
+}
+
+/// False if the edges make a cycle. Nodes that hold up the host go as late as they can, so as to hide no race.
 bool make_schedule(cudaGraph_t graph) {
   while (graph->schedule.size() < graph->nodes.size()) {
     const size_t placed = graph->schedule.size();
+    cudaGraphNode_t put_off = nullptr;
     for (cudaGraphNode_t node : graph->nodes) {
       bool ready = !node->placed;
       for (cudaGraphNode_t earlier : node->before) ready = ready && earlier->placed;
-      if (ready) place(node);
+      if (!ready) continue;
+      if (!holds_up_the_host(node->work)) {
+        place(node);
+      } else if (put_off == nullptr) {
+        put_off = node;
+      }
     }
-    if (graph->schedule.size() == placed) return false;
+    if (graph->schedule.size() > placed) continue;
+    if (put_off == nullptr) return false;
+    place(put_off);
   }
   for (cudaGraphNode_t node : graph->nodes) {
     if (node->work.child != nullptr && !make_schedule(node->work.child)) return false;
@@ -113,6 +128,10 @@ extern "C" {
 
 cudaError_t cudaGraphInstantiate(cudaGraphExec_t* exec, cudaGraph_t graph, unsigned long long flags) {
   if (exec == nullptr || graph == nullptr) return remember(cudaErrorInvalidValue);
+  for (cudaGraphNode_t node : graph->nodes) {
+    // A capture has not checked these.
+    if (node->work.type == cudaGraphNodeTypeMemset && check(node->work) != cudaSuccess) return cudaErrorInvalidValue;
+  }
   cudaGraph_t copy = copy_of(graph);
   if (!make_schedule(copy)) {
     destroy_graph(copy);
