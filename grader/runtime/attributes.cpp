@@ -36,6 +36,9 @@ std::optional<int> attribute(const cards::Card& card, uint64_t which) {
     case cudaDevAttrMemoryClockRate: return card.memory_clock_khz;
     case cudaDevAttrGlobalMemoryBusWidth: return card.memory_bus_bits;
     case cudaDevAttrL2CacheSize: return card.l2_bytes;
+    // These two are as an H100 has them.
+    case cudaDevAttrMaxPersistingL2CacheSize: return card.major >= 8 ? card.l2_bytes / 16 * 10 : 0;
+    case cudaDevAttrMaxAccessPolicyWindowSize: return card.major >= 8 ? 128 << 20 : 0;
     case cudaDevAttrAsyncEngineCount: return 3;
     case cudaDevAttrGpuOverlap:
     case cudaDevAttrCanMapHostMemory:

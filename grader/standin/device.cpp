@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <atomic>
 
+#include "grader/standin/cache_policy.hpp"
 #include "grader/standin/graphs/capture.hpp"
 #include "grader/standin/registered.hpp"
 #include "grader/standin/streams.hpp"
@@ -9,8 +10,8 @@
 namespace warplab::standin {
 namespace {
 
-// By cudaLimit: stack, printf buffer, heap, synchronisation depth, pending launches, L2 fetch, persisting L2.
-std::atomic<size_t> limits[] = {1024, 1 << 20, 8 << 20, 2, 2048, 64, 0};
+// By cudaLimit: stack, printf buffer, heap, synchronisation depth, pending launches, L2 fetch.
+std::atomic<size_t> limits[] = {1024, 1 << 20, 8 << 20, 2, 2048, 64};
 std::atomic<bool> printf_buffer_set{false};
 std::atomic<unsigned> device_flags{0};
 std::atomic<int> cache_preference{0};
@@ -93,12 +94,14 @@ cudaError_t cudaSetDeviceFlags(unsigned flags) {
 cudaError_t cudaGetDeviceFlags(unsigned* flags) { return give(flags, device_flags | cudaDeviceMapHost); }
 
 cudaError_t cudaDeviceSetLimit(int limit, size_t value) {
+  if (limit == cudaLimitPersistingL2CacheSize) return set_l2_aside(value);
   if (!known_limit(limit)) return remember(cudaErrorUnsupportedLimit);
   limits[limit] = value;
   if (limit == cudaLimitPrintfFifoSize) printf_buffer_set = true;
   return cudaSuccess;
 }
 cudaError_t cudaDeviceGetLimit(size_t* value, int limit) {
+  if (limit == cudaLimitPersistingL2CacheSize) return give(value, l2_set_aside());
   return known_limit(limit) ? give(value, limits[limit].load()) : remember(cudaErrorUnsupportedLimit);
 }
 

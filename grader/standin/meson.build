@@ -1,7 +1,7 @@
 # Linked into students' programs, whatever they were compiled with: it needs only the C library and is never sanitized.
 standin_lib = static_library('standin',
-  'channel.cpp', 'copies.cpp', 'device.cpp', 'errors.cpp', 'events.cpp', 'guards.cpp', 'kernels.cpp', 'memory.cpp',
-  'refused.cpp', 'registered.cpp', 'streams.cpp', 'symbols.cpp',
+  'cache_policy.cpp', 'channel.cpp', 'copies.cpp', 'device.cpp', 'errors.cpp', 'events.cpp', 'guards.cpp',
+  'kernels.cpp', 'memory.cpp', 'refused.cpp', 'registered.cpp', 'streams.cpp', 'symbols.cpp',
   'blas/call.cpp', 'blas/handles.cpp', 'blas/matrices.cpp', 'blas/vectors.cpp',
   'graphs/capture.cpp', 'graphs/drawing.cpp', 'graphs/executable.cpp', 'graphs/graph.cpp', 'graphs/nodes.cpp',
   'graphs/shape.cpp', 'graphs/work.cpp',

@@ -64,6 +64,8 @@ cudaError_t cudaGetDeviceProperties(cudaDeviceProp* properties, int device) {
   p.multiProcessorCount = attribute(cudaDevAttrMultiProcessorCount);
   p.memoryBusWidth = attribute(cudaDevAttrGlobalMemoryBusWidth);
   p.l2CacheSize = attribute(cudaDevAttrL2CacheSize);
+  p.persistingL2CacheMaxSize = attribute(cudaDevAttrMaxPersistingL2CacheSize);
+  p.accessPolicyMaxWindowSize = attribute(cudaDevAttrMaxAccessPolicyWindowSize);
   fill_limits(p);
   fill_features(p);
 #if CUDART_VERSION < 13000

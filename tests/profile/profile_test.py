@@ -100,6 +100,10 @@ class ProgramTest(FolderTest):
         self.maxDiff = None
         self.assertEqual(printed, (HERE / "runtime_calls.txt").read_text())
 
+    def test_the_calls_that_set_l2_aside_answer_so_too(self):
+        done = warplab("profile", HERE / "cache_calls.cu", "--backend", "emulator", "--quiet")
+        self.assertEqual(done.stdout.splitlines(), (HERE / "cache_calls.txt").read_text().splitlines(), done.stderr)
+
     def test_a_pasted_nvcc_command_works(self):
         source = self.save(
             "card.cu",
