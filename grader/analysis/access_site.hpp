@@ -34,6 +34,7 @@ struct AccessSite {
   bool fetches = false;        ///< Through a texture, whose cache does not see the launch's own writes.
   bool further_texel = false;  ///< The same instruction has just read another, to filter or to gather.
   uint8_t matrices = 0;        ///< Of ldmatrix and stmatrix: how many, of eight rows each.
+  bool starts_copy = false;    ///< A cp.async may write these bytes from now on, but has not yet.
   ptx::Rewrite rewrite;
   ptx::Location where;
 

@@ -85,7 +85,10 @@ class Observer {
   /// The card's global or shared memory would be sent this, `site.rewrite.requests` times. ptxas may have moved it away
   /// from its access. Lanes may stray from the buffer, which is that of the first.
   virtual void request(const Access& /*request*/) {}
-  /// The same for local memory, where addresses are offsets into each thread's own stack, and for constant memory.
+  /// The global request just told of was a cp.async that takes so many sectors more than its addresses show, or fewer.
+  virtual void split_sectors(uint32_t /*site*/, int /*more*/) {}
+  /// Like `request`, for local memory, where addresses are offsets into each thread's own stack, and for constant
+  /// memory.
   virtual void local_request(const Access& /*request*/) {}
   virtual void constant_request(const Access& /*request*/) {}
 

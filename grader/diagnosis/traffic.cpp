@@ -36,7 +36,8 @@ Traffic traffic_of(const std::vector<record::FoldedLaunch>& launches) {
                .space = site.space,
                .kind = site.kind,
                .width = site.width,
-               .spans_buffers = site.spans_buffers};
+               .spans_buffers = site.spans_buffers,
+               .of_matrices = site.of_matrices};
       sum.add(site, launch.times);
       const std::pair weight{static_cast<int64_t>((cost(site) - site.ideal) * launch.times), site.requests};
       if (weight > entry.weight) {

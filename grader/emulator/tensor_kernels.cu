@@ -1,4 +1,6 @@
-// Kernels that use tensor cores and bulk stores, rightly and wrongly. A comment that starts with "at:" names its line.
+// Kernels that use tensor cores and the copies that feed them, rightly and wrongly.
+// A comment that starts with "at:" names its line.
+#include <cuda_pipeline_primitives.h>
 #include <mma.h>
 
 #define KERNEL extern "C" __global__ void
@@ -65,6 +67,23 @@ KERNEL reuse_after_bulk_store(int*, int* out, int how) {
   tile[threadIdx.x] = 8;
   __syncthreads();
   asm volatile("cp.async.bulk.wait_group 0;" ::: "memory");
+}
+
+// Two tiles take turns. Without the barrier, one is fetched again while the other warp may still be reading it.
+KERNEL fetch_ahead(int* data, int* out, int barrier) {
+  __shared__ int tiles[2][64];
+  const auto fetch = [&](int turn) {
+    __pipeline_memcpy_async(&tiles[turn % 2][threadIdx.x], &data[turn * 64 + threadIdx.x], sizeof(int));
+    __pipeline_commit();
+  };
+  fetch(0);
+  for (int turn = 0; turn < 3; ++turn) {
+    fetch(turn + 1);
+    __pipeline_wait_prior(1);
+    __syncthreads();
+    out[threadIdx.x] += tiles[turn % 2][63 - threadIdx.x];
+    if (barrier) __syncthreads();
+  }
 }
 
 KERNEL discard_line(int*, int* out, int) { asm volatile("discard.global.L2 [%0], 128;" ::"l"(out) : "memory"); }

@@ -1,4 +1,4 @@
-// What the probes cannot record: the hazards of tensor-core instructions and of bulk stores.
+// What the probes cannot record: the hazards of tensor-core instructions and of the copies that feed them.
 
 #include <random>
 
@@ -71,6 +71,15 @@ TEST_F(TensorCores, ABulkStoresSourceMustStayUntilItIsWaitedFor) {
   }
   EXPECT_THAT(hazards("reuse_after_bulk_store", 1, 32, 0), ElementsAre(race));
   EXPECT_THAT(output(32), Each(8));
+}
+
+TEST_F(TensorCores, AnAsynchronousCopyMayWriteAsSoonAsItIsStarted) {
+  EXPECT_THAT(hazards("fetch_ahead", 1, 64, 1), IsEmpty());
+  EXPECT_THAT(output(1), ElementsAre(63 + 127 + 191));
+  const device::LaunchReport report = run("fetch_ahead", 1, 64, 0);
+  ASSERT_FALSE(report.findings.empty());
+  EXPECT_EQ(report.findings[0].kind, race);
+  EXPECT_THAT(report.findings[0].message, HasSubstr("as soon as it is started"));
 }
 
 TEST_F(TensorCores, ADiscardedLineHoldsPoison) {

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "grader/timing/warp_script.hpp"
+
 namespace warplab::timing {
 namespace {
 
@@ -36,7 +38,7 @@ double Units::execute(const ptx::MachineStep& step, const Act& act, WarpState& w
     scheduler_free = std::max(scheduler_free, free - 1);
   }
   Outcome outcome{now, now, now};
-  switch (issue.pipe) {
+  switch (is_filler(step) ? Pipe::none : issue.pipe) {
     case Pipe::fp32: outcome = through_pipe(card_.fp32_interval, Bound::fp32, 0); break;
     case Pipe::fp64:
       outcome = through_pipe(card_.fp64_interval, Bound::fp64, std::max(card_.fp64_latency, card_.fp64_interval));

@@ -30,6 +30,7 @@ std::vector<Act> script_of(const WarpTrace& trace, const Steps& steps, uint64_t 
       Act& act = script.emplace_back(Act{.step = steps.first[trace.visits[visit]] + i, .jumps = step.jumps});
       const sass::Pipe pipe = step.instruction.issue.pipe;
       if ((pipe != sass::Pipe::memory && pipe != sass::Pipe::constant) || step.spill) continue;
+      if (is_filler(step)) continue;
       const auto next = next_of_line.find(step.instruction.line);
       if (next == next_of_line.end() || next->second == Act::kNoRequest) continue;
       const Request& request = trace.requests[next->second];

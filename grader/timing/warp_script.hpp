@@ -9,6 +9,9 @@
 
 namespace warplab::timing {
 
+/// Before a run of cp.async, ptxas puts loads that no lane takes. They have the copy's line, but they only issue.
+inline bool is_filler(const ptx::MachineStep& step) { return step.instruction.guard == sass::Instruction::kAlways + 8; }
+
 /// The stretches of a kernel and of all that it calls, with their steps numbered through.
 struct Steps {
   explicit Steps(std::span<const ptx::Stretch> stretches);

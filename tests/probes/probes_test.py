@@ -42,6 +42,9 @@ class ProbesTest(FolderTest):
     def test_bulk_stores_and_cache_hints(self) -> None:
         self.assert_matches_the_card("bulk", 27)
 
+    def test_asynchronous_copies_into_padded_tiles(self) -> None:
+        self.assert_matches_the_card("async", 12)
+
 
 if __name__ == "__main__":
     unittest.main()

@@ -28,6 +28,11 @@ class Counts final : public Observer {
     }
     recent.streak.length += request.site.rewrite.requests;
   }
+  void split_sectors(uint32_t site, int more) override {
+    if (Tally* tally = instructions_[2 * size_t{site}].tally) {
+      tally->add_sectors(int64_t{more} * scene_->sites[site].rewrite.requests);
+    }
+  }
   void repeated_loads(uint32_t site, uint64_t times) override {
     recent_[2 * size_t{site} + 1].streak.length += times * scene_->sites[site].rewrite.requests;
   }

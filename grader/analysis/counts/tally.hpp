@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 
@@ -28,6 +29,12 @@ class Tally {
   bool begin(Streak& streak, const Shape& shape, Address base, Mask counted);
   /// Counts the streak that was begun last.
   void end(Streak& streak);
+
+  /// No choice of global addresses would save any that are added, so they are part of the ideal too.
+  void add_sectors(int64_t more) {
+    site_.sectors += more;
+    site_.ideal += std::max<int64_t>(more, 0);
+  }
 
   /// Adds the counts from other blocks of the same launch.
   void merge(const Tally& other);

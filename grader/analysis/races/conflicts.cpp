@@ -41,7 +41,7 @@ class Checker {
   }
 
   [[gnu::noinline]] void check() {
-    if (shape_.scattered()) {
+    if (shape_.scattered() || touch_.access.site.starts_copy) {
       for (const int lane : Lanes(shape_.active)) check_lane(lane);
       return;
     }
@@ -78,6 +78,7 @@ class Checker {
       for (int i = 0; i < rival_count_; ++i) {
         if (foreign(rivals_[i][cell], lane)) examine(rivals_[i][cell], cell, lane);
       }
+      if (kWrites && touch_.access.site.starts_copy) continue;
       // An earlier access that is ordered before this one can be forgotten: whatever races with it races with this.
       Tag* plane = first_;
       if (!kWrites && foreign(first_[cell], lane) &&
@@ -203,6 +204,7 @@ void find_conflicts(const Touch& touch, Shadow& shadow, const History& history, 
                     std::vector<Conflict>& found) {
   shadow.prepare(touch.access.shape.width, history.generation());
   const Shape& shape = touch.access.shape;
+  if (touch.access.site.starts_copy) return Checker<Role::write>(touch, shadow, history, ordering, found).check();
   if (shape.linear && shape.stride == static_cast<int32_t>(shadow.cell_bytes()) && shape.width == shadow.cell_bytes()) {
     constexpr Run kWholeWarp{0, kWarpSize};
     const Role role = touch.access.site.role;

@@ -1,5 +1,7 @@
 #include "grader/analysis/races/messages.hpp"
 
+#include <algorithm>
+
 #include "common/format.hpp"
 
 namespace warplab::analysis {
@@ -21,8 +23,19 @@ const char* cause(device::Reach reach, bool fences) {
          "and calls __threadfence(). __threadfence_block() does not reach another block.";
 }
 
+/// The write that a cp.async makes when it is waited for.
+bool is_arrival(const AccessSite& site) { return site.asynchronous && site.kind == AccessKind::store; }
+
 std::string remedy(const Conflict& conflict, const AccessSite& site, const AccessSite& other, bool fences) {
   const bool between_blocks = conflict.reach == device::Reach::blocks;
+  if (site.starts_copy) {
+    return "An asynchronous copy may write as soon as it is started. Start it only after a barrier that follows the "
+           "last use of what it replaces.";
+  }
+  if (is_arrival(site) || is_arrival(other)) {
+    return "An asynchronous copy has surely arrived only once its own thread has waited for it. For other threads to "
+           "use it, a barrier must come after that wait.";
+  }
   if (between_blocks && site.is_strong() && other.is_strong() && (site.block_scope || other.block_scope)) {
     return "This is a race between blocks. An atomic with block scope, such as atomicAdd_block, is atomic only among "
            "the threads of one block: use the plain form.";
@@ -51,6 +64,11 @@ void report_conflict(const Context& context, const Conflict& conflict, const Acc
     if (device::Finding* finding = log.add(Hazard::uninitialised_shared, thread, site.where)) {
       finding->message =
           log.describe(*finding, thread, site, place) + ", which no thread of the block has written yet.";
+      if (std::any_of(context.scene.sites.begin(), context.scene.sites.end(), is_arrival)) {
+        finding->message +=
+            " An asynchronous copy counts only once its thread has committed it and waited for it, as with "
+            "__pipeline_commit() and __pipeline_wait_prior(). A barrier does not wait for copies.";
+      }
     }
     return;
   }

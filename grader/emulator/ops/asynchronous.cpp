@@ -1,10 +1,12 @@
 // cp.async.
 //
 // A copy reads its source at once but writes only when it is waited for, so that a missing wait shows as a wrong
-// result.
+// result. A card may write at any time in between, so races are looked for at both ends.
 
+#include <algorithm>
 #include <cstring>
 
+#include "grader/analysis/observers.hpp"
 #include "grader/emulator/ops/addressing.hpp"
 #include "grader/emulator/ops/lanewise.hpp"
 #include "grader/emulator/ops/transfer.hpp"
@@ -27,8 +29,41 @@ void complete(Warp& warp, PendingCopy& copy, Mask lanes) {
   ++warp.runner().progress;
 }
 
-/// Slots: the shared address, the bytes to read, the global address. Sites: the load, the store, and for a copy that
-/// reads less than it writes, uncounted loads of the whole and of one byte.
+/// A copy that bypasses L1 is counted by where it lands: each global line takes a sector for each 32 bytes of shared
+/// memory that it reaches into. In a row that starts 16 bytes into such a place, that is one more than it has.
+/// Returns the difference from the sectors that the lanes read.
+int sectors_split(const Source<Address>& from, int64_t offset, const Source<uint32_t>& to, Mask lanes) {
+  const auto source = [&](int lane) { return from[lane] + offset; };
+  const Mask in_pairs =
+      mask_of([&](int lane) { return (source(lane) ^ source(lane ^ 1)) == 16 && (to[lane] ^ to[lane ^ 1]) == 16; });
+  if (lanes == kAllLanes && in_pairs == kAllLanes) return 0;
+  int more = 0;
+  for (Mask left = lanes; left != 0;) {
+    const Address line = source(first_lane(left)) / device::kLineBytes;
+    const Mask together = left & mask_of([&](int lane) { return source(lane) / device::kLineBytes == line; });
+    left &= ~together;
+    std::array<uint32_t, kWarpSize> places;
+    int landings = 0;
+    uint32_t sectors = 0;
+    for (const int lane : Lanes(together)) {
+      sectors |= 1U << source(lane) % device::kLineBytes / device::kSectorBytes;
+      places[landings] = to[lane] / device::kSectorBytes;
+      landings += std::count(places.begin(), places.begin() + landings, places[landings]) == 0;
+    }
+    more += landings - std::popcount(sectors);
+  }
+  return more;
+}
+
+void tell_of_split_sectors(Warp& warp, const Op& op, Mask lanes) {
+  const int more =
+      sectors_split(Source<Address>(warp.at(op.slots[2])), op.immediate, Source<uint32_t>(warp.at(op.slots[0])), lanes);
+  if (more != 0) warp.runner().observers.tell([&](auto& observer) { observer.split_sectors(op.index, more); });
+}
+
+/// Slots: the shared address, the bytes to read, the global address. Sites: the load, the store, for a copy that
+/// reads less than it writes uncounted loads of the whole and of one byte, and the start of the store.
+template <bool kBypasses>
 const Op* start_copy(Warp& warp, const Op& op, Mask lanes) {
   if (warp.pending_copies.size() == kMostPendingCopies) {
     complete(warp, warp.pending_copies.front(), warp.pending_copies.front().lanes);
@@ -40,15 +75,23 @@ const Op* start_copy(Warp& warp, const Op& op, Mask lanes) {
   const Source<uint32_t> sizes(warp.at(op.slots[1]));
   const Mask whole = lanes & mask_of([&](int lane) { return sizes[lane] >= width; });
   const auto read = width == 4 ? gather<4> : width == 8 ? gather<8> : gather<16>;
+  const auto started = [&] {
+    warp.runner().memory.resolve(warp, op.index + 4, warp.at(op.slots[0]), 0, lanes, copy.data.data());
+    return &op + 1;
+  };
   if (whole == lanes) {
     read(warp, resolve(warp, op, 2, lanes), lanes, copy.data.data());
-    return &op + 1;
+    if (kBypasses) tell_of_split_sectors(warp, op, lanes);
+    return started();
   }
 
   MemoryUnit& memory = warp.runner().memory;
   const std::byte* from = warp.at(op.slots[2]);
   const auto longer_than = [&](uint32_t size) { return lanes & mask_of([&](int lane) { return sizes[lane] > size; }); };
-  if (const Mask reading = longer_than(0)) memory.request_only(op.index, from, op.immediate, reading);
+  if (const Mask reading = longer_than(0)) {
+    memory.request_only(op.index, from, op.immediate, reading);
+    if (kBypasses) tell_of_split_sectors(warp, op, reading);
+  }
   Staging staging;
   const auto take = [&](Mask part, uint32_t offset, uint32_t size) {
     for (const size_t lane : Lanes(part))
@@ -63,7 +106,7 @@ const Op* start_copy(Warp& warp, const Op& op, Mask lanes) {
               staging.bytes.data());
     take(part, offset, 1);
   }
-  return &op + 1;
+  return started();
 }
 
 const Op* commit_copies(Warp& warp, const Op& op, Mask lanes) {
@@ -85,7 +128,8 @@ const Op* wait_for_copies(Warp& warp, const Op& op, Mask lanes) {
 uint32_t size_unless(bool ignored, uint32_t size) { return ignored ? 0 : size; }
 
 void copy(Builder& b) {
-  Builder::require(b.take_one_of({"ca", "cg"}) && b.instruction().space() == ptx::Space::shared);
+  const bool bypasses = b.take("cg");
+  Builder::require((bypasses || b.take("ca")) && b.instruction().space() == ptx::Space::shared);
   take_space(b);
   b.ignore({"L2::"});
   const auto width = static_cast<uint32_t>(b.operand(2).value);
@@ -99,17 +143,21 @@ void copy(Builder& b) {
   }
   const AddressOperand from = address_operand(b, 1);
   Builder::require(from.wide);
-  emit_access(b, start_copy, {.space = ptx::Space::global, .width = width, .asynchronous = true}, {},
-              {destination, size}, from)
+  emit_access(b, bypasses ? start_copy<true> : start_copy<false>,
+              {.space = ptx::Space::global, .width = width, .asynchronous = true}, {}, {destination, size}, from)
       .work = 16;
-  b.add_site({.space = ptx::Space::shared,
-              .kind = AccessKind::store,
-              .width = width,
-              .role = Role::write,
-              .wide_address = false,
-              .rewrite = {.requests = 0}});
+  AccessSite store{.space = ptx::Space::shared,
+                   .kind = AccessKind::store,
+                   .width = width,
+                   .role = Role::write,
+                   .wide_address = false,
+                   .asynchronous = true,
+                   .rewrite = {.requests = 0}};
+  b.add_site(store);
   for (const uint32_t bytes : {width, 1U})
     b.add_site({.space = ptx::Space::global, .width = bytes, .rewrite = {.requests = 0}});
+  store.starts_copy = true;
+  b.add_site(store);
 }
 
 }  // namespace
