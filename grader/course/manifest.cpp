@@ -188,7 +188,8 @@ Lab load_lab(const fs::path& folder) {
         warplab::format("this lab is in format {}, and this warplab reads format {}. Upgrade warplab.",
                         root["format"].integer(), kFormat));
   }
-  root.allow_only({"format", "title", "summary", "order", "function", "cards", "cases", "rules", "check"});
+  root.allow_only(
+      {"format", "title", "summary", "order", "function", "cards", "speed_card", "cases", "rules", "check"});
   if (!is_lab_name(lab.name)) {
     root.refuse("a lab's folder is named with lower-case letters, digits and dashes. Rename it, and its .cu and .hpp.");
   }
@@ -200,6 +201,7 @@ Lab load_lab(const fs::path& folder) {
   for (const Toml& card : optional_items(root, "cards")) {
     if (!among(lab.cards, read_card(card))) lab.cards.push_back(read_card(card));
   }
+  if (const std::optional<Toml> card = root.find("speed_card")) lab.speed_card = read_card(*card);
   const Toml cases = root["cases"];
   cases.allow_only({"parameters", "correctness", "counted", "hidden", "bench", "flops"});
   const Names parameters = read_parameters(cases["parameters"]);

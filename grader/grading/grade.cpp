@@ -128,6 +128,14 @@ void estimate_speed(const SpeedTrial& trial, backend::Worker& emulator, const Gr
   evidence.add(trial.whole(emulator, sample));
 }
 
+/// The file as compiled for `wanted`. If it does not compile for that, the program that was built for `card` serves.
+host::Program program_for(const cards::Card& wanted, const course::Lab& lab, const toolchain::Source& source,
+                          const host::Program& program, const cards::Card& card) {
+  if (wanted.architecture() == card.architecture()) return program;
+  const Build rebuilt = build(lab, source, wanted);
+  return rebuilt.problem ? program : rebuilt.program;
+}
+
 void mark_answers(const Trial& trial, const toolchain::Source& source, backend::Worker& emulator, Evidence& evidence) {
   for (const course::Check& check : trial.lab.checks) {
     if (!check.question) continue;
@@ -189,7 +197,10 @@ void build_and_judge(const course::Lab& lab, const toolchain::Source& source, co
         std::any_of(lab.checks.begin(), lab.checks.end(), std::mem_fn(&course::Check::limits_speed));
     if (limits_speed && !evidence.wrong && !evidence.has_errors()) {
       phase = Clock::now();
-      estimate_speed({lab, cases.maker(), built.program, card}, backend.emulator(), options, evidence);
+      const cards::Card& timed = lab.speed_card.empty() ? card : cards::find_card(lab.speed_card);
+      const host::Program program = program_for(timed, lab, source, built.program, card);
+      if (timed.id != card.id) result.notes.push_back("This lab's speed is always estimated for the " + timed.id + ".");
+      estimate_speed({lab, cases.maker(), program, timed}, backend.emulator(), options, evidence);
       result.timings.push_back(since(phase, "speed"));
     }
     if (evidence.timed_itself) result.notes.push_back(record::estimated_events_note(card));

@@ -203,6 +203,11 @@ bool SpeedTrial::representative(const BenchCase& sample) {
   const double written =
       static_cast<double>(scaled[Counter::global_store_sectors] + scaled[Counter::global_atomic_sectors]) *
       device::kSectorBytes;
+  // Tiles load the job's bytes many times over, so those would not show that part of a product is left out.
+  constexpr double kFlopsOfTensorInstruction = 2 * 16 * 8 * 16;
+  const double flops = static_cast<double>(scaled[Counter::fp32_flops] + scaled[Counter::fp64_flops]) +
+                       static_cast<double>(scaled[Counter::tensor_instructions]) * kFlopsOfTensorInstruction;
+  if (flops < 0.95 * static_cast<double>(sample.job_flops)) return false;
   return loaded >= 0.75 * sample.job_load_bytes && written >= 0.75 * sample.job_write_bytes;
 }
 
