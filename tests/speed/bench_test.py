@@ -24,11 +24,17 @@ class SpeedCheck(unittest.TestCase):
             with self.subTest(lab):
                 result = check(lab, reference_solution(lab))
                 speed = result["checks"][-1]
-                self.assertEqual((speed["id"], speed["status"], speed["max_points"]), ("speed", "pass", 0))
+                self.assertEqual((speed["id"], speed["status"]), ("speed", "pass"))
                 self.assertEqual(result["score"], 100)
                 asked = speed["limits"][0]["min"] / speed["limits"][0]["value"]
-                self.assertTrue(0.18 < asked < 0.7, asked)
+                # With partial credit, a near miss costs little.
+                self.assertTrue(0.18 < asked < (0.9 if speed["limits"][0]["zero_at"] else 0.7), asked)
                 self.assertTrue(result["bench"]["sampled"])
+
+    def test_a_lab_that_names_a_card_for_speed_is_timed_on_that_one(self):
+        result = check("tensor-matmul", reference_solution("tensor-matmul"), "--device", "rtx4090")
+        self.assertEqual((result["device"], result["score"]), ("rtx4090", 100))
+        self.assertIn("This lab's speed is always estimated for the h100.", result["notes"])
 
     def test_a_slow_step_is_judged_on_a_sample_as_no_point_is_at_stake(self):
         result = check("transpose", NAIVE)

@@ -86,7 +86,9 @@ def agreement(launches, figure):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("programs", nargs="*", default=["memory", "compute"], help="also development, or held_out")
+    parser.add_argument(
+        "programs", nargs="*", default=["memory", "compute"], help="also development, held_out or tensor"
+    )
     parser.add_argument("--device", default="h100")
     parser.add_argument("--list", action="store_true", help="print every launch's time")
     options = parser.parse_args()

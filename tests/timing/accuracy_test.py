@@ -30,6 +30,21 @@ class AccuracyTest(unittest.TestCase):
             misses = {name for name, agrees in accuracy.agreement(launches, figure).items() if not agrees}
             self.assertEqual(misses, KNOWN_MISSES.get(figure, set()), figure)
 
+    def test_the_ladder_of_tensor_core_products(self):
+        launches = accuracy.launches_of("tensor")
+        self.assertLess(max(accuracy.errors(launches)), 0.25)
+        by_estimate = sorted(launches, key=lambda launch: launch.ours["time_us"])
+        self.assertEqual(by_estimate, sorted(launches, key=lambda launch: launch.measured["time_us"]))
+        for count in (
+            "tensor_instructions",
+            "global_load_sectors",
+            "shared_load_wavefronts",
+            "shared_store_wavefronts",
+        ):
+            self.assertEqual(
+                [each.ours[count] for each in launches], [each.measured[count] for each in launches], count
+            )
+
     def test_held_out_kernels_on_the_second_card(self):
         launches = accuracy.launches_of("held_out", "h200")
         self.assertLess(statistics.mean(accuracy.errors(launches)), 0.20)

@@ -12,6 +12,7 @@ import tempfile
 from pathlib import Path
 
 TIME = "gpu__time_duration.sum"
+WAVEFRONTS = "smsp__sass_l1tex_data_pipe_lsu_wavefronts_mem_shared_op_"
 PEAK = ".avg.pct_of_peak_sustained_elapsed"
 
 
@@ -33,6 +34,10 @@ COLUMNS = {
         "smsp__inst_executed_pipe_tensor.sum": 1,
         "smsp__inst_executed_pipe_tensor_op_hmma_type_hfma2.sum": -1,
     },
+    "global_load_sectors": {"l1tex__t_sectors_pipe_lsu_mem_global_op_ld.sum": 1},
+    "global_store_sectors": {"l1tex__t_sectors_pipe_lsu_mem_global_op_st.sum": 1},
+    "shared_load_wavefronts": {WAVEFRONTS + "ld.sum": 1, WAVEFRONTS + "ldsm.sum": 1},
+    "shared_store_wavefronts": {WAVEFRONTS + "st.sum": 1, WAVEFRONTS + "stsm.sum": 1},
     "l2_read_sectors": {"l1tex__m_xbar2l1tex_read_sectors.sum": 1},
     "l2_write_sectors": {"l1tex__m_l1tex2xbar_write_sectors.sum": 1},
     "dram_read_bytes": {"dram__bytes_read.sum": 1},

@@ -71,6 +71,15 @@ class SmallLaunches(FolderTest):
         slow = profile("--device", self.save("slow.toml", text))
         self.assertGreater(slow["atomics/float"]["time_us"], 8 * self.h100["atomics/float"]["time_us"])
 
+    def test_a_calibrated_file_without_the_tensor_cores_figures_still_serves(self):
+        lines = (CHECKOUT / "cards/h100.toml").read_text().splitlines(keepends=True)
+        card = self.save("earlier.toml", "".join(line for line in lines if not line.startswith("tensor_")))
+        puzzle = CHECKOUT / "labs/tensor-matmul/puzzle.cu"
+        done = warplab("profile", puzzle, "--backend", "emulator", "--device", card)
+        self.assertEqual(done.returncode, 0, done.stderr)
+        self.assertIn("Estimated on", done.stdout)
+        self.assertNotIn("unchecked", done.stdout)
+
     def test_the_number_of_cores_changes_nothing(self):
         cores = os.sched_getaffinity(0)
         if len(cores) == 1:
