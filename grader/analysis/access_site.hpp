@@ -33,6 +33,7 @@ struct AccessSite {
   bool texel = false;          ///< It goes through a texture or a surface.
   bool fetches = false;        ///< Through a texture, whose cache does not see the launch's own writes.
   bool further_texel = false;  ///< The same instruction has just read another, to filter or to gather.
+  bool samples = false;        ///< Its coordinates are floats, so it takes the texture unit's slower path.
   uint8_t matrices = 0;        ///< Of ldmatrix and stmatrix: how many, of eight rows each.
   bool starts_copy = false;    ///< A cp.async may write these bytes from now on, but has not yet.
   ptx::Rewrite rewrite;

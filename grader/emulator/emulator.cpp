@@ -17,6 +17,7 @@
 #include "grader/emulator/sampling.hpp"
 #include "grader/emulator/schedule.hpp"
 #include "grader/ptx/parser.hpp"
+#include "grader/ptx/texel_lines.hpp"
 
 namespace warplab::emulator {
 namespace {
@@ -36,6 +37,7 @@ class Emulator final : public device::Device {
     for (const device::SourceText& source : sources_) declarations_.add(source.name, source.text);
     module_ = ptx::parse(image.ptx);
     listings_ = device::listings_of(image, module_.architecture);
+    ptx::restore_texel_lines(module_, listings_);
     // The runner of a launch's first block has its own observers, beside those that share the rest.
     observers_ = std::vector<analysis::Observers>(image.threads > 1 ? std::min(image.threads, kMostCores) + 1 : 1);
     memory_.reset(image.memory_limit, image.poison ? device::kPoison : std::byte{0}, [this](const Region& region) {

@@ -140,6 +140,12 @@ void Findings::lanes_disagree(const Warp& warp, int lane, ptx::Location where) {
   }
 }
 
+void Findings::bad_texel(Hazard kind, const Warp& warp, int lane, ptx::Location where, const std::string& deed) {
+  if (Finding* finding = add_for(kind, warp, lane, where)) {
+    finding->message = sentence(thread_name(warp, lane) + " " + deed);
+  }
+}
+
 void Findings::source_overwritten(const Warp& warp, int lane, ptx::Location where) {
   if (Finding* finding = add_for(Hazard::race, warp, lane, where)) {
     finding->message = sentence(warplab::format(

@@ -30,6 +30,9 @@ class Findings : public analysis::FindingLog {
   void lanes_disagree(const Warp& warp, int lane, ptx::Location where);
   void source_overwritten(const Warp& warp, int lane, ptx::Location where);
 
+  /// A mistake with a texture or a surface. `deed` goes on from the thread's name.
+  void bad_texel(device::Hazard kind, const Warp& warp, int lane, ptx::Location where, const std::string& deed);
+
   /// "thread (3, 1) of block 7"
   std::string thread_name(const Warp& warp, int lane) const;
 

@@ -4,6 +4,7 @@ emulator_sources = files(
   'rehearsal.cpp', 'sampling.cpp', 'schedule.cpp', 'shortcuts.cpp', 'snapshot.cpp',
   'aliases.cpp', 'narrator.cpp',
   'ops/bulk_copy.cpp', 'ops/opcodes.cpp', 'ops/printf.cpp', 'ops/system_calls.cpp',
+  'ops/surface.cpp', 'ops/texels.cpp', 'ops/texture.cpp', 'textures/filter.cpp', 'textures/taps.cpp',
 )
 # What works on 32 lanes at once. This much is built for each instruction set.
 lane_sources = files(

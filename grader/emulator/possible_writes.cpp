@@ -83,6 +83,7 @@ std::optional<std::vector<uint32_t>> written_pointers(const ptx::Module& module,
 
   Origins written = 0;
   for (const ptx::Instruction& instruction : kernel.body) {
+    if (instruction.opcode == "sust") return std::nullopt;  // A surface's handle does not show its array.
     for (const ptx::Operand& operand : instruction.operands) {
       if (operand.kind == Kind::address && operand.items[0].kind == Kind::reg &&
           writes_to(Space::global, instruction)) {

@@ -137,6 +137,7 @@ Build build(const course::Lab& lab, const toolchain::Source& source, const cards
 
   Build built{.problem = compiled.problem, .messages = compiled.messages};
   if (built.problem) {
+    if (built.problem->unsupported) throw Error(built.problem->message);
     if (contains(built.messages, header.name)) require_sound_header(lab, header, card);
     return built;
   }

@@ -160,7 +160,7 @@ const Failure kFailures[] = {
     WARPLAB_FAILURE(forged_message, crashed, "message that no CUDA call makes"),
     WARPLAB_FAILURE(closed_channel, exited, "instead of returning"),
     WARPLAB_FAILURE(device_assert, kernel_failed, "*data < 0"),
-    WARPLAB_FAILURE(texture, unsupported, "textures (cudaDestroyTextureObject)"),
+    WARPLAB_FAILURE(mipmap, unsupported, "mipmaps (cudaFreeMipmappedArray)"),
     WARPLAB_FAILURE(endless_kernel, limit, "count_for_ever was still running at the instruction limit"),
 };
 INSTANTIATE_TEST_SUITE_P(Each, SessionEnding, testing::ValuesIn(kFailures), testing::PrintToStringParamName());

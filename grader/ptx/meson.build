@@ -1,7 +1,7 @@
 subdir('rewrites')
 ptx_sources = rewrites_sources + files(
   'body_parser.cpp', 'declarations.cpp', 'flow_graph.cpp', 'lexer.cpp', 'literals.cpp', 'loop_nest.cpp',
-  'matrix_form.cpp', 'module.cpp', 'parser.cpp', 'type.cpp',
+  'matrix_form.cpp', 'module.cpp', 'parser.cpp', 'texel_lines.cpp', 'type.cpp',
   'stretches/homes.cpp', 'stretches/machine_graph.cpp', 'stretches/stretches.cpp',
 )
 ptx_lib = static_library('ptx', ptx_sources, dependencies: sass_dep)

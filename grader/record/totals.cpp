@@ -43,7 +43,9 @@ std::optional<device::Estimate> one_after_another(const std::vector<FoldedLaunch
     occupancy.add(one.achieved_occupancy, time);
     const uint64_t loaded =
         counters[device::Counter::global_load_sectors] + counters[device::Counter::local_load_sectors];
-    l1_hits.add(one.l1_hit_rate, record->scale() * loaded * times);
+    // No counter has the sectors of textures, but the misses imply them.
+    const double implied = static_cast<double>(one.l2_read_sectors) / std::max(1 - one.l1_hit_rate, 1e-3);
+    l1_hits.add(one.l1_hit_rate, (loaded != 0 ? record->scale() * loaded : implied) * times);
     l2_hits.add(one.l2_hit_rate, static_cast<double>(one.l2_read_sectors) * times);
   }
   all.bound =

@@ -1,6 +1,7 @@
 #include "grader/runtime/attributes.hpp"
 
 #include "grader/runtime/launch_rules.hpp"
+#include "grader/runtime/textures/rules.hpp"
 
 namespace warplab::runtime {
 
@@ -25,8 +26,6 @@ std::optional<int> attribute(const cards::Card& card, uint64_t which) {
     case cudaDevAttrMaxPitch: return INT32_MAX;
     case cudaDevAttrMaxRegistersPerBlock:
     case cudaDevAttrMaxRegistersPerMultiprocessor: return cards::kRegistersPerMultiprocessor;
-    case cudaDevAttrTextureAlignment: return 512;
-    case cudaDevAttrTexturePitchAlignment: return 32;
     case cudaDevAttrMultiProcessorCount: return card.multiprocessors;
     case cudaDevAttrMaxThreadsPerMultiProcessor: return card.warps_per_multiprocessor * device::kWarpSize;
     case cudaDevAttrMaxBlocksPerMultiprocessor: return card.blocks_per_multiprocessor;
@@ -53,7 +52,7 @@ std::optional<int> attribute(const cards::Card& card, uint64_t which) {
     case cudaDevAttrCooperativeLaunch:
     case cudaDevAttrHostRegisterSupported:
     case cudaDevAttrMemoryPoolsSupported: return 1;
-    default: return 0;
+    default: return texture_attribute(which);
   }
 }
 

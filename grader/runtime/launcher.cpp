@@ -156,7 +156,8 @@ Answer<std::string> Launcher::launch(const Launchable& kernel, const Configurati
                                    .find_races = treatment.find_races,
                                    .speeds = speeds,
                                    .order = treatment.order,
-                                   .rehearse = treatment.rehearse});
+                                   .rehearse = treatment.rehearse,
+                                   .texels_count_as_global = context_.graded});
   ledger.work += report.work + policy.work_of_launch;
   ledger.printed += report.output.size();
   act_on_outcome(kernel.info, report);

@@ -60,7 +60,7 @@ uint64_t Memory::free_bytes() const {
   return most - std::min(most, in_use_);
 }
 
-Answer<Address> Memory::allocate(wire::Memory kind, uint64_t size, Address original) {
+Answer<Address> Memory::allocate(wire::Memory kind, uint64_t size, Address original, std::string_view noun) {
   if (size == 0 || kind == wire::Memory::host || kind > wire::Memory::registered) {
     context_.ledger.stop_forged();
     return {};
@@ -90,7 +90,7 @@ Answer<Address> Memory::allocate(wire::Memory kind, uint64_t size, Address origi
   if (!shared) return {cudaErrorMemoryAllocation};
   const bool watched = !context_.graded;  // Only a lab knows which buffer is the job's input.
   const auto first =
-      add({.name = warplab::format("allocation {}", ++allocations_), .size = size, .kind = kind, .original = original},
+      add({.name = warplab::format("{} {}", noun, ++allocations_), .size = size, .kind = kind, .original = original},
           *shared, watched);
   if (!first) {
     if (context_.graded) throw Error(warplab::format("The device has no room for {} more.", byte_size(size)));

@@ -3,6 +3,7 @@
 #include <map>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "common/wire/messages.hpp"
@@ -39,7 +40,8 @@ class Memory {
   device::Address add_buffer(const device::Allocation& buffer);
   void release_buffers();
 
-  Answer<device::Address> allocate(wire::Memory kind, uint64_t size, device::Address original = 0);
+  Answer<device::Address> allocate(wire::Memory kind, uint64_t size, device::Address original = 0,
+                                   std::string_view noun = "allocation");
   /// Answers whether the memory is the program's own to free.
   Answer<bool> release(wire::Memory kind, device::Address address);
   Answer<wire::SymbolFacts> find_symbol(const std::string& name, bool managed);

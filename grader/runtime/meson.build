@@ -2,7 +2,7 @@ runtime_lib = static_library('runtime',
   'arena.cpp', 'attributes.cpp', 'blas/blas.cpp', 'blas/elements.cpp', 'blas/operand.cpp', 'captures.cpp',
   'event_clock.cpp', 'launch_rules.cpp', 'launcher.cpp', 'ledger.cpp', 'memory.cpp',
   'refusals.cpp', 'server.cpp', 'streams/missing_waits.cpp', 'streams/stream_order.cpp', 'streams/stream_races.cpp',
-  'streams/stream_watch.cpp', 'transfers.cpp',
+  'streams/stream_watch.cpp', 'textures/rules.cpp', 'textures/textures.cpp', 'transfers.cpp',
   dependencies: [record_dep, toolchain_dep, cuda_headers_dep, cpp.find_library('blis', static: true)],
 )
 runtime_dep = declare_dependency(link_with: runtime_lib, dependencies: [record_dep, toolchain_dep])

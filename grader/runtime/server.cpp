@@ -23,7 +23,8 @@ std::string bytes_of(std::span<const T> values) {
 /// After a kernel has failed, these calls fail too. On a GPU, the worker that would serve them is gone.
 bool needs_device(Op op) {
   return op == Op::allocate || op == Op::release || op == Op::copy || op == Op::set || op == Op::find_symbol ||
-         op == Op::launch || op == Op::clock || op == Op::blas;
+         op == Op::launch || op == Op::clock || op == Op::blas || op == Op::allocate_array ||
+         op == Op::create_texture || op == Op::destroy_texture;
 }
 
 }  // namespace
@@ -46,6 +47,7 @@ Server::Server(Context context, device::Image image, std::vector<toolchain::Kern
 void Server::load() {
   const std::optional<device::Module> module = context_.device.load(image_);
   uint64_t variables = 0;
+  textures_.start();
   if (module) {
     memory_.start(module->symbols);
     launcher_.start(module->kernels, resources_, image_.ptx);
@@ -183,6 +185,10 @@ Server::Response Server::answer(const wire::Request& request, const std::string&
     case Op::bad_capture:
       ledger().add(Violation::Kind::bad_capture, explain(request.get<wire::BadCapture>()));
       return {};
+    case Op::allocate_array: return respond(textures_.allocate_array(request.get<wire::AllocateArray>().shape));
+    case Op::bad_array_copy: textures_.explain(request.get<wire::BadArrayCopy>()); return {};
+    case Op::create_texture: return respond(textures_.create(payload));
+    case Op::destroy_texture: textures_.destroy(request.get<wire::DestroyTexture>().handle); return {};
     case Op::find_symbol: return respond(memory_.find_symbol(payload, request.get<wire::FindSymbol>().managed != 0));
     case Op::bad_symbol_copy: transfers_.explain(request.get<wire::BadSymbolCopy>()); return {};
     case Op::find_kernel: return find_kernel(payload);

@@ -9,6 +9,7 @@
 #include "grader/runtime/blas/blas.hpp"
 #include "grader/runtime/launcher.hpp"
 #include "grader/runtime/peer.hpp"
+#include "grader/runtime/textures/textures.hpp"
 #include "grader/runtime/transfers.hpp"
 
 namespace warplab::runtime {
@@ -85,6 +86,7 @@ class Server {
   const std::vector<toolchain::KernelResources> resources_;
   Memory memory_{context_};
   Transfers transfers_{context_, memory_};
+  Textures textures_{context_, memory_};
   StreamWatch streams_{context_, memory_, image_.ptx};
   Launcher launcher_{context_, memory_, streams_};
   LastWords last_words_;

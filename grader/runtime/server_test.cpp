@@ -48,6 +48,12 @@ TEST_F(GradedServer, AlikeLaunchesShareOneRecord) {
   EXPECT_EQ(launches[0]->occupancy.blocks, 8U);
 }
 
+TEST_F(GradedServer, ALabsBufferCannotPassForAnArray) {
+  const wire::TextureRecipe recipe{.surface = 1, .address = kInput, .shape = {.channels = {{32}}, .width = 64}};
+  peer.say(wire::CreateTexture{}, std::string(reinterpret_cast<const char*>(&recipe), sizeof recipe));
+  EXPECT_EQ(run().ending, Ending::crashed);
+}
+
 TEST_F(GradedServer, HardwareCountsMergeOnlyWithTheSameLaunches) {
   peer.say(launch_of(4, 256), argument(3));
   const record::Launches emulated = run().launches;
@@ -206,7 +212,10 @@ TEST(KernelInfo, ShortNameKeepsTemplateArguments) {
 
 TEST(Refusal, NamesTheFeatureButNeverTheUsersOwnFunction) {
   EXPECT_THAT(refusal("cublasSgemm_v2"), Optional(HasSubstr("cuBLAS")));
-  EXPECT_THAT(refusal("cudaCreateTextureObject"), Optional(HasSubstr("textures")));
+  EXPECT_THAT(refusal("cudaMallocMipmappedArray"), Optional(HasSubstr("mipmaps")));
+  EXPECT_THAT(refusal("cuTensorMapEncodeTiled"), Optional(HasSubstr("tensor maps")));
+  EXPECT_THAT(refusal("cusparseCreate"), Optional(HasSubstr("cuSPARSE")));
+  EXPECT_THAT(refusal("nvjpegCreateSimple"), Optional(HasSubstr("nvJPEG")));
   EXPECT_THAT(refusal("cuInit"), Optional(HasSubstr("driver API")));
   EXPECT_EQ(refusal("cudaCheck(cudaError)"), std::nullopt);
   EXPECT_EQ(refusal("cube"), std::nullopt);

@@ -2,6 +2,7 @@
 
 #include "grader/sass/fields.hpp"
 #include "grader/sass/instruction.hpp"
+#include "grader/sass/texels.hpp"
 
 namespace warplab::sass {
 namespace {
@@ -61,6 +62,7 @@ Pipe pipe_of(uint64_t opcode, uint32_t architecture) {
     default: break;
   }
   // The rest come in families.
+  if (texel_use(opcode) != TexelUse::none) return Pipe::memory;
   if (opcode < 0x080) return Pipe::integer;
   if (opcode < 0x100) return Pipe::uniform;
   if (opcode < 0x114) return Pipe::special;  // MUFU, conversions, and counts of bits

@@ -12,6 +12,7 @@
 #include "grader/standin/guards.hpp"
 #include "grader/standin/registered.hpp"
 #include "grader/standin/streams.hpp"
+#include "grader/standin/textures/arrays.hpp"
 
 namespace warplab::standin {
 namespace {
@@ -95,6 +96,7 @@ cudaError_t cudaMemcpyAsync(void* to, const void* from, size_t size, int kind, c
 cudaError_t cudaMemcpy3DAsync(const cudaMemcpy3DParms* copy, cudaStream_t stream) {
   if (copy == nullptr) return remember(cudaErrorInvalidValue);
   if (capturing(stream)) return capture(stream, {.type = cudaGraphNodeTypeMemcpy, .copy = *copy});
+  if (copy->srcArray != nullptr || copy->dstArray != nullptr) return copy_with_arrays(*copy, stream);
   for (size_t slice = 0; slice < copy->extent.depth; ++slice) {
     const cudaError_t error = cudaMemcpy2DAsync(origin(copy->dstPtr, copy->dstPos, slice), copy->dstPtr.pitch,
                                                 origin(copy->srcPtr, copy->srcPos, slice), copy->srcPtr.pitch,

@@ -6,6 +6,7 @@
 #include "grader/standin/graphs/capture.hpp"
 #include "grader/standin/registered.hpp"
 #include "grader/standin/streams.hpp"
+#include "grader/standin/textures/arrays.hpp"
 
 namespace warplab::standin {
 namespace {
@@ -83,6 +84,7 @@ cudaError_t cudaDeviceReset() {
   finish_all_streams();
   synchronize();
   forget_registered();
+  forget_arrays();
   return ask(wire::Reset{});
 }
 cudaError_t cudaThreadExit() { return cudaDeviceReset(); }

@@ -29,8 +29,31 @@ void fill_limits(cudaDeviceProp& p) {
     p.maxGridSize[axis] = attribute(static_cast<cudaDeviceAttr>(cudaDevAttrMaxGridDimX + axis));
   }
   p.totalConstMem = attribute(cudaDevAttrTotalConstantMemory);
+}
+
+/// CUDA numbers the attributes of a width, a height and a depth one after another.
+template <int kSides>
+void fill_sides(int (&sides)[kSides], cudaDeviceAttr first) {
+  for (int side = 0; side < kSides; ++side) sides[side] = attribute(static_cast<cudaDeviceAttr>(first + side));
+}
+
+void fill_textures(cudaDeviceProp& p) {
   p.textureAlignment = attribute(cudaDevAttrTextureAlignment);
   p.texturePitchAlignment = attribute(cudaDevAttrTexturePitchAlignment);
+  p.surfaceAlignment = attribute(cudaDevAttrSurfaceAlignment);
+  p.maxTexture1D = attribute(cudaDevAttrMaxTexture1DWidth);
+  p.maxSurface1D = attribute(cudaDevAttrMaxSurface1DWidth);
+  fill_sides(p.maxTexture2D, cudaDevAttrMaxTexture2DWidth);
+  fill_sides(p.maxTexture2DLinear, cudaDevAttrMaxTexture2DLinearWidth);
+  fill_sides(p.maxTexture2DGather, cudaDevAttrMaxTexture2DGatherWidth);
+  fill_sides(p.maxTexture3D, cudaDevAttrMaxTexture3DWidth);
+  fill_sides(p.maxTexture3DAlt, cudaDevAttrMaxTexture3DWidthAlt);
+  fill_sides(p.maxTexture1DLayered, cudaDevAttrMaxTexture1DLayeredWidth);
+  fill_sides(p.maxTexture2DLayered, cudaDevAttrMaxTexture2DLayeredWidth);
+  fill_sides(p.maxSurface2D, cudaDevAttrMaxSurface2DWidth);
+  fill_sides(p.maxSurface3D, cudaDevAttrMaxSurface3DWidth);
+  fill_sides(p.maxSurface1DLayered, cudaDevAttrMaxSurface1DLayeredWidth);
+  fill_sides(p.maxSurface2DLayered, cudaDevAttrMaxSurface2DLayeredWidth);
 }
 
 void fill_features(cudaDeviceProp& p) {
@@ -67,8 +90,10 @@ cudaError_t cudaGetDeviceProperties(cudaDeviceProp* properties, int device) {
   p.persistingL2CacheMaxSize = attribute(cudaDevAttrMaxPersistingL2CacheSize);
   p.accessPolicyMaxWindowSize = attribute(cudaDevAttrMaxAccessPolicyWindowSize);
   fill_limits(p);
+  fill_textures(p);
   fill_features(p);
 #if CUDART_VERSION < 13000
+  p.maxTexture1DLinear = attribute(cudaDevAttrMaxTexture1DLinearWidth);
   p.clockRate = attribute(cudaDevAttrClockRate);
   p.memoryClockRate = attribute(cudaDevAttrMemoryClockRate);
   p.deviceOverlap = attribute(cudaDevAttrGpuOverlap);

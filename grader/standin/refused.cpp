@@ -4,23 +4,11 @@
 #define WARPLAB_REFUSE(name) \
   extern "C" void name() { warplab::standin::refuse(#name); }
 
-// Textures and surfaces.
-WARPLAB_REFUSE(cudaCreateChannelDesc)
-WARPLAB_REFUSE(cudaGetChannelDesc)
-WARPLAB_REFUSE(cudaCreateTextureObject)
-WARPLAB_REFUSE(cudaDestroyTextureObject)
-WARPLAB_REFUSE(cudaCreateSurfaceObject)
-WARPLAB_REFUSE(cudaDestroySurfaceObject)
-WARPLAB_REFUSE(cudaMallocArray)
-WARPLAB_REFUSE(cudaMalloc3DArray)
+// The rarer parts of textures.
 WARPLAB_REFUSE(cudaMallocMipmappedArray)
-WARPLAB_REFUSE(cudaFreeArray)
+WARPLAB_REFUSE(cudaGetMipmappedArrayLevel)
 WARPLAB_REFUSE(cudaFreeMipmappedArray)
-WARPLAB_REFUSE(cudaMemcpyToArray)
-WARPLAB_REFUSE(cudaMemcpyFromArray)
-WARPLAB_REFUSE(cudaMemcpy2DToArray)
-WARPLAB_REFUSE(cudaMemcpy2DToArrayAsync)
-WARPLAB_REFUSE(cudaMemcpy2DFromArray)
+WARPLAB_REFUSE(cudaGetTextureObjectResourceViewDesc)
 
 // The rarer parts of graphs.
 WARPLAB_REFUSE(cudaGraphAddMemAllocNode)

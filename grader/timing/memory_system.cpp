@@ -9,6 +9,9 @@ using device::AccessKind;
 using device::Bound;
 using device::Space;
 
+/// How much longer than a plain load one through the texture unit takes, as measured on an H100.
+constexpr double kTextureCycles = 50;
+
 /// Waits for a unit, holds it for so long, and returns when that is over.
 double queue_at(double& free, double now, double busy) { return free = std::max(free, now) + busy; }
 
@@ -48,7 +51,9 @@ MemorySystem::Served MemorySystem::serve(double now, const Request& request, std
                                          const Sender& sender, Load& load) {
   const double passed = occupy_l1(now, request.passes * card_.wavefront_interval, load);
   if (request.space == Space::shared) return {passed, passed, passed - 1 + card_.shared_latency};
-  if (request.kind == AccessKind::load) return {passed, passed, read(passed, request, lines, sender, load)};
+  if (request.kind == AccessKind::load) {
+    return {passed, passed, read(passed, request, lines, sender, load) + (request.texel_words != 0) * kTextureCycles};
+  }
   const Served served = request.kind == AccessKind::store ? write(passed, request, lines, sender, load)
                                                           : update(passed, request, sender, load);
   // The way to L2 holds only so much. Past that, L1 stands still.

@@ -29,7 +29,9 @@ struct Request {
   device::AccessKind kind = device::AccessKind::load;
   bool skips_l1 = false;
   bool asynchronous = false;
-  bool swaps = false;   ///< An exchange or a compare-and-swap whose result is used, as when a lock is taken.
+  bool swaps = false;  ///< An exchange or a compare-and-swap whose result is used, as when a lock is taken.
+  /// Of a texture or a surface: the words of all texels that it reads, as if each group of four lanes were full.
+  uint16_t texel_words = 0;
   uint32_t buffer = 0;  ///< Its id.
   uint64_t address = 0;
 };

@@ -73,14 +73,13 @@ constexpr Pointer pointers[] = {
     {R"("cudaThreadSetLimit"|"cudaThreadGetLimit"|"cudaThreadSetCacheConfig"|"cudaThreadGetCacheConfig")", "",
      "CUDA 13 removed the cudaThread functions. Use the cudaDevice function with the same ending."},
     {R"(texture is not a template|surface is not a template|"cudaBindTexture|"cudaUnbindTexture)", "",
-     "CUDA 12 removed texture references. For cached reads of an array, pass a const __restrict__ pointer or use "
-     "__ldg. "
-     "(Texture objects, their replacement, are not supported here.)"},
+     "CUDA 12 removed texture references. Make a texture object with cudaCreateTextureObject and pass it to the "
+     "kernel. For cached reads of an array, a const __restrict__ pointer is enough."},
     {R"(no member "Sum"|no member "Max"|no member "Min")",
      "cub::", "CUDA 13 removed CUB's function objects. Use cuda::std::plus<>, cuda::maximum<> or cuda::minimum<>."},
     {"unary_function|binary_function|not a class or struct name", "thrust::unary_function|thrust::binary_function",
      "CUDA 13 removed thrust::unary_function and thrust::binary_function. Delete the base class; nothing needs it."},
-    {R"(identifier "cublas|identifier "CUBLAS|'cublas|'CUBLAS|cublasLt.h: No such|cublas.h: No such)", "",
+    {R"(identifier "cublas|identifier "CUBLAS|'cublas|'CUBLAS|cublas.h: No such)", "",
      "warplab has only a part of cuBLAS, from cublas_v2.h: the common calls of level 1, gemv, ger, geam and gemm."},
     {"nvToolsExt.h: No such", "", "CUDA 12.9 removed this header. Include <nvtx3/nvToolsExt.h>."},
     {"helper_cuda.h: No such|helper_functions.h: No such|helper_math.h: No such|helper_timer.h: No such", "",
@@ -94,6 +93,31 @@ constexpr Pointer pointers[] = {
     {"", "%%writefile|%%cu", "A line that starts with %% is for a notebook and is not code. Remove it."},
     {"", "<<<<<<< |>>>>>>> ", "This is a merge conflict that Git left. Keep one version and remove the marks."},
     {"", "&lt;|&gt;|&amp;&amp;", "&lt;, &gt; and &amp; come from a web page. Write <, > and &."},
+};
+
+/// Features that nvcc turns down before warplab can: they need other flags, a newer card, or a header that is missing.
+struct LeftOut {
+  std::string_view errors, name;
+};
+
+constexpr LeftOut left_out[] = {
+    {"Instruction 'wgmma|Feature 'wgmma", "wgmma"},
+    {"Instruction 'tcgen05|Feature 'tcgen05", "tcgen05"},
+    {"'cp.async.bulk.tensor|'cp.reduce.async.bulk.tensor|Instruction 'tensormap", "tensor maps"},
+    {"__cluster_dims__ is not supported", "thread block clusters"},
+    {"requires separate compilation mode", "dynamic parallelism"},
+    {"cublasLt.h: No such", "cuBLASLt"},
+    {"cufft.h: No such|cufftXt.h: No such", "cuFFT"},
+    {"curand.h: No such", "cuRAND's host API"},
+    {"cusparse.h: No such|cusparse_v2.h: No such", "cuSPARSE"},
+    {"cusolverDn.h: No such|cusolverSp.h: No such", "cuSOLVER"},
+    {"cudnn.h: No such", "cuDNN"},
+    {"cutensor.h: No such", "cuTENSOR"},
+    {"nccl.h: No such", "NCCL"},
+    {"npp.h: No such|nppi.h: No such", "NPP"},
+    {"nvjpeg.h: No such", "nvJPEG"},
+    {"nvrtc.h: No such", "NVRTC"},
+    {"nvml.h: No such", "NVML"},
 };
 
 bool has_any(std::string_view text, std::string_view alternatives) {
@@ -150,12 +174,30 @@ std::optional<std::string_view> pointer_for(const Located& at, bool confined) {
   return std::nullopt;
 }
 
+/// Only if the user's own lines have no other error. ptxas's further errors tend to follow from the same instruction.
+std::optional<Problem> refusal_in(const std::vector<Diagnostic>& errors, const std::vector<SourceFile>& files) {
+  std::optional<Problem> refusal;
+  for (const Diagnostic& error : errors) {
+    const Located at = locate(error, files);
+    const auto* const feature = std::find_if(std::begin(left_out), std::end(left_out),
+                                             [&](const LeftOut& each) { return has_any(error.text, each.errors); });
+    if (feature == std::end(left_out)) {
+      if (!at.place.empty()) return std::nullopt;
+    } else if (!refusal) {
+      refusal = {warplab::format("{}This program uses {}, which warplab does not support.", at.place, feature->name),
+                 at.main_line, true};
+    }
+  }
+  return refusal;
+}
+
 }  // namespace
 
 Problem explain_compile_errors(std::string_view nvcc_output, const std::vector<SourceFile>& files, bool confined) {
   std::vector<Diagnostic> errors = errors_in(nvcc_output);
   if (errors.empty()) return {files.front().path + " does not compile."};
   errors.resize(std::min<size_t>(errors.size(), 100));
+  if (const std::optional<Problem> refusal = refusal_in(errors, files)) return *refusal;
   const Located first = locate(errors.front(), files);
   if (const auto lookalike = describe_lookalike(first.code)) {
     return {first.place + "this line has " + *lookalike, first.main_line};

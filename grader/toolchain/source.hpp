@@ -25,6 +25,8 @@ struct Problem {
   std::string message;
   /// In the main file; 0 if there is none.
   int line = 0;
+  /// All that is wrong is a feature that warplab leaves out, so there is no grade.
+  bool unsupported = false;
 };
 
 struct Source {

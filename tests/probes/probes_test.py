@@ -45,6 +45,9 @@ class ProbesTest(FolderTest):
     def test_asynchronous_copies_into_padded_tiles(self) -> None:
         self.assert_matches_the_card("async", 12)
 
+    def test_textures_and_surfaces(self) -> None:
+        self.assert_matches_the_card("textures", 138)
+
 
 if __name__ == "__main__":
     unittest.main()

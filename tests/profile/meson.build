@@ -9,6 +9,7 @@ test('orders', python, args: [files('orders_test.py'), 'Orders'], env: test_env,
 foreach name, args : {
   'orders in a lab': [files('orders_test.py'), 'InALab'],
   'recorded programs': files('probes_test.py'),
+  'refusals': files('refusals_test.py'),
   'projects': files('project_test.py'),
 }
   test(name, python, args: args, env: test_env, depends: warplab_all, suite: 'slow', timeout: 1800)

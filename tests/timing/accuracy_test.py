@@ -45,6 +45,13 @@ class AccuracyTest(unittest.TestCase):
                 [each.ours[count] for each in launches], [each.measured[count] for each in launches], count
             )
 
+    def test_textures_and_surfaces(self):
+        launches = accuracy.launches_of("textures")
+        self.assertLess(statistics.mean(accuracy.errors(launches)), 0.13)
+        self.assertTrue(all(accuracy.pairs_in_order(launches)))
+        for figure in ("warp_instructions", "l2_write_sectors", "dram_read_bytes"):
+            self.assertTrue(all(accuracy.agreement(launches, figure).values()), figure)
+
     def test_held_out_kernels_on_the_second_card(self):
         launches = accuracy.launches_of("held_out", "h200")
         self.assertLess(statistics.mean(accuracy.errors(launches)), 0.20)

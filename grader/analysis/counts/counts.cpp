@@ -66,10 +66,14 @@ void Counts::report(device::LaunchReport& report) {
       device::Sample& worst = site.worst;
       if (worst.active != 0)
         worst.array = scene_->array_at({worst.buffer, site.space, worst.offsets[first_lane(worst.active)]});
+      // A card's counters of global memory miss texels. The sample stays, for the search for races between streams.
+      if (instruction.texel && !scene_->launch.texels_count_as_global) {
+        site = {.where = site.where, .kind = site.kind, .width = site.width, .worst = site.worst};
+      }
       device::Counters own = device::counters_of(site);
       if (instruction.asynchronous) own[device::Counter::global_load_bytes] = 0;
       counters += own;
-      if (instruction.bulk) report.bulk_copies += own;
+      if (instruction.bulk || instruction.texel) report.bulk_copies += own;
     }
   }
   report.counters = counters;

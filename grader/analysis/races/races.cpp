@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "common/format.hpp"
 #include "grader/analysis/races/messages.hpp"
 
 namespace warplab::analysis {
@@ -96,7 +97,39 @@ void Races::check_global(const Access& access, GlobalBuffer& state) {
     if (!may_be_written) return;
     state.shadowed_in = launch_;
   }
+  if (access.site.fetches && report_stale_fetch(access, state.shadow)) return;
   check(access, state.shadow, history_);
+}
+
+bool Races::report_stale_fetch(const Access& access, Shadow& shadow) {
+  shadow.prepare(access.shape.width, history_.generation());
+  for (const int lane : Lanes(access.shape.active)) {
+    const Address first = access.address + access.shape.offsets[lane];
+    for (Address address = first; address < first + access.shape.width; address += shadow.cell_bytes()) {
+      const uint64_t position = access.buffer.position(address);
+      const Tag tag = std::max(shadow.at(Shadow::writer, position), shadow.at(Shadow::atomic, position));
+      if (tag < history_.floor()) continue;
+      context_->work_left -= int64_t{kWorkOfRace} * kWarpSize;
+      const Record& write = history_[tag];
+      const Thread thread{block_->running->linear_index,
+                          static_cast<uint32_t>(ordering_.warp().index * kWarpSize + lane)};
+      const Thread writer{context_->scene.block_at(write.block),
+                          static_cast<uint32_t>(write.warp * kWarpSize + tag % kWarpSize)};
+      const ptx::Location there = context_->scene.sites[write.site].where;
+      FindingLog& log = context_->findings;
+      device::Finding* finding = log.add(device::Hazard::race, thread, access.site.where, there,
+                                         writer.block == thread.block ? device::Reach::warps : device::Reach::blocks);
+      if (finding == nullptr) return true;
+      log.set_rival(*finding, writer);
+      finding->message = warplab::format(
+          "{} through a texture, after {} wrote it on line {}. A texture's cache does not see the launch's own writes, "
+          "even after a barrier, so the value may be the old one. Write to another array, or read in a later launch.",
+          log.describe(*finding, thread, access.site, access.buffer.place(address)), log.thread_name(writer),
+          there.line);
+      return true;
+    }
+  }
+  return false;
 }
 
 [[gnu::always_inline]] inline void Races::check(const Access& access, Shadow& shadow, History& history) {

@@ -77,6 +77,8 @@ class Races final : public Observer {
 
   void check_shared(const Access& access);
   void check_global(const Access& access, GlobalBuffer& buffer);
+  /// Reports a fetch of what this launch has written, in whatever order. False if there is none.
+  bool report_stale_fetch(const Access& access, Shadow& shadow);
   void check(const Access& access, Shadow& shadow, History& history);
   void log_conflicts(const Access& access);
   void forget_if_full();

@@ -25,6 +25,40 @@ int lanes_in_fullest_bank(const WarpAccess& access) {
   return *std::max_element(lanes.begin(), lanes.end());
 }
 
+int groups_with_a_lane(Mask active, int lanes_in_group) {
+  int groups = 0;
+  for (; active != 0; active >>= lanes_in_group) groups += (active & ((1U << lanes_in_group) - 1)) != 0;
+  return groups;
+}
+
+/// In a cycle the texture unit takes the coordinates of four lanes, or the whole numbers of eight. It returns up to 8
+/// bytes to each, and filters 16 words.
+void add_texels(const Access& request, timing::Request& made) {
+  const uint32_t width = request.site.width;
+  const Mask active = request.shape.active;
+  made.texel_words += groups_with_a_lane(active, 4) * 4 * ((width + 3) / 4);
+  const uint32_t taking = groups_with_a_lane(active, request.site.samples ? 4 : 8) * ((width + 7) / 8);
+  made.passes = std::max<uint32_t>({made.passes, taking, made.texel_words / 16U});
+}
+
+/// Merges them into the lines of the trace's latest request.
+void add_lines(const LinesTouched& touched, timing::Request& made, timing::WarpTrace& trace) {
+  const size_t earlier_end = trace.lines.size();
+  for (const LinesTouched::Line& line : touched.all()) {
+    size_t at = made.first_line;
+    while (at < earlier_end && trace.lines[at].line != line.line) ++at;
+    if (at == earlier_end) {
+      if (made.lines == UINT8_MAX) return;
+      at = made.first_line + made.lines++;
+      trace.lines.push_back({.line = line.line});
+    }
+    for (uint32_t sector = 0; sector < 4; ++sector) {
+      trace.lines[at].sectors |= uint32_t{line.bytes[sector] != 0} << sector;
+      trace.lines[at].whole |= uint32_t{line.bytes[sector] == UINT32_MAX} << sector;
+    }
+  }
+}
+
 }  // namespace
 
 WarpAccess as_issued(const Access& request) {
@@ -56,14 +90,14 @@ void add_to_trace(const Access& request, timing::WarpTrace& trace) {
   for (const int lane : Lanes(made.space == Space::global ? access.active : 0)) {
     touched.add(access.addresses[lane], access.width);
   }
-  for (const LinesTouched::Line& line : touched.all()) {
-    timing::LineUse& use = trace.lines.emplace_back(timing::LineUse{.line = line.line});
-    for (uint32_t sector = 0; sector < 4; ++sector) {
-      use.sectors |= uint32_t{line.bytes[sector] != 0} << sector;
-      use.whole |= uint32_t{line.bytes[sector] == UINT32_MAX} << sector;
-    }
+  if (site.texel) {
+    // The first texels make no request if they lie in no buffer.
+    const bool joins = site.further_texel && !trace.requests.empty() && trace.requests.back().ptx_line == made.ptx_line;
+    timing::Request& whole = joins ? trace.requests.back() : trace.requests.emplace_back(made);
+    add_lines(touched, whole, trace);
+    return add_texels(request, whole);
   }
-  made.lines = touched.all().size();
+  add_lines(touched, made, trace);
 
   access.width = std::min(site.rewrite.width ? site.rewrite.width : site.width, 16U);
   switch (made.space) {

@@ -4,6 +4,7 @@
 #include <bit>
 #include <utility>
 
+#include "grader/analysis/counts/rules.hpp"
 #include "grader/analysis/timing/requests.hpp"
 #include "grader/timing/estimate.hpp"
 #include "grader/timing/work_queue.hpp"
@@ -128,6 +129,9 @@ void Timing::follow(const Access& request) {
   if (evidence_.buffer_bytes.size() <= buffer.id) evidence_.buffer_bytes.resize(buffer.id + 1);
   evidence_.buffer_bytes[buffer.id] = buffer.size;
   if (request.site.kind == AccessKind::atomic) note_atomic(request);
+  if (request.site.texel && request.site.kind == AccessKind::store && !scene_->launch.texels_count_as_global) {
+    evidence_.stored_sectors += global_cost(as_issued(request)).sectors;
+  }
   if (has_flags_ && request.site.is_strong()) note_flags(request);
 
   timing::LineSample& sample = evidence_.lines;
@@ -204,6 +208,7 @@ void Timing::merge(Timing& other) {
   note_longest(other.longest_, other.evidence_.longest_turn);
   evidence_.blocks += other.evidence_.blocks;
   evidence_.longest_item = std::max(evidence_.longest_item, other.evidence_.longest_item);
+  evidence_.stored_sectors += other.evidence_.stored_sectors;
   evidence_.lines.merge(other.evidence_.lines);
   evidence_.hot_spots.merge(other.evidence_.hot_spots);
   const std::vector<uint64_t>& more = other.evidence_.buffer_bytes;
@@ -223,7 +228,7 @@ void Timing::report(device::LaunchReport& report) {
   using enum device::Counter;
   const device::Counters counters = report.counters.value_or(device::Counters{});
   evidence_.atomic_sectors = static_cast<double>(counters[global_atomic_sectors]);
-  evidence_.stored_sectors = static_cast<double>(counters[global_store_sectors] + counters[local_store_sectors]);
+  evidence_.stored_sectors += static_cast<double>(counters[global_store_sectors] + counters[local_store_sectors]);
 
   const timing::Steps steps(scene_->stretches);
   timing::Spread spread(scene_->launch, std::max<uint64_t>(evidence_.blocks, 1));

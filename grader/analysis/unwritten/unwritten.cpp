@@ -44,8 +44,10 @@ void Unwritten::check_read(const Access& access) {
     FindingLog& log = context_->findings;
     if (device::Finding* finding = log.add(device::Hazard::uninitialised_global, thread, access.site.where)) {
       finding->message = log.describe(*finding, thread, access.site, buffer.place(address));
-      finding->message += buffer.from_kernel
-                              ? ", which nothing has written yet. malloc does not clear memory."
+      finding->message += buffer.from_kernel ? ", which nothing has written yet. malloc does not clear memory."
+                          : access.site.texel
+                              ? ", which nothing has written yet. New memory is not cleared: look for a copy into it "
+                                "that is missing, too small, or of depth 0."
                               : ", which nothing has written yet. cudaMalloc does not clear memory, even if it often "
                                 "holds zeros: use cudaMemset, or write it before it is read.";
     }

@@ -116,9 +116,13 @@ const std::unordered_map<std::string_view, Translation> kOpcodes{
     {"stmatrix", store_matrix},
     {"sub", arithmetic<integer_add>},
     {"subc", integer_add},
+    {"suld", access_surface},
+    {"sust", access_surface},
     {"szext", bit_field},
     {"tanh", kFloating},
     {"testp", classify},
+    {"tex", fetch_texels},
+    {"tld4", fetch_texels},
     {"trap", leave},
     {"vabsdiff4", byte_distances},
     {"vote", vote},
@@ -129,14 +133,17 @@ const std::unordered_map<std::string_view, Translation> kOpcodes{
     {ptx::kYieldOpcode, yield},
 };
 
-std::string_view feature_of(std::string_view opcode) {
+std::string_view feature_of(const ptx::Instruction& instruction) {
+  const std::string_view opcode = instruction.opcode;
   const auto among = [&](std::initializer_list<std::string_view> opcodes) {
     return std::find(opcodes.begin(), opcodes.end(), opcode) != opcodes.end();
   };
   if (among({"wmma", "mma", "ldmatrix", "stmatrix", "movmatrix"})) return " (a rare form for the tensor cores)";
   if (among({"wgmma", "tcgen05"})) return " (tensor cores shared by several warps)";
-  if (among({"tex", "tld4", "txq", "suld", "sust", "sured", "suq"})) return " (textures and surfaces)";
-  return among({"mapa", "getctarank"}) ? " (thread block clusters)" : "";
+  if (instruction.has("cube") || instruction.has("acube")) return " (cubemaps)";
+  if (among({"tex", "tld4", "txq", "suld", "sust", "sured", "suq"})) return " (a rare form for textures or surfaces)";
+  if (instruction.has("tensor") || among({"tensormap"})) return " (tensor maps)";
+  return among({"mapa", "getctarank"}) || instruction.has("cluster") ? " (thread block clusters)" : "";
 }
 
 }  // namespace
@@ -159,7 +166,7 @@ std::string name_for_refusal(const Builder& b) {
       return warplab::format("The device function `{}`{}", demangle(name), launches ? " (dynamic parallelism)" : "");
     }
   }
-  return warplab::format("The instruction `{}`{}", instruction.spelling(), feature_of(instruction.opcode));
+  return warplab::format("The instruction `{}`{}", instruction.spelling(), feature_of(instruction));
 }
 
 }  // namespace warplab::emulator::ops

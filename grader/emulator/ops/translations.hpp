@@ -102,6 +102,10 @@ void emit_arrival(Builder& b, ptx::Space space);
 /// Tells the barrier object at that operand that a bulk copy's bytes are in.
 void emit_completion(Builder& b, size_t address, Slot bytes);
 
+// texture.cpp and surface.cpp
+void fetch_texels(Builder& b);    // tex, tld4
+void access_surface(Builder& b);  // suld, sust
+
 // collective.cpp
 void shuffle(Builder& b);
 void vote(Builder& b);

@@ -100,7 +100,7 @@ void play(Scenario scenario, int* data, float amount) {
       return;
     case Scenario::pinned_upload: return upload_pinned(data);
     case Scenario::free_input: return (void)cudaFree(data);
-    case Scenario::texture: return (void)cudaDestroyTextureObject(0);
+    case Scenario::mipmap: return (void)cudaFreeMipmappedArray(nullptr);
     case Scenario::ask_architecture:
       cudaFuncAttributes attributes;
       cudaFuncGetAttributes(&attributes, add);

@@ -32,7 +32,7 @@ enum class Scenario {
   managed,
   pinned_upload,
   free_input,
-  texture,
+  mipmap,
   count_multiprocessors,
   ask_architecture,
 };

@@ -11,6 +11,7 @@ int weight_as_witness(const Instruction& instruction) {
   const std::vector<Type> types = instruction.types();
   const auto wide_integer = [](Type type) { return size_of(type) == 8 && type != Type::f64; };
   const std::string& opcode = instruction.opcode;
+  if (opcode == "tex" || opcode == "tld4") return 4;
   if (opcode == "mov" || opcode == "cvt" || opcode == "call" || instruction.vector_length() > 1) return 0;
   if (!is_pure(instruction)) return instruction.space() == Space::param || opcode == "bra" ? 0 : 4;
   if (std::any_of(types.begin(), types.end(), wide_integer) || opcode == "selp") return 0;
