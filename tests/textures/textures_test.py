@@ -4,7 +4,7 @@ import json
 import unittest
 from pathlib import Path
 
-from support import FolderTest, check, check_named, warplab
+from support import FolderTest, check_named, warplab
 
 HERE = Path(__file__).parent
 
@@ -98,8 +98,12 @@ class Programs(FolderTest):
 
 
 class InALab(FolderTest):
-    def measures(self, source):
-        result = check("offset-copy", self.save("mine.cu", source))
+    def measures(self, source, backend="emulator"):
+        done = warplab("check", "offset-copy", self.save("mine.cu", source), "--backend", backend, "--json", "-")
+        if "Cannot use --backend gpu" in done.stderr:
+            self.skipTest("there is no GPU whose counters can be read")
+        self.assertEqual(done.returncode, 1, done.stderr)
+        result = json.loads(done.stdout)
         self.assertEqual(check_named(result, "correct")["status"], "pass", result)
         return {limit["counter"]: limit["value"] for limit in check_named(result, "aligned")["limits"]}
 
@@ -112,6 +116,10 @@ class InALab(FolderTest):
         relayed = self.measures(RELAY)
         self.assertEqual(relayed["global_load_requests"], 2 * 2**20 / 32)
         self.assertEqual(relayed["global_write_requests"], 2 * 2**20 / 32)
+
+    def test_a_gpu_gives_the_same_counts(self):
+        for source in (COPY.replace("LOAD", "tex1Dfetch<int2>(texture, i)"), RELAY):
+            self.assertEqual(self.measures(source, "gpu"), self.measures(source))
 
 
 if __name__ == "__main__":
