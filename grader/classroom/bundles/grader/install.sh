@@ -4,7 +4,7 @@ set -eu
 here=$(cd "$(dirname "$0")" && pwd)
 prefix=${WARPLAB_PREFIX:-/opt/warplab}
 
-if ! command -v g++ >/dev/null || ! python3 -c 'import ensurepip' 2>/dev/null; then
+if ! command -v "${WARPLAB_CXX:-g++}" >/dev/null || ! python3 -c 'import ensurepip' 2>/dev/null; then
   if [ "$(id -u)" -ne 0 ]; then
     echo "warplab needs these first: sudo apt-get install g++ python3-venv" >&2
     exit 2
