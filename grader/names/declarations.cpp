@@ -54,6 +54,30 @@ std::vector<uint32_t> shape_of(const std::vector<Tokens>& extents, const Scope& 
   return {};
 }
 
+/// The parameters of a demangled name. None for an `extern "C"` kernel.
+std::vector<Tokens> signature_of(Tokens name) {
+  int depth = 0;
+  for (size_t i = name.size(); i-- > 0;) {
+    depth += name[i] == ")" ? 1 : name[i] == "(" ? -1 : 0;
+    if (depth == 0) return split_at(inside(name.subspan(i), ")"), ",");
+  }
+  return {};
+}
+
+/// Whether the type is a parameter of a template in these tokens.
+bool is_template_parameter(Tokens type, Tokens tokens) {
+  for (size_t i = 1; i + 1 < tokens.size(); ++i) {
+    if ((tokens[i - 1] == "<" || tokens[i - 1] == ",") && (tokens[i] == "typename" || tokens[i] == "class") &&
+        has_any(type, {tokens[i + 1].text})) {
+      return true;
+    }
+  }
+  return false;
+}
+
+/// One access may be any part of a library's struct, such as a curandState, so only its bytes can be counted.
+Array known_or_in_bytes(Array array) { return array.element_size != 0 ? array : Array{.element_size = 1, .kind = '?'}; }
+
 }  // namespace
 
 void Declarations::add(const std::string& file, std::string_view text) {
@@ -114,13 +138,23 @@ std::vector<Array> Declarations::parameters(const std::string& file, int line, s
   }
 
   std::vector<Array> arrays;
-  for (const Tokens parameter : split_at(list, ",")) {
+  const std::vector<Tokens> declared = split_at(list, ","), compiled = signature_of(words);
+  for (const Tokens parameter : declared) {
     const Declarator declarator(parameter);
     Array& array = arrays.emplace_back();
     std::span<const Tokens> extents = declarator.extents;
     const bool named = !declarator.type.empty() && (!extents.empty() || parameter.back() != "*");
     if (!named || declarator.name == "__restrict__" || (declarator.stars == 0 && extents.empty())) continue;
     array = declarator.stars > 1 ? Array{.element_size = 8, .kind = 'u'} : array_of(declarator.type, scope_);
+    if (array.element_size == 0 && compiled.size() == declared.size()) {
+      // The compiler has resolved what the source leaves open: a template's T, or an alias from a library's header.
+      const Tokens type = compiled[arrays.size() - 1];
+      if (std::count(type.begin(), type.end(), "*") > 1) {
+        array = {.element_size = 8, .kind = 'u'};
+      } else if (type.empty() || type[0] != "void") {
+        array = known_or_in_bytes(array_of(type, scope_));
+      }
+    }
     array.name = declarator.name;
     if (declarator.stars == 0) extents = extents.subspan(1);
     array.extents = values_of(extents, scope_, std::nullopt);
@@ -138,9 +172,11 @@ Array Declarations::variable(const std::string& name, uint64_t bytes, const std:
   if (chosen == nullptr) return {.name = name};
   const Declarator declarator(chosen->declarator);
   Array array = declarator.stars > 0 ? Array{.element_size = 8, .kind = 'u'} : array_of(chosen->type, scope_);
+  if (array.element_size == 0 && !is_template_parameter(chosen->type, files_.at(*chosen->file)))
+    array = known_or_in_bytes(array);
   array.name = name;
   array.scalar = declarator.extents.empty();
-  if (declarator.extents.size() < 2) return array;
+  if (declarator.extents.size() < 2 || array.kind == '?') return array;
   if (array.element_size == 0 || bytes == 0) {
     array.extents = values_of(std::span(declarator.extents).subspan(1), scope_, std::nullopt);
   } else if (const std::vector<uint32_t> shape = shape_of(declarator.extents, scope_, bytes / array.element_size);

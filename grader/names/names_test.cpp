@@ -51,6 +51,26 @@ TEST_F(Names, ATemplatesElementIsAsWideAsTheAccess) {
   EXPECT_EQ(arrays[1].name, "");
 }
 
+TEST(NamesOfOtherTypes, TheSignatureSaysWhatTheSourceLeavesOpen) {
+  Declarations declarations;
+  declarations.add("a.cu", R"(struct Pair { int key, value; };
+template <typename T, typename U>
+__global__ void draw(curandState* states, T* out, U* pairs, REAL* sums, void* raw) {
+  __shared__ curandState kept[4];
+  __shared__ T own[4];
+})");
+  const std::vector<Array> arrays =
+      declarations.parameters("a.cu", 3, "void draw<float, Pair>(curandStateXORWOW*, float*, Pair*, double*, void*)");
+  ASSERT_EQ(arrays.size(), 5U);
+  EXPECT_EQ(element(arrays[0], 720, 8), "byte 720 of states");
+  EXPECT_EQ(elements(arrays[1], 32, 16), "out[8] to out[11]");
+  EXPECT_EQ(element(arrays[2], 20, 4), "pairs[2].value");
+  EXPECT_EQ(element(arrays[3], 32, 16), "sums[4]");
+  EXPECT_EQ(element(arrays[4], 32, 4), "raw[8]");
+  EXPECT_EQ(element(declarations.variable("kept", 192, "a.cu", 3), 56, 8), "byte 56 of kept");
+  EXPECT_EQ(element(declarations.variable("own", 16, "a.cu", 3), 8, 4), "own[2]");
+}
+
 TEST_F(Names, AVariableHasItsShape) {
   EXPECT_EQ(element(declarations.variable("tile", 32 * 33 * 4, "a.cu", 7), (3 * 33 + 5) * 4, 4), "tile[3][5]");
   EXPECT_EQ(element(declarations.variable("tile", 8 * 10 * 2, "a.cu", 13), 22, 2), "tile[1][1]");
