@@ -71,7 +71,8 @@ std::optional<Diagnosis> spills(const record::KernelInfo& kernel, const Traffic&
   const device::Counters& counts = traffic.emulated;
   const uint64_t local = local_sectors(counts);
   const uint64_t global = counts[Counter::global_load_sectors] + counts[Counter::global_store_sectors];
-  if (traffic.lines.empty() || local == 0 || 10 * local < global) return std::nullopt;
+  // What is stored there and never loaded is the arguments of printf, which no student can avoid.
+  if (traffic.lines.empty() || counts[Counter::local_load_sectors] == 0 || 10 * local < global) return std::nullopt;
   const cards::Resources& resources = kernel.resources;
   const std::string cause =
       resources.spill_bytes > 0
@@ -93,14 +94,23 @@ std::optional<Diagnosis> spills(const record::KernelInfo& kernel, const Traffic&
                    .time_us = time_of_share(traffic, ratio(local / 4.0, local / 4.0 + others))};
 }
 
-/// A kernel that means to use doubles takes them as parameters, or loads 8 bytes or more from a structure.
+bool holds_doubles(const Access& access) {
+  const names::Array& array = access.site.worst.array;
+  return (array.kind == 'f' && array.element_size == sizeof(double)) ||
+         std::any_of(array.members.begin(), array.members.end(),
+                     [](const names::Member& member) { return member.kind == 'f' && member.size == sizeof(double); });
+}
+
+/// A kernel that means to use doubles takes them as parameters, keeps them in memory, or loads 8 bytes or more from a
+/// structure.
 std::optional<Diagnosis> doubles(const record::KernelInfo& kernel, const Traffic& traffic) {
   const uint64_t flops = traffic.emulated[Counter::fp64_flops];
   const bool wide =
       std::any_of(traffic.accesses.begin(), traffic.accesses.end(), [](const Access& a) { return a.site.width >= 8; });
   const std::string parameters = kernel.name.substr(kernel.short_name().size());
   if (traffic.lines.empty() || flops == 0 || contains(parameters, "double") ||
-      (wide && !contains(parameters, "float"))) {
+      (wide && !contains(parameters, "float")) ||
+      std::any_of(traffic.accesses.begin(), traffic.accesses.end(), holds_doubles)) {
     return std::nullopt;
   }
   Diagnosis found{

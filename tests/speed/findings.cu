@@ -48,6 +48,9 @@ __global__ void exp_float(const float* in, float* out) {
   out[i] = __expf(0.5f * in[i]);
 }
 __global__ void exp_meant(const double* in, double* out) { out[threadIdx.x] = exp(in[threadIdx.x]); }
+__device__ double total;
+__global__ void sum_meant(const float* in) { atomicAdd(&total, 0.1 * in[threadIdx.x]); }
+__global__ void greet() { printf("thread %d\n", threadIdx.x); }
 
 __global__ void chain(float* out, int turns) {
   float x = threadIdx.x;
@@ -95,6 +98,8 @@ int main() {
   pick<false><<<512, 32>>>(in, other, out);
   pick<true><<<512, 32>>>(in, other, out);
   two_faults<<<kBlocks, 256>>>(in, out);
+  sum_meant<<<1, 256>>>(in);
+  greet<<<1, 2>>>();
 
   cudaEvent_t start, end;
   cudaEventCreate(&start);

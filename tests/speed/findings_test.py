@@ -50,10 +50,16 @@ class Findings(unittest.TestCase):
         self.assert_told_apart("spills", "accumulate<false>", "accumulate<true>")
         self.assertGreater(sum(line["local_store_sectors"] for line in kernel("accumulate<false>")["instructions"]), 0)
 
+    def test_the_arguments_of_printf_are_no_spill(self):
+        self.assertGreater(sum(line["local_store_sectors"] for line in kernel("greet")["instructions"]), 0)
+        self.assertEqual(patterns("greet"), [])
+
     def test_doubles_are_an_accident_only_in_a_kernel_that_takes_none(self):
         self.assert_told_apart("doubles", "exp_double", "exp_float", "--device", "rtx4090")
         self.assertEqual(kernel("exp_double", "--device", "rtx4090")["estimate"]["bound"], "fp64")
         self.assertNotIn("doubles", patterns("exp_meant"))
+        self.assertGreater(sum(line["fp64_flops"] for line in kernel("sum_meant")["instructions"]), 0)
+        self.assertNotIn("doubles", patterns("sum_meant"))
 
     def test_four_blocks_are_too_few_once_they_take_long(self):
         (found,) = kernel("chain")["diagnoses"]
