@@ -92,6 +92,11 @@ TEST_F(Files, PastedQuotesAreNamedButOnlyInCode) {
             "x.cu:1: identifier \"y\" is undefined.");
 }
 
+TEST_F(Files, AnErrorThatAnnouncesAListIsGivenWithItsFirstItem) {
+  EXPECT_THAT(refusal("int f(int x) {\n  if (x) goto done;\n  dim3 grid(x);\ndone:\n  return x;\n}\n"),
+              HasSubstr("x.cu:2: transfer of control bypasses initialization of: variable \"grid\""));
+}
+
 TEST_F(Files, WhatCuda13RemovedPointsToItsReplacement) {
   if (toolkit().major < 13) GTEST_SKIP() << "this nvcc still accepts some of it";
   const std::string message = refusal(R"(void host(int* x, cudaDeviceProp p) {

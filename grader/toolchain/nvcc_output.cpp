@@ -107,7 +107,9 @@ std::string messages_for_user(std::string_view output, const std::vector<SourceF
 std::vector<Diagnostic> errors_in(std::string_view output) {
   std::vector<Diagnostic> errors;
   for (const std::string& line : split_lines(output)) {
-    // Quoted source is indented.
+    // Quoted source is indented, and so is the list that an error may end by announcing.
+    if (line.starts_with(' ') && !errors.empty() && errors.back().text.ends_with(':'))
+      errors.back().text += " " + std::string(trim(line));
     if (line.starts_with(' ')) continue;
     // The optimiser's errors have no place before them.
     if (lower_case(line).starts_with("error")) {
