@@ -102,6 +102,7 @@ class Worker::Connection final : public device::Device {
 
   device::LaunchReport launch(const device::Launch& launch) override {
     remote->set_launch_deadline(deadline);
+    remote->on_progress = on_progress;
     device::LaunchReport report = call(&device::Remote::launch, launch);
     if (remote->usable()) return report;
     process_->kill();

@@ -50,7 +50,7 @@ struct Violation {
   enum class Kind : uint8_t {
     device_read,    ///< A copy from device memory, beyond the CopyAllowance.
     mapped_memory,  ///< Managed memory, or host memory mapped for kernels.
-    freed_buffer,   ///< cudaFree or cudaDeviceReset of the lab's own buffers, which are kept.
+    freed_buffer,   ///< A free or a reset of the lab's own buffers, which are kept. In a profile, any failed free.
     out_of_bounds,  ///< An upload or a memset that is not inside one allocation. It is not carried out.
     bad_argument,   ///< A copy or a memset that CUDA turns down for another reason.
     bad_capture,    ///< A call that spoilt a stream's capture into a graph.

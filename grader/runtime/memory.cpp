@@ -104,8 +104,17 @@ Answer<Address> Memory::allocate(wire::Memory kind, uint64_t size, Address origi
 Answer<bool> Memory::release(wire::Memory kind, Address address) {
   const bool pinned = kind == wire::Memory::pinned;
   const Block* block = find(address);
-  if (block == nullptr)
-    return pinned && context_.graded ? Answer<bool>{cudaSuccess, true} : Answer<bool>{cudaErrorInvalidValue};
+  // In a lab a violation costs points, and a free that fails does no harm to the result.
+  const auto turn_down = [&](const std::string& why) {
+    if (!context_.graded) {
+      context_.ledger.add(Violation::Kind::freed_buffer,
+                          warplab::format("A {} failed with cudaErrorInvalidValue and did nothing, because {}.",
+                                          pinned ? "cudaFreeHost" : "cudaFree", why));
+    }
+    return Answer<bool>{cudaErrorInvalidValue};
+  };
+  if (block == nullptr && pinned && context_.graded) return {cudaSuccess, true};
+  if (block == nullptr) return turn_down("its pointer was freed already, or was never allocated by CUDA");
   if (block->owner == Block::Owner::lab) {
     context_.ledger.add(
         Violation::Kind::freed_buffer,
@@ -116,8 +125,14 @@ Answer<bool> Memory::release(wire::Memory kind, Address address) {
   const wire::Memory freed_as = block->kind == wire::Memory::managed  ? wire::Memory::device
                                 : block->kind == wire::Memory::mapped ? wire::Memory::pinned
                                                                       : block->kind;
-  if (block->owner != Block::Owner::program || block->first != address || kind != freed_as) {
-    return {cudaErrorInvalidValue};
+  if (block->owner != Block::Owner::program || block->first != address)
+    return turn_down(
+        warplab::format("its pointer lies in '{}' and is not one that an allocation returned", block->name));
+  if (kind != freed_as) {
+    return turn_down(warplab::format("'{}' must be given to {}", block->name,
+                                     freed_as == wire::Memory::device   ? "cudaFree"
+                                     : freed_as == wire::Memory::pinned ? "cudaFreeHost"
+                                                                        : "cudaHostUnregister"));
   }
   context_.device.release(address);
   if (Arena::holds(address)) {
