@@ -11,7 +11,8 @@ bool Relays::wait(Block& block, uint32_t warp, uint64_t address, uint32_t lanes,
   const auto found = flags_.find(address);
   if (found == flags_.end() || found->second.turn == block.turn) return false;
   const Flag& flag = found->second;
-  if (block.has_signalled) {
+  // A block that takes several tiles joins a relay again with each.
+  if (block.has_signalled && flag.legs == 0) {
     // A word that many blocks write is a barrier's, or a lock's.
     if (flag.reused || block.legs > 0 || block.window > 0 || flag.turn + 1 != block.turn) return false;
     // Near the start of the grid, a warp has fewer flags to look at than it has lanes.
@@ -37,8 +38,9 @@ void Relays::signal(Block& block, uint32_t warp, uint64_t address) {
 
   constexpr size_t kMostFlags = 1 << 20;
   if (flags_.size() == kMostFlags) flags_.clear();
-  Flag& flag = flags_.try_emplace(address, Flag{block.turn}).first->second;
-  flag = {block.turn, block.legs, flag.reused || flag.turn != block.turn};
+  Flag& flag = flags_.try_emplace(address, Flag{block.turn, block.legs}).first->second;
+  // The first that a block writes there may be all that another waits for.
+  if (flag.turn != block.turn) flag = {block.turn, block.legs, true};
 }
 
 double Relays::legs_of_look_back(uint64_t blocks) const {

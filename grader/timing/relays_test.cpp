@@ -3,6 +3,7 @@
 #include <gtest/gtest.h>
 
 #include <algorithm>
+#include <array>
 
 namespace warplab::timing {
 namespace {
@@ -26,6 +27,16 @@ TEST(Relays, BlocksThatWaitBeforeTheySignalGoOneAtATime) {
     relays.signal(block, 0, block.turn);
   };
   EXPECT_EQ(relays_of(chained).legs(), kBlocks - 1);
+}
+
+TEST(Relays, SoDoTheTilesOfBlocksThatTakeSeveral) {
+  Relays relays;
+  std::array<Relays::Block, 3> blocks{{{0}, {1}, {2}}};
+  for (uint64_t tile = 0; tile < 30; ++tile) {
+    relays.wait(blocks[tile % 3], 0, tile - 1, 1, false);
+    relays.signal(blocks[tile % 3], 0, tile);
+  }
+  EXPECT_EQ(relays.legs(), 29U);
 }
 
 TEST(Relays, LookingBackIsQuickerWithMoreLanesAndNoFence) {
