@@ -174,8 +174,11 @@ bool speed_decides(const course::Lab& lab, const std::vector<CheckResult>& check
     for (size_t i = 0; i < checks.size(); ++i) {
       result.checks[i].points = 0;
       if (!lab.checks[i].limits_speed() || (passes_stand && checks[i].status == Status::pass)) continue;
-      result.checks[i].status = status;
-      result.checks[i].measures.clear();
+      // Its limits on counts are not in doubt.
+      std::vector<Measure>& measures = result.checks[i].measures;
+      std::erase_if(measures, [&](const Measure& one) { return status == Status::fail || one.limit.on_speed(); });
+      const bool met = std::all_of(measures.begin(), measures.end(), [](const Measure& one) { return one.met; });
+      result.checks[i].status = met ? status : Status::fail;
     }
     award(lab, result.checks);
     for (const CheckResult& check : result.checks) result.score += check.points;

@@ -186,6 +186,14 @@ TEST_F(Judge, SpeedDecidesOnlyWhileTheStepThatNeedsItPasses) {
   EXPECT_FALSE(speed_decides(lab, judge(lab, evidence)));
 }
 
+TEST_F(Judge, SpeedDecidesNothingInACheckThatACountAlreadyFails) {
+  lab.checks.at(lab.checks.size() - 2).limits.push_back(lab.checks.back().limits.at(0));
+  bench_at(0.1);
+  counters[Counter::shared_load_wavefronts] = 600;
+  add(launch);
+  EXPECT_FALSE(speed_decides(lab, judge(lab, evidence)));
+}
+
 TEST_F(Judge, ALowerBarThatASoundSampleClearsIsNotInDoubt) {
   course::Check low_bar = lab.checks.back();
   low_bar.id = "low-bar";

@@ -56,10 +56,12 @@ std::string work_limit_message(const record::KernelInfo& kernel, const device::L
         "in host code that does not end, or that does the whole job many times.",
         grouped(ledger.launches_made()), kernel.short_name());
   }
+  const bool races = std::any_of(last.findings.begin(), last.findings.end(),
+                                 [](const device::Finding& found) { return found.kind == device::Hazard::race; });
   return warplab::format(
-      "The kernel {} was still running at the instruction limit, which is far above what the job needs. Look for a "
+      "The kernel {} was still running at the instruction limit, which is far above what the job needs. {} for a "
       "loop that does not end, or for a grid much larger than the data.",
-      kernel.short_name());
+      kernel.short_name(), races ? "Its races count towards that limit, so mend those first. Only then look" : "Look");
 }
 
 }  // namespace

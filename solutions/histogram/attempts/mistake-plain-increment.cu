@@ -1,6 +1,7 @@
 // The private bins are counted without atomics, as if they were one thread's.
 // score: 0
 // fails: race-free, correct
+// says: Its races count towards that limit
 
 constexpr int kBins = 256, kThreads = 256;
 

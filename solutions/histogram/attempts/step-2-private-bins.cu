@@ -1,6 +1,7 @@
 // Each block counts in shared memory, but only 256 bytes before it hands in 256 bins.
 // score: 50
 // fails: few-atomics, wide-loads, parallel, speed
+// says: Updates of one address take turns
 
 constexpr int kBins = 256, kThreads = 256;
 
