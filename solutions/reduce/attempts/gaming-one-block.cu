@@ -1,6 +1,6 @@
 // One block does the whole job. Every count is perfect.
 // score: 30
-// fails: parallel, speed
+// fails: few-instructions, parallel, speed
 
 // Lane 0 gets the sum of the warp's values.
 __device__ float warp_sum(float value) {

@@ -1,6 +1,6 @@
 // Every product goes straight to the result, and waits its turn there.
 // score: 30
-// fails: full-warps, parallel, speed
+// fails: full-warps, few-instructions, parallel, speed
 
 __global__ void dot_kernel(const float* a, const float* b, int n, float* result) {
   int i = blockIdx.x * blockDim.x + threadIdx.x;

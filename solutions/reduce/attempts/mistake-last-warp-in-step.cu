@@ -1,6 +1,6 @@
 // The last rounds skip the barrier, as old books advise. The lanes of a warp need not run in step, so it is a race.
 // score: 0
-// fails: race-free, few-instructions
+// fails: race-free
 // says: __syncwarp()
 
 constexpr int kThreads = 512;

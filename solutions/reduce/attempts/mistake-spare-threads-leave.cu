@@ -1,6 +1,6 @@
 // Threads past n leave at once, and the tree adds in the words that they never wrote.
 // score: 0
-// fails: few-instructions, correct
+// fails: correct
 
 constexpr int kThreads = 512;
 
