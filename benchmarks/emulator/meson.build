@@ -11,5 +11,5 @@ if google_benchmark_dep.found()
   workloads = executable('workloads', 'workloads.cpp', with_pocl ? ['pocl.cpp'] : [], build_by_default: false,
     dependencies: [emulator_deps[fastest], google_benchmark_dep, opencl_dep], override_options: lane_options,
     cpp_args: instruction_sets[fastest] + pocl_args + ['-DKERNELS="@0@"'.format(meson.current_build_dir() / 'kernels')])
-  run_target('benchmark-emulator', command: [python, files('run.py'), workloads], depends: workload_cubin)
+  run_target('benchmark-emulator', command: [python, files('ratios.py'), workloads], depends: workload_cubin)
 endif

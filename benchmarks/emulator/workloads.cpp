@@ -1,4 +1,4 @@
-// Times the emulator, with its counters and hazard checks, beside plain loops and PoCL doing the same work. run.py
+// Times the emulator, with its counters and hazard checks, beside plain loops and PoCL doing the same work. ratios.py
 // turns the times into ratios.
 
 #include <benchmark/benchmark.h>

@@ -20,7 +20,8 @@ from typing import Any
 from small_course import COURSE_FILE, FULL, NAIVE, SECRET, STUB, CourseTest
 from support import CHECKOUT, WARPLAB, warplab
 
-SOLUTION_IN_WHEEL = "warplab-1.0.0.data/data/share/warplab/solutions/transpose/transpose.cu"
+RELEASE = "-".join(warplab("--version").stdout.split())
+SOLUTION_IN_WHEEL = f"{RELEASE}.data/data/share/warplab/solutions/transpose/transpose.cu"
 FORGER = NAIVE.replace("void transpose(", "void honest(") + (
     "#include <cstdio>\n"
     "void transpose(const int* in, int* out, int rows, int cols) {\n"
@@ -33,12 +34,10 @@ FORGER = NAIVE.replace("void transpose(", "void honest(") + (
 class Export(CourseTest):
     def setUp(self) -> None:
         super().setUp()
-        self.wheel = self.folder / "warplab-1.0.0-py3-none-any.whl"
+        self.wheel = self.folder / f"{RELEASE}-py3-none-any.whl"
         with zipfile.ZipFile(self.wheel, "w") as wheel:
             wheel.writestr(SOLUTION_IN_WHEEL, FULL)
-            wheel.writestr(
-                "warplab-1.0.0.dist-info/RECORD", f"{SOLUTION_IN_WHEEL},,\nwarplab-1.0.0.dist-info/RECORD,,\n"
-            )
+            wheel.writestr(f"{RELEASE}.dist-info/RECORD", f"{SOLUTION_IN_WHEEL},,\n{RELEASE}.dist-info/RECORD,,\n")
         self.prefix = self.folder / "prefix"
         (self.prefix / "bin").mkdir(parents=True)
         (self.prefix / "bin/warplab").symlink_to(WARPLAB)
