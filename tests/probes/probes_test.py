@@ -46,7 +46,7 @@ class ProbesTest(FolderTest):
         self.assert_matches_the_card("async", 12)
 
     def test_textures_and_surfaces(self) -> None:
-        self.assert_matches_the_card("textures", 138)
+        self.assert_matches_the_card("textures", 147)
 
 
 if __name__ == "__main__":

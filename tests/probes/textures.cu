@@ -104,8 +104,8 @@ struct Image {
   size_t bytes = 0;
 };
 
-Image image_of(Shape shape, cudaChannelFormatDesc format, bool odd = false) {
-  const cudaExtent extent = kExtents[shape];
+Image image_of(Shape shape, cudaChannelFormatDesc format, bool odd = false, cudaExtent extent = {}) {
+  if (extent.width == 0) extent = kExtents[shape];
   const size_t rows = std::max<size_t>(extent.height, 1), slices = std::max<size_t>(extent.depth, 1);
   const size_t row = extent.width * (format.x + format.y + format.z + format.w) / 8;
   const size_t pitch = shape == kPitched ? (row + 95) / 32 * 32 : row;
@@ -124,7 +124,9 @@ Image image_of(Shape shape, cudaChannelFormatDesc format, bool odd = false) {
     image.resource.res.pitch2D = {memory, format, extent.width, rows, pitch};
   } else {
     cudaArray_t& array = image.resource.res.array.array;
-    const unsigned flags = (shape == kGather ? cudaArrayTextureGather : cudaArraySurfaceLoadStore) |
+    const unsigned flags = (shape == kGather       ? cudaArrayTextureGather
+                            : extent.depth > 16384 ? 0
+                                                   : cudaArraySurfaceLoadStore) |
                            (shape == kRows || shape == kPlanes ? cudaArrayLayered : 0);
     must(cudaMalloc3DArray(&array, &format, extent, flags));
     image.copy = {nullptr, {}, {memory, row, extent.width, rows}, array,
@@ -147,9 +149,10 @@ cudaTextureObject_t texture_of(const Image& image, int mode, bool filtered, bool
   return texture;
 }
 
-void sample(const char* label, int variant, Shape shape, cudaTextureObject_t texture, bool normalised) {
+void sample(const char* label, int variant, Shape shape, cudaTextureObject_t texture, bool normalised,
+            cudaExtent extent = {}) {
   static uint4* const out = uploaded(std::vector<uint4>(kThreads));
-  const cudaExtent extent = kExtents[shape];
+  if (extent.width == 0) extent = kExtents[shape];
   std::vector<Point> points(kThreads);
   for (Point& point : points) {
     point = {coordinate(extent.width, normalised), coordinate(extent.height, normalised),
@@ -191,6 +194,18 @@ void formats() {
   }
 }
 
+// A larger texture keeps more bits of a normalised coordinate. These lie on both sides of each step.
+void sizes() {
+  const cudaExtent all[] = {{8191, 3, 0}, {3, 8193, 0}, {65535, 3, 0}, {65537, 3, 0}, {5, 3, 2049},
+                            {5, 3, 3001}, {9001, 3, 3}, {5, 3, 16383}, {5, 3, 16385}};
+  int variant = 0;
+  for (const cudaExtent extent : all) {
+    const Shape shape = extent.depth ? kVolume : kPlane;
+    const Image image = image_of(shape, cudaCreateChannelDesc<float>(), false, extent);
+    sample("size", variant++, shape, texture_of(image, 0, true, true), true, extent);
+  }
+}
+
 template <class T, cudaSurfaceBoundaryMode kMode>
 void shifted(const char* label, Shape shape) {
   const Image from = image_of(shape, cudaCreateChannelDesc<int>()), to = image_of(shape, cudaCreateChannelDesc<int>());
@@ -225,4 +240,5 @@ int main() {
   shifted<uchar4, cudaBoundaryModeZero>("surface-bytes", kPlane);
   shifted<char, cudaBoundaryModeClamp>("surface-byte", kPlane);
   shifted<float4, cudaBoundaryModeClamp>("surface-wide", kPlane);
+  sizes();
 }

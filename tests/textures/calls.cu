@@ -59,6 +59,7 @@ void allocations() {
   SHOW(try_array(kBytes, {16385, 1, 1}));
   SHOW(try_array(kBytes, {1, 1, 32768}));
   SHOW(try_array(kBytes, {1, 1, 32769}));
+  SHOW(try_array(kBytes, {1, 1, 16385}, kSurface));
   SHOW(try_array(kBytes, {1, 1, 2048}, kLayered));
   SHOW(try_array(kBytes, {1, 1, 2049}, kLayered));
   SHOW(try_array(kBytes, {32769, 1, 1}, kLayered));
@@ -240,6 +241,7 @@ void objects() {
   SHOW(try_texture(over(memory, 5, 3, 32), 1, 0, 1));
   SHOW(try_texture(over(memory, 5, 3, 20)));
   SHOW(try_texture(over(memory, 9, 3, 32)));
+  SHOW(try_texture(over(memory, 5, 65001, 32)));
   SHOW(try_texture(over(memory + 32, 5, 3, 32)));
   SHOW(try_texture(over(memory, 5, 4096, 512)));
   SHOW(try_texture({cudaResourceType(7)}));
@@ -260,6 +262,27 @@ void objects() {
   SHOW(cudaDestroyTextureObject(texture));
   SHOW(cudaDestroyTextureObject(texture));
   SHOW(cudaGetTextureObjectResourceDesc(&resource, texture));
+}
+
+void in_a_graph() {
+  int* values = nullptr;
+  cudaMallocHost(&values, 48);
+  cudaArray_t flat = array_of(kInts, {3, 2, 0}), cube = array_of(kInts, {3, 2, 2});
+  const cudaMemcpy3DParms fill{nullptr, {}, {values, 12, 3, 2}, cube, {}, {}, {3, 2, 2}, kUp};
+  cudaStream_t stream;
+  cudaGraph_t graph;
+  cudaGraphExec_t ready;
+  cudaStreamCreate(&stream);
+  cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal);
+  SHOW(cudaMemcpy2DToArrayAsync(flat, 0, 0, values, 16, 12, 2, kUp, stream));
+  SHOW(cudaMemcpy3DAsync(&fill, stream));
+  cudaStreamEndCapture(stream, &graph);
+  cudaGraphInstantiate(&ready, graph, 0);
+  std::iota(values, values + 12, 100);
+  SHOW(cudaGraphLaunch(ready, stream));
+  cudaStreamSynchronize(stream);
+  print(flat, {3, 2, 1});
+  print(cube, {3, 2, 2});
 }
 
 void limits() {
@@ -285,4 +308,5 @@ int main() {
   allocations();
   copies();
   objects();
+  in_a_graph();
 }

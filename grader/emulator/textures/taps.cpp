@@ -15,8 +15,8 @@ constexpr uint32_t kWholeWeight = 256;
 
 /// A larger texture keeps more bits of a normalised coordinate. Width and height share one choice.
 int fraction_bits_for(uint32_t size) { return size <= 8192 ? 21 : size <= 65536 ? 22 : 23; }
-/// The first step was recorded only as lying between 2,049 and 3,001.
-int fraction_bits_for_depth(uint32_t depth) { return depth <= 2560 ? 21 : depth <= 16384 ? 22 : 23; }
+/// The first step is no power of two, but is where an H100 has it.
+int fraction_bits_for_depth(uint32_t depth) { return depth <= 2300 ? 21 : depth <= 16384 ? 22 : 23; }
 
 /// The part of a weight that goes to the far side. Halves go up or down, as the caller says.
 uint32_t far_share(uint32_t weight, uint32_t fraction, bool halves_up) {

@@ -179,6 +179,14 @@ void mistakes() {
   SHOW(cublasSgemmStridedBatched(handle, N, N, 4, 4, 4, &one, a, 4, 0, a, 4, 0, &one, a, 4, 0, -1));
   SHOW(cublasGemmEx(handle, N, N, 4, 4, 4, &one, a, CUDA_R_32F, 3, a, CUDA_R_32F, 4, &one, a, CUDA_R_32F, 4,
                     CUBLAS_COMPUTE_32F, CUBLAS_GEMM_DEFAULT));
+  const auto F = CUDA_R_32F;
+  float** const p = on_device<float*>({a});
+  SHOW(cublasSgemmBatched(handle, N, N, 4, 4, 4, &one, p, 4, p, 3, &one, p, 4, 1));
+  SHOW(cublasSgemmEx(handle, N, N, 4, 4, 4, &one, a, F, 4, a, F, 3, &one, a, F, 4));
+  SHOW(cublasGemmEx(handle, N, N, 4, 4, 4, &one, a, F, 4, a, F, 4, &one, a, F, 3, F, CUBLAS_GEMM_DEFAULT));
+  SHOW(cublasGemmStridedBatchedEx(handle, N, N, 4, 4, 4, &one, a, F, 4, 0, a, F, 4, 0, &one, a, F, 3, 0, 1, F,
+                                  CUBLAS_GEMM_DEFAULT));
+  SHOW(cublasSgemv(handle, N, -4, 4, &one, a, 4, a, 1, &one, a + 64, 1));
   SHOW(cublasSgemv(handle, N, 4, 4, &one, a, 3, a, 1, &one, a, 1));
   SHOW(cublasSgemv(handle, N, 4, 4, &one, a, 4, a, 0, &one, a, 1));
   SHOW(cublasSger(handle, 4, 4, &one, a, 1, a, 1, a, 3));

@@ -51,6 +51,8 @@ void capturing() {
   CAPTURING(cudaMemcpyAsync(data, &value, 4, cudaMemcpyHostToDevice, stream));
   CAPTURING(cudaMemcpyAsync(nullptr, data, 4, cudaMemcpyDeviceToDevice, stream));
   CAPTURING(cudaMemsetAsync(data, 0, size_t{1} << 30, stream));
+  cudaGraphExec_t exec;
+  SHOW(cudaGraphInstantiate(&exec, graph));
   CAPTURING(cudaStreamAddCallback(stream, no_callback, nullptr, 0));
   CAPTURING(cudaEventRecord(event));
   CAPTURING(cudaEventRecord(event, stream), cudaEventSynchronize(event));
@@ -121,6 +123,7 @@ void building() {
   SHOW(cudaGraphNodeSetEnabled(exec, first, 0));
   CAPTURING(cudaGraphLaunch(exec, stream));
   SHOW(cudaGraphLaunch(nullptr, stream));
+  SHOW(cudaGraphDebugDotPrint(foreign, "/no/such/folder", 0));
   SHOW(cudaGraphInstantiate(&exec, nullptr));
   SHOW(cudaGraphExecDestroy(nullptr));
   SHOW(cudaGraphDestroy(nullptr));
