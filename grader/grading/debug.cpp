@@ -21,7 +21,7 @@ std::string extent_text(const device::Dim3& extent) {
                        : warplab::format("({}, {}, {})", extent.x, extent.y, extent.z);
 }
 
-std::vector<std::string> launch_list(const record::Launches& launches) {
+std::vector<std::string> launch_list(const record::Launches& launches, const trace::Calls& calls) {
   std::vector<std::string> list;
   for (size_t i = 0; i < std::min(launches.size(), kMostLaunchesListed); ++i) {
     const record::LaunchRecord& launch = *launches[i];
@@ -29,6 +29,8 @@ std::vector<std::string> launch_list(const record::Launches& launches) {
         warplab::format("{}<<<{}, {}{}>>>", shortened(launch.kernel.short_name(), 200), extent_text(launch.grid),
                         extent_text(launch.block),
                         launch.dynamic_shared_bytes == 0 ? "" : warplab::format(", {}", launch.dynamic_shared_bytes)));
+    if (const auto where = calls.launch_of(launch.kernel.short_name()))
+      list.back() += warplab::format(", on line {}", where->line);
   }
   if (launches.size() > list.size()) list.push_back(grouped(launches.size() - list.size()) + " more");
   return list;
@@ -84,14 +86,14 @@ std::vector<TracedHazard> traced_hazards(const Replay& replay, trace::Flow& flow
 }
 
 /// What went wrong besides the values of the buffers.
-std::vector<trace::Note> failure_notes(const Replay& replay, trace::History& history) {
+std::vector<trace::Note> failure_notes(const Replay& replay, trace::History& history, const trace::Calls& calls) {
   const runtime::CallResult& call = replay.run.call;
   if (call.ending == runtime::Ending::unsupported) throw Error(printable(call.message));
   std::vector<trace::Note> notes;
   notes.reserve(call.violations.size() + call.invalid_launches.size());
   for (const runtime::Violation& violation : call.violations) notes.push_back({violation.message});
   for (const record::InvalidLaunch& launch : call.invalid_launches)
-    notes.push_back({launch.message, launch.kernel.where});
+    notes.push_back({launch.message, calls.launch_of(launch.kernel.short_name()).value_or(launch.kernel.where)});
   if (call.ending != runtime::Ending::returned) notes.push_back({call.message, call.where});
   if (replay.run.rejection) notes.push_back({*replay.run.rejection});
   const device::Outcome outcome =
@@ -120,15 +122,17 @@ course::OneCase case_with(const course::Lab& lab, const std::string& preferred,
 void explain(Replay& replay, const std::optional<ElementName>& element, Debugging& found) {
   found.case_name = replay.task().spec.name();
   found.row = course::row_of(replay.task().spec);
-  found.launches = launch_list(replay.run.call.launches);
+  trace::Calls calls;
+  for (const SourceFile& file : found.sources) calls.add(file.name, file.text);
+  found.launches = launch_list(replay.run.call.launches, calls);
   found.faulty = replay.faulty();
   if (!replay.circumstance.empty()) found.notes.push_back(replay.circumstance);
 
   add_untouched_buffers(replay);
   trace::History history(replay.journal);
   trace::Flow flow(history);
-  const trace::Wording wording(replay.journal, given_to(replay.task()));
-  found.failure = failure_notes(replay, history);
+  const trace::Wording wording(replay.journal, calls, given_to(replay.task()));
+  found.failure = failure_notes(replay, history, calls);
   found.hazards = traced_hazards(replay, flow, wording);
   if (replay.run.call.ending == runtime::Ending::returned)
     found.element = traced_element(replay, element, flow, wording);

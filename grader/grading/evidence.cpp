@@ -40,11 +40,12 @@ bool skipped_an_access(const runtime::CallResult& call) {
 }
 
 /// The rule that a call broke comes before the wrong result that follows from it.
-std::optional<Failure> failure_of(const CaseRun& run) {
+std::optional<Failure> failure_of(const CaseRun& run, const trace::Calls& calls) {
   const runtime::CallResult& call = run.call;
   if (!call.violations.empty()) return Failure{call.violations.front().message};
   if (!call.invalid_launches.empty()) {
-    return Failure{call.invalid_launches.front().message, call.invalid_launches.front().kernel.where};
+    const record::InvalidLaunch& launch = call.invalid_launches.front();
+    return Failure{launch.message, calls.launch_of(launch.kernel.short_name()).value_or(launch.kernel.where)};
   }
   if (call.ending != runtime::Ending::returned) return Failure{call.message, call.where};
   if (run.rejection) return Failure{*run.rejection + (call.launches.empty() ? " No kernel was launched." : "")};
@@ -118,7 +119,7 @@ void Evidence::add(const Call& call, const CaseRun& run) {
     if (output.size() < kMostOutput) output = shortened(output + run.call.output, kMostOutput);
   }
 
-  std::optional<Failure> failure = failure_of(run);
+  std::optional<Failure> failure = failure_of(run, calls);
   if (run.call.ending != runtime::Ending::returned) {
     stop = {warplab::format("With {}: {}", call.name, hidden ? "it did not finish." : run.call.message),
             run.call.where};

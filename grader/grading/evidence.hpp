@@ -10,6 +10,7 @@
 #include "grader/grading/questions.hpp"
 #include "grader/grading/result.hpp"
 #include "grader/grading/run_case.hpp"
+#include "grader/trace/calls.hpp"
 
 namespace warplab::grading {
 
@@ -48,6 +49,7 @@ struct Evidence {
   bool would_show(const course::Case& task) const;
   bool has_errors() const;
 
+  trace::Calls calls;  ///< In the submission's source.
   std::vector<record::KernelInfo> kernels;
   std::vector<Hazard> hazards;
   std::optional<Failure> bad_transfer;  ///< The first upload or memset outside its buffer.

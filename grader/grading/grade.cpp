@@ -183,6 +183,7 @@ void build_and_judge(const course::Lab& lab, const toolchain::Source& source, co
     const Trial trial{
         lab, cases, card, options.on_progress, result.seed, options.only ? kMostValuesOfOneCase : kMostValues};
     Evidence evidence;
+    for (const SourceFile& file : result.sources) evidence.calls.add(file.name, file.text);
     Clock::time_point phase = Clock::now();
     trial.run(built.program, backend.emulator(), evidence);
     evidence.broken_rules = broken_rules(lab, built.program.compiled, evidence);

@@ -256,7 +256,10 @@ Cause cause_of(const Elements& elements, const Indices& wrong, std::span<const c
   }
   return {Wrongness::other,
           warplab::format("Wrong values in {}{}.", where,
-                          unwritten == 0 ? "" : ", with " + counted(unwritten, "element") + " never written")};
+                          unwritten == 0
+                              ? ""
+                              : ", with " + counted(unwritten, "element") +
+                                    (elements.buffer().start == abi::Start::poison ? " never written" : " unchanged"))};
 }
 
 WrongMap draw(const Elements& elements, const Indices& wrong) {

@@ -1,6 +1,7 @@
 #include "grader/grading/traced_element.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 #include "common/error.hpp"
 #include "common/format.hpp"
@@ -19,6 +20,7 @@ struct Spot {
   std::string buffer;
   int64_t offset = 0;
   uint32_t size = 0;
+  bool shared = false;
 };
 
 const course::Buffer* buffer_named(const course::Case& task, const std::string& name) {
@@ -45,19 +47,12 @@ Spot spot_named(const Replay& replay, const ElementName& name) {
   for (const course::Buffer& buffer : replay.task().buffers) known.push_back(buffer.name);
   for (auto launch = replay.journal.launches.rbegin(); launch != replay.journal.launches.rend(); ++launch) {
     for (const Journal::Alias& alias : launch->aliases) {
-      if (alias.declared.name == name.array && alias.shared) {
-        throw Error(
-            warplab::format("{} is in shared memory, where each block has its own, and none is left after the "
-                            "launch. Ask for an element that is made from it.",
-                            printable_line(name.array)));
-      }
       if (alias.declared.name == name.array) {
         const auto [offset, size] =
             name.place_in(alias.declared, columns_of(buffer_named(replay.task(), alias.buffer)));
-        return {alias.buffer, offset, size};
+        return {alias.buffer, offset, size, alias.shared};
       }
-      if (!alias.shared && std::count(known.begin(), known.end(), alias.declared.name) == 0)
-        known.push_back(alias.declared.name);
+      if (std::count(known.begin(), known.end(), alias.declared.name) == 0) known.push_back(alias.declared.name);
     }
   }
   throw Error(warplab::format("There is no array '{}'. There are {}.{}", printable_line(name.array),
@@ -102,6 +97,30 @@ void add_values(const Replay& replay, const course::Buffer& buffer, const Spot& 
       poison && elements.protected_element(index) ? "left alone" : elements.text(elements.expected(index));
 }
 
+/// In a tiny case of sums, a sentence on the one input that the element is too large or too small by.
+std::optional<std::string> input_that_makes_the_difference(const Replay& replay, const course::Buffer& buffer,
+                                                           const Spot& spot) {
+  constexpr size_t kMostElements = 16;
+  const Elements elements(buffer, replay.contents[&buffer - replay.task().buffers.data()]);
+  const size_t index = (spot.offset + lead_of(buffer)) / buffer.element_size;
+  const long double excess = elements.value(elements.actual(index)) - elements.value(elements.expected(index));
+  std::vector<std::string> sentences;
+  for (const course::Buffer& input : replay.task().buffers) {
+    // Any small count is equal to some input by chance.
+    if (!input.is_input() || input.elements() > kMostElements || input.element_size != buffer.element_size ||
+        std::abs(excess) <= 2)
+      continue;
+    const Elements values(input, input.before);
+    for (size_t i = 0; i < values.size(); ++i) {
+      if (values.value(values.before(i)) != std::abs(excess)) continue;
+      sentences.push_back(warplab::format("It is too {} by {}, which is the value of {}.",
+                                          excess > 0 ? "large" : "small", values.text(values.before(i)),
+                                          values.place(i)));
+    }
+  }
+  return sentences.size() == 1 && !elements.untouched(index) ? std::optional(sentences[0]) : std::nullopt;
+}
+
 /// An element in host memory is taken to be where the last large enough copy to the host put it.
 std::optional<std::pair<uint32_t, int64_t>> source_on_device(const Journal& journal, const Spot& spot) {
   for (auto copy = journal.downloads.rbegin(); copy != journal.downloads.rend(); ++copy) {
@@ -139,21 +158,22 @@ std::optional<TracedElement> traced_element(const Replay& replay, const std::opt
   if (!found) return std::nullopt;
   const Spot& spot = *found;
   const Journal& journal = replay.journal;
-  const auto held = std::find_if(journal.buffers.begin(), journal.buffers.end(), [&](const Journal::Buffer& b) {
-    return b.name == spot.buffer && b.space != device::Space::shared;
+  // Each launch has shared variables of its own.
+  const auto held = std::find_if(journal.buffers.rbegin(), journal.buffers.rend(), [&](const Journal::Buffer& b) {
+    return b.name == spot.buffer && (b.space == device::Space::shared) == spot.shared;
   });
-  const auto index = static_cast<uint32_t>(held - journal.buffers.begin());
+  const auto index = static_cast<uint32_t>(journal.buffers.rend() - held - 1);
 
   TracedElement element;
-  const course::Buffer* lab = buffer_named(replay.task(), spot.buffer);
+  const course::Buffer* lab = spot.shared ? nullptr : buffer_named(replay.task(), spot.buffer);
   if (lab != nullptr) {
     require_inside(spot, array_of(*lab), -lead_of(*lab), static_cast<int64_t>(lab->before.size()) - lead_of(*lab),
                    replay);
     add_values(replay, *lab, spot, element);
-  } else if (held != journal.buffers.end()) {
-    const names::Array array = wording.array(index, Journal::kNone, spot.offset);
+  } else if (held != journal.buffers.rend()) {
+    const names::Array array = wording.array(index, journal.launches.size() - 1, spot.offset);
     require_inside(spot, array, held->begin, held->end, replay);
-    element.place = names::element(array, spot.offset, spot.size);
+    element.place = names::element(array, spot.offset, spot.size) + (spot.shared ? ", as block 0 left it" : "");
   } else {
     throw Error(warplab::format("With {}, nothing reads or writes {}.", replay.task().spec.name(),
                                 printable_line(name ? name->array : "")));
@@ -175,7 +195,10 @@ std::optional<TracedElement> traced_element(const Replay& replay, const std::opt
   } else {
     element.origin.writers = {{"It is in host memory, and no cudaMemcpy to the host was long enough to reach it."}};
   }
-  if (element.wrong && !journal.full) element.origin.unread = trace::unread_inputs(journal, wording);
+  if (!element.wrong || journal.full) return element;
+  element.origin.unread = trace::unread_inputs(journal, wording);
+  if (const auto note = input_that_makes_the_difference(replay, *lab, spot))
+    element.origin.suspicions.push_back({*note});
   return element;
 }
 

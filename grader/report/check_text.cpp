@@ -35,7 +35,7 @@ class CheckText {
   }
 
   std::string render() {
-    std::string out = heading() + '\n';
+    std::string out = heading() + '\n', withheld;
     const CheckResult *before = nullptr, *first = result_.first_failure();
     for (const CheckResult& check : result_.checks) {
       const bool again = before && check.status == Status::skipped && check.message == before->message;
@@ -43,11 +43,12 @@ class CheckText {
       out += status_line(check, again ? "likewise" : check.message);
       // While the result is wrong, what a kernel wastes would only push the fault off the screen.
       if (first != nullptr && is_common(*first) && !is_common(check)) {
-        out += detail(check.withheld, Tone::warning);
+        if (!check.withheld.empty()) withheld = check.withheld;
       } else {
         out += check.status == Status::fail ? failure(check) + '\n' : margin(check);
       }
     }
+    out += detail(withheld, Tone::warning);
     if (!out.ends_with("\n\n")) out += '\n';
     return out + remarks() + footer();
   }
@@ -133,11 +134,13 @@ class CheckText {
     const grading::FailedCase& failed = *result_.failed_case;
     std::string out =
         contains(check.message, failed.name) && !failed.on_gpu ? "" : detail(failed_case_sentence(failed));
-    const std::string values = values_text(failed.values, terminal_);
+    // Values would push a race or a bad access off the screen, and those come first.
+    const bool first = &check == result_.first_failure();
+    const std::string values = first ? values_text(failed.values, terminal_) : "";
     if (!failed.mismatch) return out + values;
     const grading::Mismatch& mismatch = *failed.mismatch;
     if (!contains(check.message, mismatch.explanation)) out += detail(mismatch.explanation);
-    if (values_show_mismatch(failed))
+    if (first && values_show_mismatch(failed))
       return out + (mismatch.elements > kFewValues ? wrong_picture(mismatch.map, terminal_) : "") + values;
     Table examples{.heads = {"element", "expected", "found"}};
     for (const grading::WrongElement& element : mismatch.examples) {

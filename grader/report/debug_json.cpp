@@ -44,6 +44,7 @@ Json element_json(const grading::TracedElement& element, const Sources& sources)
                  {"indexed_by", uses_json(origin.picked_by)},
                  {"route", uses_json(origin.route)},
                  {"never_read", uses_json(origin.unread)},
+                 {"left_out", uses_json(origin.left_out)},
                  {"suspicions", notes_json(origin.suspicions, sources)}},
                 origin.where, sources);
 }

@@ -1,3 +1,6 @@
+#include <algorithm>
+#include <set>
+
 #include "common/format.hpp"
 #include "common/layout.hpp"
 #include "common/text.hpp"
@@ -53,12 +56,18 @@ class DebugText {
     return terminal_.wrap("", terminal_.paint(tone, printable(text)), 2);
   }
 
-  /// A line is quoted once for a run of notes about it.
+  /// A line is quoted in full only the first time, and after the last of a run of notes about it.
   std::string notes(const std::vector<trace::Note>& all) const {
     std::string out;
     for (size_t i = 0; i < all.size(); ++i) {
       out += terminal_.wrap(printable(all[i].text), kIndent);
-      if (i + 1 == all.size() || all[i + 1].where != all[i].where) out += quote_text(all[i].where, sources_, terminal_);
+      const device::SourceLine& where = all[i].where;
+      if (where.line == 0 || (i + 1 < all.size() && all[i + 1].where == where)) continue;
+      const std::string quote = quote_text(where, sources_, terminal_);
+      const bool repeat =
+          !quoted_.emplace(where.file, where.line).second && std::count(quote.begin(), quote.end(), '\n') > 1;
+      out +=
+          repeat ? terminal_.wrap(terminal_.paint(Tone::accent, sources_.place(where)) + ", as above", kIndent) : quote;
     }
     return out;
   }
@@ -126,9 +135,10 @@ class DebugText {
     for (const trace::Link& step : origin.links) {
       if (step.depth > 0 || origin.links.size() > 1 || !step.formula.empty()) out += link(step);
     }
-    out +=
-        '\n' + uses("Inputs", origin.inputs.empty() ? std::vector<trace::Use>{{.elements = "none went into its value"}}
-                                                    : origin.inputs);
+    const bool from_nothing = origin.inputs.empty() && origin.picked_by.empty();
+    out += '\n' + uses("Inputs", from_nothing ? std::vector<trace::Use>{{.elements = "none went into its value"}}
+                                              : origin.inputs);
+    if (each.wrong) out += uses("Left out", origin.left_out);
     out += uses("Indexed by", origin.picked_by) + uses("By way of", origin.route) + uses("Never read", origin.unread);
     return origin.suspicions.empty() ? out : out + '\n' + notes(origin.suspicions);
   }
@@ -136,6 +146,7 @@ class DebugText {
   const grading::Debugging& found_;
   const Terminal& terminal_;
   const Sources sources_;
+  mutable std::set<std::pair<std::string, int>> quoted_;
 };
 
 }  // namespace

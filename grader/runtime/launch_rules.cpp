@@ -20,14 +20,16 @@ std::optional<std::string> bad_size(std::string_view what, device::Dim3 size, de
   for (size_t axis = 0; axis < sizes.size(); ++axis) {
     if (sizes[axis] == 0) {
       return warplab::format("The {}'s size in {} is 0. {}", what, "xyz"[axis],
-                             what == "grid" ? "Dividing rounds down: use (n + block - 1) / block, and skip the launch "
-                                              "when there is nothing to do."
-                                            : "A block needs at least one thread.");
+                             what == "grid"
+                                 ? "Dividing rounds down, so check every division that the size comes from: (n + block "
+                                   "- 1) / block rounds up. Only if there is nothing to do, skip the launch."
+                                 : "A block needs at least one thread.");
     }
     if (sizes[axis] > limits[axis]) {
-      return warplab::format("The {}'s size in {} is {}{}, and the most is {}.", what, "xyz"[axis],
+      return warplab::format("The {}'s size in {} is {}{}, and the most is {}.{}", what, "xyz"[axis],
                              grouped(sizes[axis]), static_cast<int32_t>(sizes[axis]) < 0 ? " (a negative number)" : "",
-                             grouped(limits[axis]));
+                             grouped(limits[axis]),
+                             what == "block" ? " Use more blocks, or let each thread loop over several elements." : "");
     }
   }
   return std::nullopt;

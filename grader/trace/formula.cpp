@@ -237,8 +237,7 @@ class FormulaWriter {
                   .within(Binding::product);
     }
     if (padding > 0)
-      text += warplab::format("{}({} with a 0 that came from no input)", text.empty() ? "" : " + ",
-                              counted(padding, "term"));
+      text += warplab::format("{}({} of zero padding)", text.empty() ? "" : " + ", counted(padding, "term"));
     if (text.empty()) return {"0"};
     return {text, terms.size() + padding > 1 ? Binding::sum : Binding::product};
   }

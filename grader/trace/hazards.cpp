@@ -116,7 +116,7 @@ std::string barriers_around(const History& history, const Side& first, const Sid
   const std::optional<Moment> before = search(history, first.at, false, is_block_barrier);
   const std::optional<Moment> after = search(history, second.at, true, is_block_barrier);
   if (before && after && history.instruction(*before).where == history.instruction(*after).where)
-    return warplab::format("Both come between two passes of the barrier on line {}.",
+    return warplab::format("The barrier on line {} does not come between them.",
                            history.instruction(*after).where.line);
   const auto name = [&](const std::optional<Moment>& at, const char* otherwise) {
     return at ? warplab::format("the barrier on line {}", history.instruction(*at).where.line) : otherwise;
@@ -125,13 +125,17 @@ std::string barriers_around(const History& history, const Side& first, const Sid
                          name(after, "the end of the kernel"));
 }
 
-/// The thread's latest tests before this moment, a line each, in order.
-std::vector<Note> last_tests(History& history, Moment at) {
+/// The thread's latest tests before this moment, a line each, in order. Given the source, it leaves out those
+/// of loops on other lines, which the compiler reshapes beyond recognition.
+std::vector<Note> last_tests(History& history, Moment at, const Calls* without_loops = nullptr) {
   std::vector<Note> notes;
   for (auto each = history.previous(at); each && notes.size() < kMostTests; each = history.previous(*each)) {
     const Journal::Instruction& instruction = history.instruction(*each);
     const auto same_line = [&](const Note& note) { return note.where == instruction.where; };
     if (instruction.opcode != "bra" || std::any_of(notes.begin(), notes.end(), same_line)) continue;
+    if (without_loops && instruction.where != history.instruction(at).where &&
+        without_loops->starts_loop(instruction.where))
+      continue;
     if (const std::string test = test_at(history, *each); !test.empty())
       notes.insert(notes.begin(),
                    {warplab::format("On line {} it found {}.", instruction.where.line, test), instruction.where});
@@ -177,10 +181,21 @@ std::vector<Note> explain_bad_access(Flow& flow, const Wording& wording, uint32_
     if (history.touches(*at).empty()) break;
   }
   if (!at) return {};
-  std::vector<Note> notes = last_tests(history, *at);
-  notes.insert(notes.begin(),
-               {notes.empty() ? "It came there without passing any test."
-                              : "These are the last tests on its way, in the form that the compiler gave them."});
+  std::vector<Note> notes = last_tests(history, *at, &wording.calls());
+  if (!notes.empty())
+    notes.insert(notes.begin(), {"These are the last tests on its way, with the values that it compared."});
+  const std::string_view helper = wording.calls().helper_at(error.where);
+  if (const auto call = helper.empty() ? std::nullopt : wording.calls().call_of(helper, error.name()))
+    notes.push_back(
+        {warplab::format("Line {} is in `{}`, which gets its arguments here:", error.where.line, helper), *call});
+  const std::vector<Journal::Buffer>& buffers = history.journal().buffers;
+  for (uint32_t i = 0; i < buffers.size(); ++i) {
+    const Given* lab = buffers[i].name == error.buffer ? wording.given(i) : nullptr;
+    if (lab == nullptr || lab->cols == 0) continue;
+    notes.push_back({warplab::format("In this case `{}` has {} of {}.", error.name(),
+                                     counted(buffers[i].end / lab->array.element_size / lab->cols, "row"),
+                                     counted(lab->cols, "column"))});
+  }
   for (const Reading& reading : index_sources(flow, *at)) {
     const Link link = link_of(flow, wording, reading);
     notes.push_back({warplab::format("Its index rests on {}{} ({}).", link.element,

@@ -1,6 +1,6 @@
 trace_lib = static_library('trace',
-  'flow.cpp', 'formula.cpp', 'hazards.cpp', 'history.cpp', 'links.cpp', 'origin.cpp', 'paths.cpp', 'survey.cpp',
-  'wording.cpp',
+  'calls.cpp', 'flow.cpp', 'formula.cpp', 'hazards.cpp', 'history.cpp', 'links.cpp', 'origin.cpp', 'paths.cpp',
+  'survey.cpp', 'wording.cpp',
   override_options: briefly_run,
   dependencies: [names_dep, record_dep],
 )

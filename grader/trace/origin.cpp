@@ -118,6 +118,7 @@ Origin origin_of(Flow& flow, const Wording& wording, uint32_t buffer, int64_t of
   }
   origin.inputs = std::move(all.inputs);
   origin.picked_by = std::move(all.picked_by);
+  origin.left_out = std::move(all.left_out);
   origin.route = std::move(all.route);
   origin.suspicions = tell_of_suspects(flow, wording, all.suspects);
   for (const uint32_t variable : all.left_over) {

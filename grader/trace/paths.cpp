@@ -76,7 +76,7 @@ struct Neighbour {
   std::optional<int64_t> next_thread;  ///< Counted from the first of the writer's block.
 };
 
-std::vector<Neighbour> neighbours_of(History& history, const Node& bytes) {
+std::vector<Neighbour> neighbours_of(History& history, const Node& bytes, uint32_t before_launch = Journal::kNone) {
   constexpr ptrdiff_t kLookedAt = 4096;
   const std::vector<History::Write>& all = history.writes(bytes.store);
   const auto middle =
@@ -85,7 +85,7 @@ std::vector<Neighbour> neighbours_of(History& history, const Node& bytes) {
   for (auto each = middle - std::min(kLookedAt, middle - all.begin()); each != all.end() && each - middle < kLookedAt;
        ++each) {
     const std::optional<Moment> at = history.moment_of(each->touch);
-    if (!at) continue;
+    if (!at || history.journal().warps[at->warp].launch >= before_launch) continue;
     const Neighbour found{each->touch, *at, std::abs(bytes.offset - history.offset(each->touch))};
     const auto [known, fresh] = by_line.try_emplace(history.step(*at).instruction, found);
     if (found.distance < known->second.distance) known->second = found;
@@ -127,12 +127,19 @@ std::optional<Note> fate_of_next(History& history, const Wording& wording, const
   const auto threads = static_cast<int64_t>(launch.block.volume());
   const int64_t in_grid = static_cast<int64_t>(warp.block) * threads + *neighbour.next_thread;
   const bool same_block = *neighbour.next_thread >= 0 && *neighbour.next_thread < threads;
-  if (!same_block && (shared || launch.block.volume() != launch.block.x || in_grid < 0)) return std::nullopt;
+  // In a block of several rows, the thread after a row's last has another row of the output.
+  const int64_t writer = warp.index * kWarpSize + neighbour.at.lane;
+  if (!shared && launch.block.volume() != launch.block.x &&
+      writer / launch.block.x != *neighbour.next_thread / launch.block.x)
+    return std::nullopt;
+  const bool in_a_row = launch.block.volume() == launch.block.x && launch.grid.volume() == launch.grid.x;
+  if (!same_block && (shared || !in_a_row || in_grid < 0)) return std::nullopt;
   const std::optional<Moment> start = history.start_of(warp.launch, in_grid / threads, in_grid % threads);
   if (!start) {
-    return Note{warplab::format("At that rate it would fall to thread {} of the grid, but {} has only {}.",
-                                grouped(in_grid), wording.launch(warp.launch),
-                                counted(launch.grid.volume() * threads, "thread"))};
+    return Note{
+        warplab::format("At that rate it would fall to thread {} of the grid, but {} has only {}.", grouped(in_grid),
+                        wording.launch(warp.launch), counted(launch.grid.volume() * threads, "thread")),
+        wording.line_of_launch(warp.launch)};
   }
   const uint32_t instruction = history.step(neighbour.at).instruction;
   for (auto at = start; at; at = history.next(*at)) {
@@ -158,10 +165,52 @@ std::vector<Note> why_none_written(History& history, const Wording& wording, con
   return notes;
 }
 
+/// Why the lines that wrote these neighbours did not write the bytes too.
+std::vector<Note> why_passed_over(History& history, const Wording& wording, const Node& bytes,
+                                  const std::vector<Neighbour>& neighbours) {
+  const bool shared = history.journal().buffers[bytes.store.buffer].space == device::Space::shared;
+  const auto introduce = [&](const Neighbour& neighbour, std::string_view lead) {
+    const int64_t offset = history.offset(neighbour.touch), width = history.access(neighbour.touch).width;
+    const Node near{.store = bytes.store,
+                    .offset = offset < bytes.offset ? offset + std::max<int64_t>(width - bytes.size, 0) : offset,
+                    .size = bytes.size};
+    const device::SourceLine& where = history.instruction(neighbour.at).where;
+    return Note{warplab::format("{} {}{}, by {} on line {}.", lead, wording.element(near, neighbour.at.warp),
+                                wording.coordinates(near.store.buffer, near.offset), history.thread_name(neighbour.at),
+                                where.line),
+                where};
+  };
+  for (const Neighbour& neighbour : neighbours) {
+    if (const std::optional<Note> fate = fate_of_next(history, wording, neighbour, shared))
+      return {introduce(neighbour, "Nearby, this was written:"), *fate};
+  }
+  const Journal::Launch& launch = history.launch(neighbours[0].at.warp);
+  const auto shape = [](const device::Dim3& d) {
+    return d.volume() == d.x ? std::to_string(d.x)
+           : d.z == 1        ? warplab::format("{} × {}", d.x, d.y)
+                             : warplab::format("{} × {} × {}", d.x, d.y, d.z);
+  };
+  const uint32_t index = history.journal().warps[neighbours[0].at.warp].launch;
+  std::string text =
+      warplab::format("That launch has a grid of {} and blocks of {}.", shape(launch.grid), shape(launch.block));
+  if (shared) return {introduce(neighbours[0], "The nearest that was written is"), {text}};
+  std::set<uint64_t> busy;
+  for (const History::Write& write : history.writes(bytes.store)) {
+    const Journal::Warp& warp = history.journal().warps[history.access(write.touch).warp];
+    if (warp.launch == index) busy.insert(warp.block);
+  }
+  if (const uint64_t idle = launch.grid.volume() - busy.size(); idle > 0) {
+    text += warplab::format(
+        " {} of its {} wrote none of that array. Is the grid's shape the one that the kernel's indices expect?",
+        grouped(idle), counted(launch.grid.volume(), "block"));
+  }
+  return {introduce(neighbours[0], "The nearest that was written is"), {text, wording.line_of_launch(index)}};
+}
+
 /// A cp.async of the reader's block whose bytes never arrived.
 std::optional<Note> copy_never_awaited(const History& history, Moment reader) {
   const Journal& journal = history.journal();
-  for (uint32_t warp = 0; warp < journal.warps.size(); ++warp) {
+  for (uint32_t warp = 0; reader.warp != Journal::kNone && warp < journal.warps.size(); ++warp) {
     const Journal::Warp &own = journal.warps[warp], &theirs = journal.warps[reader.warp];
     if (own.launch != theirs.launch || own.block != theirs.block) continue;
     std::set<uint32_t> landed;
@@ -188,9 +237,10 @@ std::optional<Note> short_transfer(const Journal& journal, const Wording& wordin
                                  [&](const Journal::Transfer& each) { return each.buffer == buffer; });
   const int64_t bytes = journal.buffers[buffer].end;
   if (last == journal.transfers.rend() || last->offset + last->size >= bytes) return std::nullopt;
+  const std::string name = wording.array(buffer, Journal::kNone).name;
   return Note{warplab::format("A {} in host code stopped after {} of the {} of {}. Its size counts bytes.", last->call,
-                              grouped(last->offset + last->size), counted(bytes, "byte"),
-                              wording.array(buffer, Journal::kNone).name)};
+                              grouped(last->offset + last->size), counted(bytes, "byte"), name),
+              wording.calls().call_of(last->call, name).value_or(device::SourceLine{})};
 }
 
 std::string test_at(History& history, Moment branch) {
@@ -202,6 +252,15 @@ std::vector<Note> why_unwritten(History& history, const Wording& wording, const 
   if (const std::vector<Touch> later = history.writes_to(bytes.store, bytes.offset); !later.empty()) {
     const std::optional<Moment> at = history.moment_of(later.front());
     if (!at) return {};
+    // A kernel that adds to what an earlier one left is not to blame for that one's gaps.
+    const std::vector<Neighbour> earlier = neighbours_of(history, bytes, history.journal().warps[at->warp].launch);
+    if (!earlier.empty()) {
+      std::vector<Note> notes = why_passed_over(history, wording, bytes, earlier);
+      notes.insert(notes.begin(),
+                   {warplab::format("Before that, {} wrote other elements of that array, but not this one.",
+                                    wording.launch(history.journal().warps[earlier[0].at.warp].launch))});
+      return notes;
+    }
     const device::SourceLine& where = history.instruction(*at).where;
     if (history.instruction(*at).opcode == "cp") {
       return {
@@ -222,30 +281,7 @@ std::vector<Note> why_unwritten(History& history, const Wording& wording, const 
   if (cause) return {*cause};
   const std::vector<Neighbour> neighbours = neighbours_of(history, bytes);
   if (neighbours.empty()) return why_none_written(history, wording, bytes, shared);
-
-  const auto introduce = [&](const Neighbour& neighbour, std::string_view lead) {
-    const int64_t offset = history.offset(neighbour.touch), width = history.access(neighbour.touch).width;
-    const Node near{.store = bytes.store,
-                    .offset = offset < bytes.offset ? offset + std::max<int64_t>(width - bytes.size, 0) : offset,
-                    .size = bytes.size};
-    const device::SourceLine& where = history.instruction(neighbour.at).where;
-    return Note{warplab::format("{} {}{}, by {} on line {}.", lead, wording.element(near, neighbour.at.warp),
-                                wording.coordinates(near.store.buffer, near.offset), history.thread_name(neighbour.at),
-                                where.line),
-                where};
-  };
-  for (const Neighbour& neighbour : neighbours) {
-    if (const std::optional<Note> fate = fate_of_next(history, wording, neighbour, shared))
-      return {introduce(neighbour, "Nearby, this was written:"), *fate};
-  }
-  const Journal::Launch& launch = history.launch(neighbours[0].at.warp);
-  const auto shape = [](const device::Dim3& d) {
-    return d.volume() == d.x ? std::to_string(d.x)
-           : d.z == 1        ? warplab::format("{} × {}", d.x, d.y)
-                             : warplab::format("{} × {} × {}", d.x, d.y, d.z);
-  };
-  return {introduce(neighbours[0], "The nearest that was written is"),
-          {warplab::format("That launch has a grid of {} and blocks of {}.", shape(launch.grid), shape(launch.block))}};
+  return why_passed_over(history, wording, bytes, neighbours);
 }
 
 }  // namespace warplab::trace

@@ -43,6 +43,7 @@ struct Origin {
   std::vector<Link> links;                    ///< The element itself comes first.
   std::vector<Use> inputs, picked_by, route;  ///< `picked_by` went into indices.
   std::vector<Use> unread;                    ///< Inputs that nothing read in the whole call. Only for a wrong element.
+  std::vector<Use> left_out;                  ///< Of a tiny input that went into it, the elements that did not.
   std::vector<Note> suspicions;
 };
 

@@ -10,6 +10,7 @@ namespace warplab::trace {
 namespace {
 
 constexpr size_t kMostNodes = 600'000;
+constexpr int64_t kMostOfATinyInput = 16;
 constexpr uint64_t kMostTimes = uint64_t{1} << 40;
 
 /// The nodes that the roots rest on, each after all its sources.
@@ -49,7 +50,7 @@ struct Tally {
   names::Array array;
   int64_t cols = 0;
   std::map<int64_t, uint64_t> times;  ///< By element.
-  std::set<int> lines;
+  std::set<int> lines, read_on;
   std::set<uint64_t> owners;
   std::string remark;
 
@@ -60,6 +61,7 @@ struct Tally {
     std::string said = remark;
     if (owners.size() > 1) said += warplab::format(" in {} blocks", grouped(owners.size()));
     if (!lines.empty()) said += warplab::format("{}written on {}", said.empty() ? "" : ", ", lines_text(lines));
+    if (!read_on.empty()) said += warplab::format(", read on {}", lines_text(read_on));
     return {array.name, times.size(), Wording::ranges(array, cols, indices), said};
   }
 };
@@ -147,6 +149,11 @@ Survey survey(Flow& flow, const Wording& wording, const std::vector<NodeId>& roo
     const Journal::Instruction* instruction = by_thread ? &history.instruction(node.at) : nullptr;
     const bool root = std::count(roots.begin(), roots.end(), id) > 0;
     if (instruction != nullptr && times[id] > 0) linear = linear && is_linear(*instruction);
+    for (const Edge& edge : flow.sources(id)) {
+      const auto passed =
+          flow[edge.to].kind == Node::Kind::stored ? route.find(flow[edge.to].store.buffer) : route.end();
+      if (passed != route.end() && instruction != nullptr) passed->second.read_on.insert(instruction->where.line);
+    }
     if (is_suspect(flow, wording, id)) {
       if (!root) found.suspects.push_back(id);
     } else if (!node.in_memory()) {
@@ -167,6 +174,17 @@ Survey survey(Flow& flow, const Wording& wording, const std::vector<NodeId>& roo
       if (lab == nullptr || lab->start == Given::Start::input)
         tally(times[id] > 0 ? inputs : picked_by, flow, wording, node, times[id]);
     }
+  }
+  for (const auto& [buffer, each] : inputs) {
+    const Journal::Buffer& held = history.journal().buffers[buffer];
+    const int64_t size = each.array.element_size;
+    if (wording.given(buffer) == nullptr || held.end - held.begin > kMostOfATinyInput * size) continue;
+    std::vector<int64_t> others;
+    for (int64_t i = held.begin / size; i < held.end / size; ++i) {
+      if (!each.times.contains(i)) others.push_back(i);
+    }
+    if (!others.empty())
+      found.left_out.push_back({each.array.name, others.size(), Wording::ranges(each.array, each.cols, others)});
   }
   found.inputs = uses_of(inputs);
   found.picked_by = uses_of(picked_by);

@@ -10,7 +10,7 @@ namespace warplab::trace {
 
 /// All that went into some bytes, however far back.
 struct Survey {
-  std::vector<Use> inputs, picked_by, route;
+  std::vector<Use> inputs, picked_by, route, left_out;
   std::vector<NodeId> suspects;
   std::set<uint32_t> left_over;  ///< The module's variables that gave what they held before the call.
   std::vector<bool> tainted;     ///< For each node that was reached: whether a suspect went into it.

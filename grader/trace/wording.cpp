@@ -155,4 +155,9 @@ std::string Wording::launch(uint32_t launch) const {
                                        : warplab::format("`{}` (launch {})", name, launch + 1);
 }
 
+device::SourceLine Wording::line_of_launch(uint32_t launch) const {
+  const record::KernelInfo kernel{record::kernel_name(journal_.launches[launch].kernel)};
+  return calls_.launch_of(kernel.short_name()).value_or(device::SourceLine{});
+}
+
 }  // namespace warplab::trace

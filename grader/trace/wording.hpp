@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "grader/trace/calls.hpp"
 #include "grader/trace/flow.hpp"
 
 namespace warplab::trace {
@@ -28,7 +29,10 @@ std::string sentence(std::string text);
 /// Names a journal's buffers, elements and launches in the student's words.
 class Wording {
  public:
-  Wording(const Journal& journal, std::vector<Given> given) : journal_(journal), given_(std::move(given)) {}
+  Wording(const Journal& journal, const Calls& calls, std::vector<Given> given)
+      : journal_(journal), calls_(calls), given_(std::move(given)) {}
+
+  const Calls& calls() const { return calls_; }
 
   /// Null if it is not the lab's.
   const Given* given(uint32_t buffer) const;
@@ -45,9 +49,12 @@ class Wording {
 
   /// "`reduce`", or if there were several launches, "launch 2, `reduce`".
   std::string launch(uint32_t launch) const;
+  /// Its line is 0 if that is not known.
+  device::SourceLine line_of_launch(uint32_t launch) const;
 
  private:
   const Journal& journal_;
+  const Calls& calls_;
   std::vector<Given> given_;
 };
 

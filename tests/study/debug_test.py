@@ -3,7 +3,7 @@
 import json
 import unittest
 
-from support import CHECKOUT, FolderTest, warplab
+from support import CHECKOUT, FolderTest, check, check_named, warplab
 
 LAB = CHECKOUT / "tests/study/ways/labs/ways"
 WAYS = LAB / "ways.cu"
@@ -43,6 +43,9 @@ class Ways(unittest.TestCase):
         )
         self.assertEqual((scale["value"], scale["origin"]), ("5", "by a cudaMemcpy"))
         self.assertEqual(int(element["actual"]), 3 * int(tile["value"]) - 5)
+
+    def test_a_shared_element_can_be_asked_for(self):
+        self.assertEqual(elements(traced(1, "tile[2][1]")["inputs"]), ["in[17]"])
 
     def test_shuffles(self):
         element = traced(2, "out[37]")
@@ -85,7 +88,7 @@ class Ways(unittest.TestCase):
 
     def test_padding_is_counted_and_a_run_of_max_is_one_call(self):
         total, kept = traced(21, "out[0]")["links"][:2]
-        self.assertEqual(total["formula"], "row[40] + (63 terms with a 0 that came from no input)")
+        self.assertEqual(total["formula"], "row[40] + (63 terms of zero padding)")
         self.assertEqual((kept["element"], kept["formula"]), ("row[40]", "in[0]"))
         self.assertCountEqual(
             traced(21, "out[1]")["links"][0]["formula"][4:-1].split(", "), ["0", "in[0]", "in[1]", "in[2]"]
@@ -135,6 +138,17 @@ class Faults(unittest.TestCase):
         self.assertIn(f"Line {line('unawaited')} starts an asynchronous copy", said(debug(22)["element"]["suspicions"]))
         self.assertIn("stopped after 2 of the 512 bytes of from", said(debug(23)["element"]["suspicions"]))
 
+    def test_a_gap_is_laid_to_the_launch_that_left_it(self):
+        notes = debug(25)["element"]["suspicions"]
+        self.assertIn("`fill_by_x` (launch 1) wrote other elements", said(notes))
+        self.assertNotIn("Give it a value", said(notes))
+        self.assertEqual(notes[-1]["line"], line("swapped"))
+
+    def test_a_helpers_caller_and_a_refused_launch_have_their_lines(self):
+        self.assertIn(line("helper"), [note["line"] for note in debug(26)["hazards"][0]["notes"]])
+        self.assertEqual(debug(27)["failure"][0]["line"], line("empty"))
+        self.assertEqual(check_named(check(str(LAB), WAYS, "--case", "27,64"), "correct")["line"], line("empty"))
+
     def test_a_fault_that_needs_another_order_or_an_earlier_call(self):
         for way, cause in [(18, "reverse order"), (19, "kept from one call to the next")]:
             with self.subTest(way):
@@ -152,7 +166,6 @@ class Usage(FolderTest):
             (["--case", "1,64", "--element", "out[64]"], "from out[0] to out[63]"),
             (["--case", "1,64", "--element", "otu[0]"], "Did you mean 'out'?"),
             (["--case", "1,64", "--element", "out[i]"], "whole numbers"),
-            (["--case", "1,64", "--element", "tile[0][0]"], "shared memory"),
         ]:
             with self.subTest(options):
                 done = warplab("debug", LAB, WAYS, *options)

@@ -76,6 +76,7 @@ class NextStep(FolderTest):
             "+ 6*src[2] =",
             "in[-3] to in[2]",
             "Never read in[3]",
+            "Left out in[3]",
         ):
             self.assertIn(part, text)
 

@@ -99,6 +99,7 @@ void Scribe::switch_to(const RunningBlock& block, uint32_t warp) {
 }
 
 void Scribe::access(const Access& access) {
+  if (access.site.starts_copy) return;  // No byte has moved yet.
   const auto first = static_cast<uint32_t>(access.buffer.place(access.address).offset);
   Words offsets;
   for (int lane = 0; lane < kWarpSize; ++lane) offsets[lane] = first + access.shape.offset_of(lane);

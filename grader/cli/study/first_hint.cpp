@@ -22,19 +22,19 @@ std::string on_race(const device::Finding& race) {
   const int first = std::min(race.where.line, race.other.line), second = std::max(race.where.line, race.other.line);
   if (race.reach == device::Reach::blocks) {
     return warplab::format(
-        "Two blocks meet at one element of {}, and nothing in a kernel makes a block wait for another. "
-        "Should each have had an element of its own? If not, the update needs an atomic or a later launch.",
+        "Two blocks meet at one element of {}, and nothing in a kernel makes a block wait for another. Should each "
+        "have had an element of its own? If not, the update needs an atomic or a later launch.",
         array_in(race));
   }
   if (first == second || first == 0) {
     return warplab::format(
-        "Two threads meet at one element of {} on line {}. Should each have had an element of its own? "
-        "If not, what makes one wait for the other?",
+        "Two threads meet at one element of {} on line {}. Should each have had an element of its own? If not, what "
+        "makes one wait for the other?",
         array_in(race), second);
   }
   return warplab::format(
-      "Lines {} and {} both touch {}, from different threads. Follow one thread from each line to the "
-      "other, round any loop too. On which way does it pass no barrier?",
+      "Lines {} and {} both touch {}, from different threads. Follow one thread from each line to the other, round any "
+      "loop too. On which way does it pass no barrier?",
       first, second, array_in(race));
 }
 
@@ -44,21 +44,21 @@ std::string on_hazard(const device::Finding& finding) {
   switch (finding.kind) {
     case Hazard::out_of_bounds:
       return warplab::format(
-          "Line {} goes outside {}. Work out that thread's index by hand. Is the index wrong, is a "
-          "test missing before it, or is the array too small?",
+          "Line {} goes outside {}. Work out that thread's index by hand. Is the index wrong, is a test missing before "
+          "it, or is the array too small?",
           line, array);
     case Hazard::misaligned:
       return warplab::format(
-          "Line {} moves several elements of {} at once. That works only from an address that is a "
-          "multiple of the access's size. Which element does it start from?",
+          "Line {} moves several elements of {} at once. That works only from an address that is a multiple of the "
+          "access's size. Which element does it start from?",
           line, array);
     case Hazard::use_after_free:
       return warplab::format("Line {} uses {}. Where is that freed, and what runs afterwards?", line, array);
     case Hazard::race: return on_race(finding);
     case Hazard::uninitialised_shared:
       return warplab::format(
-          "Line {} reads an element of {} that no thread has filled. Which thread was meant to fill "
-          "it, and does that thread come to the store in this case?",
+          "Line {} reads an element of {} that no thread has filled. Which thread was meant to fill it, and does that "
+          "thread come to the store in this case?",
           line, array);
     case Hazard::uninitialised_global:
       return warplab::format(
@@ -66,13 +66,13 @@ std::string on_hazard(const device::Finding& finding) {
           array);
     case Hazard::inactive_lane:
       return warplab::format(
-          "Line {} needs several lanes of a warp together, and some are not there. Did they return "
-          "early, or take another branch?",
+          "Line {} needs several lanes of a warp together, and some are not there. Did they return early, or take "
+          "another branch?",
           line);
     default:
       return warplab::format(
-          "Follow the pointer that line {} uses back to where it was set. A kernel can use only "
-          "memory on the device, and can only read constant memory.",
+          "Follow the pointer that line {} uses back to where it was set. A kernel can use only memory on the device, "
+          "and can only read constant memory.",
           line);
   }
 }
@@ -88,12 +88,16 @@ std::string on_mismatch(const grading::Mismatch& mismatch) {
     case Wrongness::must_not_change:
       return warplab::format(
           "{} must stay as it was. Which store can reach it, and which test should have stopped that?", first.place);
-    case Wrongness::shifted:
-    case Wrongness::misplaced:
     case Wrongness::equals_input:
       return warplab::format(
-          "The value in {} belongs somewhere else, so the arithmetic is sound and an index is not. "
-          "Which input did it come from, and which should it have?",
+          "{} is just the input at the same index. Which other input should it have come from, or had added to it? "
+          "Find the step that does that, and the test before it.",
+          first.place);
+    case Wrongness::shifted:
+    case Wrongness::misplaced:
+      return warplab::format(
+          "The value in {} belongs somewhere else, so look first at the indices. Which input did it come from, and "
+          "which should it have?",
           first.place);
     case Wrongness::low_bits_lost:
       return "The values are nearly right. Which variable or array on their way has a narrower type than they do?";
@@ -101,8 +105,9 @@ std::string on_mismatch(const grading::Mismatch& mismatch) {
     case Wrongness::not_a_number:
     case Wrongness::never_cleared:
       return warplab::format(
-          "{} is {}. Outputs, scratch and shared memory do not start as zeros. Does a line read or add "
-          "to one of them before it has been set? If not, can a value overflow, or be 0 / 0?",
+          "{} is {}. Outputs, scratch and shared memory do not start as zeros. Does a line read or add to one of them "
+          "before it has been set, or did an earlier kernel miss that element? If not, can a value overflow, or be 0 / "
+          "0?",
           first.place, first.actual);
     default:
       return warplab::format(
@@ -130,13 +135,12 @@ std::optional<FirstHint> on_wrong_result(const grading::Result& result, const gr
   };
   const device::Finding *left = warning(Hazard::left_before_barrier), *unfilled = warning(Hazard::uninitialised_shared);
   if (left != nullptr && unfilled != nullptr) {
-    return FirstHint{
-        "left-before-barrier",
-        warplab::format("Some threads return early, before the barrier on line {}, and line {} then reads "
-                        "elements of {} that nobody filled. A thread with no output of its own may still have "
-                        "something to load. Let it stay, and guard only its store.",
-                        left->where.line, unfilled->where.line, array_in(*unfilled)),
-        left->where};
+    return FirstHint{"left-before-barrier",
+                     warplab::format("Some threads return early, before the barrier on line {}, and line {} then reads "
+                                     "elements of {} that nobody filled. A thread with no output of its own may still "
+                                     "have something to load. Let it stay, and guard only its store.",
+                                     left->where.line, unfilled->where.line, array_in(*unfilled)),
+                     left->where};
   }
   for (const Hazard kind : {Hazard::uninitialised_shared, Hazard::uninitialised_global, Hazard::inactive_lane}) {
     if (const device::Finding* found = warning(kind)) return from_hazard(*found);

@@ -107,6 +107,19 @@ __global__ void never_waits(const int* in, int* out) {
 
 __global__ void scatter(const int* in, int* out) { out[in[3] / 64] = 7; }
 
+__global__ void fill_by_x(const int* in, int* out) {
+  if (blockIdx.y == 0 && blockIdx.x * 32 + threadIdx.x < 64)
+    out[blockIdx.x * 32 + threadIdx.x] = in[blockIdx.x * 32 + threadIdx.x] - 1;
+}
+__global__ void add_one(int* out) { out[threadIdx.x] += 1; }
+
+__global__ void never_runs() {}
+
+__device__ int element_of(const int* array, int index) { return array[index]; }
+__global__ void through_helper(const int* in, int* out) {
+  out[threadIdx.x] = element_of(in, threadIdx.x + 1);  // at:helper
+}
+
 void run(const int* in, int* out, int n, int way) {
   static int calls_of_19 = 0;
   const int weights[] = {0, 5};
@@ -148,6 +161,14 @@ void run(const int* in, int* out, int n, int way) {
       reverse<<<1, 64>>>(scratch, out);
       break;
     case 24: scatter<<<1, 1>>>(in, out); break;
+    case 25:
+      fill_by_x<<<dim3(1, 2), dim3(32, 1, 1)>>>(in, out);  // at:swapped
+      add_one<<<1, 64>>>(out);
+      break;
+    case 26: through_helper<<<1, 64>>>(in, out); break;
+    case 27:
+      never_runs<<<n / 128, 128>>>();  // at:empty
+      break;
     default: copy<<<1, 64>>>(in, out, n);
   }
   cudaFree(scratch);
