@@ -88,7 +88,7 @@ Diagnosis bank_conflict(const Access& access) {
                             verb(site), grouped(std::abs(step.bytes)));
   } else if (words.size() > 1) {
     const int a = std::countr_zero(words[0]), b = std::countr_zero(words[1]);
-    cause = warplab::format("Lanes {} and {} {} {} bytes apart, and the 32 banks repeat every 128 bytes. ", a, b,
+    cause = warplab::format("Lanes {} and {} {} words {} bytes apart, and the 32 banks repeat every 128 bytes. ", a, b,
                             verb(site), grouped(std::abs(site.worst.offsets[b] - site.worst.offsets[a])));
   } else if (site.kind == AccessKind::atomic) {
     return diagnosis_at(

@@ -106,7 +106,7 @@ TEST(Diagnosis, DoesNotBlameAHaloWhenWidthIsWhatMatters) {
 
 TEST(Diagnosis, BlamesExtraPassesWhenEveryRequestIsPerfect) {
   EXPECT_THAT(explain(traffic(launch_of({{strided(4)}}), 3), {"global_load_sectors", 4080, 128000}),
-              ElementsAre(Says(Pattern::extra_traffic, "The 3 launches move 384,000 bytes")));
+              ElementsAre(Says(Pattern::extra_traffic, "The 3 launches load 384,000 bytes")));
 }
 
 TEST(Diagnosis, NamesTheWaysAndTheBankOfAConflict) {

@@ -101,7 +101,8 @@ Diagnosis atomics(const Traffic& traffic, const Access& access) {
   const device::Site& site = access.site;
   Diagnosis found = diagnosis_at(
       access, Pattern::many_atomics,
-      warplab::format("This line makes {} on {} of {}. Updates of one address take turns, however many SMs send them.",
+      warplab::format("{} line makes {} on {} of {}. Updates of one address take turns, however many SMs send them.",
+                      traffic.sampled ? "In the blocks that ran, this" : "This",
                       counted(site.requests, "atomic request"),
                       counted(traffic.buffers.at(site.worst.buffer).written.most, "sector"), buffer_name(site)));
   found.site.reset();
@@ -253,8 +254,11 @@ Diagnosis remainder(const Traffic& traffic, const Scope& scope, const Excess& ex
   if (scope.unit == Unit::request && busiest->site.width < 16 && !more_than_needed) return name_width(*busiest);
 
   const auto whole = [](double count) { return grouped(static_cast<uint64_t>(count)); };
-  std::string message =
-      traffic.launches > 1 ? warplab::format("The {} launches move", grouped(traffic.launches)) : "The kernel moves";
+  const char* does = busiest->site.space == device::Space::shared ? "move"
+                     : busiest->site.kind == AccessKind::load     ? "load"
+                                                                  : "write";
+  std::string message = traffic.launches > 1 ? warplab::format("The {} launches {}", grouped(traffic.launches), does)
+                                             : warplab::format("The kernel {}s", does);
   message += warplab::format(" {} bytes {} memory", whole(once),
                              busiest->site.space == device::Space::shared ? "into and out of shared" : "of global");
   message += excess.needed_bytes > 0 ? warplab::format(", for a job of {}.", whole(excess.needed_bytes)) : ".";

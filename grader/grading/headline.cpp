@@ -111,7 +111,8 @@ Headline busiest_line(const Measure& measure, const CounterInfo& subject, const 
   return {too_few_lanes
               ? warplab::format("{}. The most lanes idle on this line, where {:.1f} of 32 are active", measure.text,
                                 per(count, busiest->counters[device::Counter::warp_instructions]))
-              : warplab::format("{}. This line has the most, {}", measure.text, grouped(count)),
+              : warplab::format("{}. The line below has the most: {} {}", measure.text, grouped(count),
+                                course::find_quantity(subject.name)->noun),
           busiest->where};
 }
 

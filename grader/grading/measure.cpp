@@ -87,8 +87,10 @@ void settle_ratio(Measure& measure) {
 /// What the lab adds for a student who misses the limit.
 std::string authors_words(const Measure& measure) {
   if (measure.met) return "";
-  std::string words =
-      measure.limit.zero_at ? warplab::format("; partial credit ends at {}", *measure.limit.zero_at) : "";
+  const bool in_times = !measure.limit.per.empty() && measure.limit.unit.empty();
+  std::string words = measure.limit.zero_at ? warplab::format("; partial credit ends at {}{}", *measure.limit.zero_at,
+                                                              in_times ? " times" : "")
+                                            : "";
   if (!measure.limit.message.empty()) words += ". " + measure.limit.message;
   if (words.ends_with('.')) words.pop_back();
   return words;

@@ -21,7 +21,9 @@ std::string_view bound_meaning(device::Bound bound) {
   switch (bound) {
     case dram: return "The card's memory is the limit, so only moving fewer bytes would help.";
     case l2: return "The sectors that pass between L1 and L2 are the limit, used or not.";
-    case l1: return "L1 serves one line or one wavefront at a time, and has too many of them.";
+    case l1:
+      return "L1 serves one line or one wavefront at a time, so only fewer requests, or fewer passes for each, would "
+             "help.";
     case atomics: return "Atomics on one address take turns, however many SMs send them.";
     case issue: return "The SMs start instructions as fast as they can, so only running fewer would help.";
     case fp32: return "The units for floats are the limit, so only less arithmetic would help.";
@@ -30,7 +32,7 @@ std::string_view bound_meaning(device::Bound bound) {
     case special: return "The few units for sines, roots, reciprocals and conversions are the limit.";
     case constant: return "Constant memory serves one address at a time, and is asked for too many.";
     case tensor: return "The tensor cores are the limit, so only fewer products, or a narrower type, would help.";
-    case latency: return "No unit is near its peak: the warps wait for results, and are too few to fill the gaps.";
+    case latency: return "No unit is near its peak: the warps wait for results, with too little under way at once.";
     case launch: return "Starting the launch and its blocks takes longer than their work.";
   }
   return "";

@@ -77,8 +77,9 @@ std::string banks_picture(const device::Site& site, const Terminal& terminal) {
   uint32_t lanes = 0;
   for (const uint32_t word : banks.words[banks.fullest]) lanes |= word;
   return row(terminal, "bank", numbers) + row(terminal, "words", heights) +
-         legend(terminal, warplab::format("One request: {} in bank {}, for lanes {}", counted(banks.ways(), "word"),
-                                          banks.fullest, lane_list(lanes, 48)));
+         legend(terminal,
+                warplab::format("One request: {} in bank {}, for {} {}", counted(banks.ways(), "word"), banks.fullest,
+                                std::has_single_bit(lanes) ? "lane" : "lanes", lane_list(lanes, 48)));
 }
 
 }  // namespace
