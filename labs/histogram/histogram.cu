@@ -3,7 +3,7 @@
 //
 // Handout: warplab read histogram      Grade: warplab check histogram
 
-constexpr int kBins = 256, kThreads = 256;
+constexpr int kThreads = 256;
 
 __global__ void count(const unsigned char* in, unsigned* bins, int n) {
   // TODO: add 1 to the bin of each of this thread's bytes.
