@@ -1,8 +1,8 @@
 // Every warp takes an equal share of the entries, whichever rows they are in, and adds each row's part to y.
 // score: 100
 
-constexpr int kThreads = 128, kBlocks = 2048, kWarps = kBlocks * kThreads / 32;  // Enough to fill an H100.
-constexpr int kChunk = 256;                                                      // Entries that a warp takes at a time.
+constexpr int kThreads = 128, kMostBlocks = 2048;  // Enough to fill an H100.
+constexpr int kChunk = 256;                        // Entries that a warp takes at a time.
 
 // The row that holds an entry: the last one that starts at or before it.
 __device__ int row_of(int entry, const int* row_starts, int n) {
@@ -22,8 +22,8 @@ __global__ void multiply_shares(const int* __restrict__ row_starts, const int* _
                                 const float* __restrict__ values, const float* __restrict__ x, float* y, int n) {
   __shared__ float of_warp[kThreads / 32][kChunk];
   float* products = of_warp[threadIdx.x / 32];
-  int warp = (blockIdx.x * kThreads + threadIdx.x) / 32, lane = threadIdx.x % 32;
-  int entries = row_starts[n], share = (entries / (kWarps * kChunk) + 1) * kChunk;
+  int warp = (blockIdx.x * kThreads + threadIdx.x) / 32, warps = gridDim.x * kThreads / 32, lane = threadIdx.x % 32;
+  int entries = row_starts[n], share = (entries / (warps * kChunk) + 1) * kChunk;
   int begin = warp * share, stop = min(begin + share, entries);
   if (begin >= stop) return;
 
@@ -50,5 +50,5 @@ __global__ void multiply_shares(const int* __restrict__ row_starts, const int* _
 
 void spmv(const int* row_starts, const int* columns, const float* values, const float* x, float* y, int n) {
   cudaMemset(y, 0, n * sizeof(float));
-  multiply_shares<<<kBlocks, kThreads>>>(row_starts, columns, values, x, y, n);
+  multiply_shares<<<min(n, kMostBlocks), kThreads>>>(row_starts, columns, values, x, y, n);
 }
