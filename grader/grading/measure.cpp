@@ -54,6 +54,7 @@ std::string describe(const Measure& measure, const CountedCase& call) {
     return warplab::format("theoretical occupancy {} on {}; {}", ratio_text(measure), call.card.id, bound);
   }
   if (!limit.unit.empty() && measure.base == 0) {
+    if (limit.per.find("shared_") != std::string::npos) return "no shared memory used";
     return warplab::format("no limit to the {}, as `{}` is 0; {}", limit.unit, limit.per, bound);
   }
   if (!limit.unit.empty()) return warplab::format("{} {}; {}", ratio_text(measure), limit.unit, bound);
