@@ -1,7 +1,7 @@
 // Every warp takes an equal share of the entries, whichever rows they are in, and adds each row's part to y.
 // score: 100
 
-constexpr int kThreads = 128, kMostBlocks = 2048;  // Enough to fill an H100.
+constexpr int kThreads = 128, kMostBlocks = 4096;  // Enough to fill an H100 twice.
 constexpr int kChunk = 256;                        // Entries that a warp takes at a time.
 
 // The row that holds an entry: the last one that starts at or before it.
@@ -18,8 +18,9 @@ __device__ int row_of(int entry, const int* row_starts, int n) {
   return low;
 }
 
-__global__ void multiply_shares(const int* __restrict__ row_starts, const int* __restrict__ columns,
-                                const float* __restrict__ values, const float* __restrict__ x, float* y, int n) {
+__global__ void __launch_bounds__(kThreads, 16)
+    multiply_shares(const int* __restrict__ row_starts, const int* __restrict__ columns,
+                    const float* __restrict__ values, const float* __restrict__ x, float* y, int n) {
   __shared__ float of_warp[kThreads / 32][kChunk];
   float* products = of_warp[threadIdx.x / 32];
   int warp = (blockIdx.x * kThreads + threadIdx.x) / 32, warps = gridDim.x * kThreads / 32, lane = threadIdx.x % 32;
@@ -31,9 +32,10 @@ __global__ void multiply_shares(const int* __restrict__ row_starts, const int* _
   for (int first = begin; first < stop; first += kChunk) {
     int end = min(first + kChunk, stop);
     // Lanes past the end repeat the last entry. With no branch, all of a lane's loads can be under way at once.
+    // `__ldcs` says that a value is needed only once, so that the matrix does not push x and y out of the caches.
     for (int turn = 0; turn < kChunk / 32; ++turn) {
       int i = min(first + 32 * turn + lane, end - 1);
-      products[32 * turn + lane] = values[i] * x[columns[i]];
+      products[32 * turn + lane] = __ldcs(&values[i]) * x[__ldcs(&columns[i])];
     }
     __syncwarp();
 
@@ -49,6 +51,6 @@ __global__ void multiply_shares(const int* __restrict__ row_starts, const int* _
 }
 
 void spmv(const int* row_starts, const int* columns, const float* values, const float* x, float* y, int n) {
-  cudaMemset(y, 0, n * sizeof(float));
-  multiply_shares<<<min(n, kMostBlocks), kThreads>>>(row_starts, columns, values, x, y, n);
+  cudaMemsetAsync(y, 0, n * sizeof(float));
+  multiply_shares<<<min((n + 63) / 64, kMostBlocks), kThreads>>>(row_starts, columns, values, x, y, n);
 }

@@ -1,7 +1,7 @@
 // With blocks of 16 x 16, a warp reads two rows of the tile, and six of their words meet in the banks.
 // score: 45
 // fails: reuse, registers, speed
-// says: no faster than having no tile
+// says: 2.0 wavefronts per request
 
 constexpr int kRadius = 3, kWidth = 2 * kRadius + 1;
 constexpr int kCols = 16, kRows = 16;  // A block's outputs.

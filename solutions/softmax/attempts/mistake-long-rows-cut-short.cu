@@ -1,7 +1,6 @@
 // What does not fit in registers is left out of the sum.
 // score: 0
 // fails: correct
-// says: Within a row they are off by one factor
 
 constexpr int kThreads = 256, kEach = 16, kKept = kThreads * kEach;
 

@@ -1,7 +1,7 @@
 // A thread for each row.
 // score: 30
 // fails: coalesced, active-lanes, speed
-// says: Too few active lanes
+// says: from only 4.3 of 32 lanes
 
 __global__ void multiply_rows(const int* row_starts, const int* columns, const float* values, const float* x, float* y,
                               int n) {
