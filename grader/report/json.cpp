@@ -263,11 +263,6 @@ std::string profile_json(const profiling::Profile& profile, const std::vector<Me
                {"launches_run", profile.launches_run},
                {"kernels", Json::array()},
                {"hazards", Json::array()}};
-  json["files"] = profile.files;
-  json["library_calls"] = Json::array();
-  for (const auto& [name, calls] : profile.library_calls) {
-    json["library_calls"].push_back({{"name", name}, {"calls", calls}});
-  }
   if (!profile.backend.reason.empty()) json["notes"].push_back(profile.backend.reason);
 
   const std::vector<KernelSummary> summaries = summarise(profile, metrics);
@@ -307,7 +302,11 @@ std::string profile_json(const profiling::Profile& profile, const std::vector<Me
     }
     out.append(out.back() == '[' ? "\n    " : ",\n    ").append(line);
   }
-  return out + "\n  ]\n}\n";
+  Json later = {{"files", profile.files}, {"library_calls", Json::array()}};
+  for (const auto& [name, calls] : profile.library_calls) {
+    later["library_calls"].push_back({{"name", name}, {"calls", calls}});
+  }
+  return out + "\n  ]," + dump(later, 2).substr(1) + '\n';
 }
 
 }  // namespace warplab::report
