@@ -174,8 +174,10 @@ class Estimator {
     const Relays& relays = evidence_.relays;
     if (2 * relays.blocks_looking_back() > evidence_.blocks) {
       const uint64_t at_once = std::min(spread_.blocks, spread_.wave());
-      return leg * relays.legs_of_look_back(at_once) * static_cast<double>(spread_.blocks) /
-             static_cast<double>(at_once);
+      const double waves = static_cast<double>(spread_.blocks) / static_cast<double>(at_once);
+      const auto with_window = [&](uint32_t flags) { return waves * leg * relays.legs_of_look_back(at_once, flags); };
+      // The further steps of a narrow window pass while other blocks work, until they outlast that work.
+      return std::max(with_window(device::kWarpSize), with_window(relays.window()) - cycles);
     }
     const double legs = static_cast<double>(relays.legs()) * (relays.legs() + 1 == evidence_.blocks ? scale_ : 1);
     return std::max(0.0, leg * legs - cycles);

@@ -43,12 +43,13 @@ void Relays::signal(Block& block, uint32_t warp, uint64_t address) {
   if (flag.turn != block.turn) flag = {block.turn, block.legs, true};
 }
 
-double Relays::legs_of_look_back(uint64_t blocks) const {
+double Relays::legs_of_look_back(uint64_t blocks, uint32_t window) const {
   if (blocks_looking_back_ == 0) return 0;
   // In its step s, a block looks s windows back, and ends if it finds one that ended in an earlier step. So s windows
-  // of blocks end in that step, and s * s / 2 have ended by then. A fence in a step takes as long again.
-  const double steps = std::sqrt(2.0 * static_cast<double>(blocks) / last_to_look_back_.window);
-  return last_to_look_back_.fenced ? 2 * steps : steps;
+  // of blocks end in that step, and s * s / 2 have ended by then. A fence in a step, and the load of the sum after it,
+  // each take as long again.
+  const double steps = std::sqrt(2.0 * static_cast<double>(blocks) / window);
+  return last_to_look_back_.fenced ? 3 * steps : steps;
 }
 
 }  // namespace warplab::timing

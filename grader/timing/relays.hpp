@@ -35,8 +35,10 @@ class Relays {
   /// The hand-overs of the longest relay.
   uint64_t legs() const { return legs_; }
   uint64_t blocks_looking_back() const { return blocks_looking_back_; }
-  /// How long so many blocks that start together take to look back, in the time of a leg.
-  double legs_of_look_back(uint64_t blocks) const;
+  /// How many flags they read at once.
+  uint32_t window() const { return last_to_look_back_.window; }
+  /// How long so many blocks that start together take to look back with such a window, in the time of a leg.
+  double legs_of_look_back(uint64_t blocks, uint32_t window) const;
 
  private:
   struct Flag {

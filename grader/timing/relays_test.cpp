@@ -49,11 +49,11 @@ TEST(Relays, LookingBackIsQuickerWithMoreLanesAndNoFence) {
     });
     EXPECT_EQ(found.legs(), 0U);
     EXPECT_EQ(found.blocks_looking_back(), kBlocks - 1);
-    return found.legs_of_look_back(1600);
+    return found.legs_of_look_back(1600, found.window());
   };
   EXPECT_DOUBLE_EQ(legs_with(32, false), 10);
   EXPECT_DOUBLE_EQ(legs_with(2, false), 40);
-  EXPECT_DOUBLE_EQ(legs_with(2, true), 80);
+  EXPECT_DOUBLE_EQ(legs_with(2, true), 120);
 }
 
 TEST(Relays, ABarrierOfTheWholeGridIsNeither) {

@@ -1,4 +1,4 @@
-// One thread goes back through the notes, one at a time. On a full card it has far to go, and the block waits for it.
+// One thread goes back through the notes, with a fence for each. On a full card it has far to go, and the block waits.
 // score: 55
 // fails: read-once, speed
 
