@@ -60,7 +60,9 @@ def flags_by_unit() -> dict[Path, list[str]]:
     # The code that is built once for each instruction set is checked once.
     whole_of = {part: unit for unit in sorted(built) if "-unity" in unit.name for part in included_by(unit)}
     wholes = {whole_of.get(unit, unit) for unit in units if unit.is_file()}
-    return {unit: [*built.get(unit, otherwise), FASTER] for unit in sorted(wholes)}
+    # The projects that the tests profile keep their headers in include/, beside src/.
+    own = {unit: [f"-I{unit.parents[1]}/include"] for unit in wholes if unit.parent.name == "src"}
+    return {unit: [*built.get(unit, otherwise), *own.get(unit, []), FASTER] for unit in sorted(wholes)}
 
 
 def changed_since(commit: str) -> set[Path] | None:

@@ -76,7 +76,9 @@ bool is_template_parameter(Tokens type, Tokens tokens) {
 }
 
 /// One access may be any part of a library's struct, such as a curandState, so only its bytes can be counted.
-Array known_or_in_bytes(Array array) { return array.element_size != 0 ? array : Array{.element_size = 1, .kind = '?'}; }
+Array known_or_in_bytes(const Array& array) {
+  return array.element_size != 0 ? array : Array{.element_size = 1, .kind = '?'};
+}
 
 }  // namespace
 

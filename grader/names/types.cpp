@@ -49,7 +49,7 @@ Array array_at_depth(Tokens type, const Scope& scope, int depth);
 
 /// Only a struct of numbers, and of short arrays of them, is laid out.
 Array laid_out(Tokens body, const Scope& scope, int depth) {
-  const Array opaque{.element_size = 1, .kind = '?'};
+  Array opaque{.element_size = 1, .kind = '?'};
   if (has(body, "(") || has(body, ":") || has(body, "{") || has(body, "static") || has(body, "using")) return opaque;
   Array array;
   uint32_t alignment = 1;

@@ -19,7 +19,7 @@ class List {
   List(const T* items, size_t count) { assign(items, count); }
   List(const List& other) : List(other.items_, other.size_) {}
   /// Where there is room, the items stay at the same addresses.
-  List& operator=(const List& other) {
+  List& operator=(const List& other) {  // NOLINT(bugprone-unhandled-self-assignment): the next line does.
     if (this != &other) assign(other.items_, other.size_);
     return *this;
   }

@@ -254,7 +254,7 @@ class FormulaWriter {
     if (instruction.results.size() != 1 || count == 0 || count > 2) return give_up();
     if ((opcode == "min" || opcode == "max") && count == 2) return of_extreme(id, opcode);
 
-    const Text a = of_operand(id, 0), b = count == 2 ? of_operand(id, 1) : Text{};
+    Text a = of_operand(id, 0), b = count == 2 ? of_operand(id, 1) : Text{};
     if (opcode == "cvt" && count == 1) return converted(instruction, a);
     if (opcode == "mov" && count == 1) return a;
     if (opcode == "neg" || opcode == "not")

@@ -18,8 +18,8 @@ void warplab::make_case(Case& c) {
   const auto fill = [&](const auto& matrix, int64_t count) {
     std::vector<float> values(count);
     for (int64_t i = 0; i < count; ++i) {
-      const int64_t drawn = c.random_integer(0, 2047);
-      values[i] = static_cast<float>(1024 + drawn / 2) / (drawn % 2 == 0 ? 2048 : -2048);
+      const int64_t drawn = c.random_integer(0, 2047), magnitude = 1024 + drawn / 2;
+      values[i] = static_cast<float>(magnitude) / (drawn % 2 == 0 ? 2048 : -2048);
       matrix[i] = __float2half(values[i]);
     }
     return values;

@@ -135,6 +135,7 @@ WARPLAB_BLAS_COPIES(Get)
 
 #define WARPLAB_BLAS_SHAPE cublasHandle_t handle, cublasOperation_t op_a, cublasOperation_t op_b, int m, int n, int k
 
+// NOLINTBEGIN(bugprone-macro-parentheses): T is a type.
 #define WARPLAB_BLAS_PRODUCTS(T, S)                                                                                    \
   cublasStatus_t cublas##S##gemm(WARPLAB_BLAS_SHAPE, const T* alpha, const T* a, int lda, const T* b, int ldb,         \
                                  const T* beta, T* c, int ldc);                                                        \
@@ -164,6 +165,7 @@ WARPLAB_BLAS_COPIES(Get)
                                  const T* alpha, const T* a, int lda, const T* beta, const T* b, int ldb, T* c,        \
                                  int ldc);                                                                             \
   WARPLAB_BLAS_PRODUCTS(T, S)
+// NOLINTEND(bugprone-macro-parentheses)
 WARPLAB_BLAS_CALLS(float, S, s)
 WARPLAB_BLAS_CALLS(double, D, d)
 
