@@ -60,8 +60,8 @@ def flags_by_unit() -> dict[Path, list[str]]:
     # The code that is built once for each instruction set is checked once.
     whole_of = {part: unit for unit in sorted(built) if "-unity" in unit.name for part in included_by(unit)}
     wholes = {whole_of.get(unit, unit) for unit in units if unit.is_file()}
-    # The projects that the tests profile keep their headers in include/, beside src/.
-    own = {unit: [f"-I{unit.parents[1]}/include"] for unit in wholes if unit.parent.name == "src"}
+    # It is built only by the test that profiles it.
+    own = {CHECKOUT / "tests/profile/project/src/main.cpp": ["-I../tests/profile/project/include", "-DSIZE=64"]}
     return {unit: [*built.get(unit, otherwise), *own.get(unit, []), FASTER] for unit in sorted(wholes)}
 
 
