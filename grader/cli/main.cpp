@@ -36,7 +36,34 @@ Command root_command() {
 
 }  // namespace warplab::cli
 
+namespace {
+
+void say_why(const std::exception_ptr& failure) {
+  try {
+    if (failure) std::rethrow_exception(failure);
+    std::fputs("warplab: it had to stop, for want of memory or by a fault of its own. Your code is not the cause.\n",
+               stderr);
+  } catch (const warplab::Error& error) {
+    std::fprintf(stderr, "warplab: %s\n", error.what());
+  } catch (const std::bad_alloc&) {
+    std::fputs("warplab: this machine has run out of memory, or warplab has reached its `ulimit -v`.\n", stderr);
+  } catch (const std::system_error& error) {
+    std::fprintf(stderr, "warplab: this machine refused something, and your code is not the cause: %s\n", error.what());
+  } catch (const std::exception& error) {
+    std::fprintf(stderr, "warplab: a fault in warplab itself, not in your code: %s\n", error.what());
+  } catch (...) {
+    std::fputs("warplab: a fault in warplab itself or in the lab, not in your code.\n", stderr);
+  }
+}
+
+}  // namespace
+
 int main(int argc, char** argv) {
+  // Memory can also run out in a destructor or in a thread, from where no exception reaches us. The janitor tidies up.
+  std::set_terminate([] {
+    say_why(std::current_exception());
+    ::_exit(warplab::cli::kNoGrade);
+  });
   // A child that dies mid-message must come back as a failed write, not end the grader.
   std::signal(SIGPIPE, SIG_IGN);
   // So must a file that outgrows `ulimit -f`.
@@ -47,14 +74,8 @@ int main(int argc, char** argv) {
   }
   try {
     return warplab::cli::dispatch(warplab::cli::root_command(), {argv + 1, argv + argc});
-  } catch (const warplab::Error& error) {
-    std::fprintf(stderr, "warplab: %s\n", error.what());
-  } catch (const std::bad_alloc&) {
-    std::fputs("warplab: this machine has run out of memory, or warplab has reached its `ulimit -v`.\n", stderr);
-  } catch (const std::system_error& error) {
-    std::fprintf(stderr, "warplab: this machine refused something, and your code is not the cause: %s\n", error.what());
-  } catch (const std::exception& error) {
-    std::fprintf(stderr, "warplab: a fault in warplab itself, not in your code: %s\n", error.what());
+  } catch (...) {
+    say_why(std::current_exception());
   }
   return warplab::cli::kNoGrade;
 }

@@ -103,7 +103,9 @@ TEST_F(Streams, AccessesConflictAsTheyDoWithinALaunch) {
 
 TEST_F(Streams, AFindingHasBothLinesAndTheElement) {
   ASSERT_EQ(unordered(write_neighbours, clear), "race");
-  EXPECT_THAT(found.message, HasSubstr("A cudaMemset writes `data[7]`, which the kernel `write` writes"));
+  // The kernel's `data` starts one element into the buffer, and the index is the kernel's own.
+  EXPECT_THAT(found.message, HasSubstr("A cudaMemset writes `data[6]`, which the kernel `write` writes"));
+  EXPECT_EQ(found.offset, 28);
   const int write_line = found.where.line;
   ASSERT_EQ(unordered(write_one, Work::read), "race");
   EXPECT_EQ(found.other.line, write_line);

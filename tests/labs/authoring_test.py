@@ -81,7 +81,7 @@ class Guide(unittest.TestCase):
         course = CHECKOUT / "examples/course"
         lines = {
             line
-            for file in course.rglob("*.*")
+            for file in [*course.rglob("*.*"), CHECKOUT / "labs/matmul/lab.toml"]
             if file.is_file() and ".warplab" not in file.parts
             for line in file.read_text(errors="replace").splitlines()
         }
