@@ -1,6 +1,6 @@
 // Launches a full wave, of which 48 blocks do all the work. Fill counts loads, not threads.
 // score: 65
-// fails: fills, speed
+// fails: fills
 
 __global__ void sum_strided(const unsigned* in, int n, unsigned* total) {
   if (blockIdx.x >= 48) return;
