@@ -1,4 +1,5 @@
 #include <fcntl.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 #include <csignal>
@@ -56,6 +57,15 @@ void say_why(const std::exception_ptr& failure) {
   }
 }
 
+/// With less, the dynamic loader can run out of memory, and it then ends the process with a status of its own.
+void require_address_space() {
+  constexpr rlim_t kLeast = rlim_t{128} << 20;
+  rlimit limit{};
+  if (::getrlimit(RLIMIT_AS, &limit) == 0 && limit.rlim_cur < kLeast) {
+    throw warplab::Error("this machine's limit on memory (ulimit -v) is under 128 MiB, which is too little to run in.");
+  }
+}
+
 }  // namespace
 
 int main(int argc, char** argv) {
@@ -73,6 +83,7 @@ int main(int argc, char** argv) {
     if (::fcntl(stream, F_GETFD) < 0) ::open("/dev/null", O_RDONLY);
   }
   try {
+    require_address_space();
     return warplab::cli::dispatch(warplab::cli::root_command(), {argv + 1, argv + argc});
   } catch (...) {
     say_why(std::current_exception());
