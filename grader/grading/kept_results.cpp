@@ -22,6 +22,7 @@ std::string stamp_of(const fs::path& program) {
 KeptResult::KeptResult(const course::Lab& lab, const Result& start, const cards::Card& card) : lab_(lab) {
   std::vector<std::string> parts{"result", to_bytes(start), device::codec::encode(card)};
   for (const std::string& id : lab.cards) parts.push_back(device::codec::encode(cards::find_card(id)));
+  if (!lab.speed_card.empty()) parts.push_back(device::codec::encode(cards::find_card(lab.speed_card)));
   for (const fs::path& file : {layout::program(), backend::emulator_program(), layout::helper("libstandin.a")}) {
     parts.push_back(stamp_of(file));
   }
