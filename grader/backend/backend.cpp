@@ -65,7 +65,7 @@ cards::Card card_of(const device::Hello& gpu) {
 }
 
 Backend::Backend(BackendRequest request, int gpu_index) : request_(request) {
-  if (request != BackendRequest::emulator) gpu_ = std::make_unique<Worker>(Worker::Kind::gpu, gpu_index);
+  if (request != BackendRequest::emulator) gpu_ = std::make_shared<Worker>(Worker::Kind::gpu, gpu_index);
 }
 
 Backend::~Backend() = default;
@@ -83,6 +83,14 @@ const BackendChoice& Backend::choice() {
     return choice_.emplace(BackendChoice{.reason = hello.reason});
   }
   return choice_.emplace(BackendChoice{card_of(hello), hello.reads_counters(), hello.reason});
+}
+
+Backend Backend::companion() {
+  Backend other(BackendRequest::emulator);
+  other.choice_ = choice();
+  other.gpu_ = gpu_;
+  other.gpu_turn_ = gpu_turn_;
+  return other;
 }
 
 Worker& Backend::emulator() {

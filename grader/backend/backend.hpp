@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <mutex>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -40,6 +41,7 @@ class Backend {
   /// `gpu_index` counts the GPUs that CUDA_VISIBLE_DEVICES leaves.
   explicit Backend(BackendRequest request, int gpu_index = 0);
   ~Backend();
+  Backend(Backend&&) = default;
   Backend(const Backend&) = delete;
   Backend& operator=(const Backend&) = delete;
 
@@ -50,10 +52,17 @@ class Backend {
   /// Only if choice().gpu.
   Worker& gpu();
 
+  /// For another thread: it has the same choice and the same GPU, and an emulator of its own.
+  Backend companion();
+  /// Hold this while using gpu(), which a companion may want too.
+  std::unique_lock<std::mutex> take_turn_on_gpu() { return std::unique_lock(*gpu_turn_); }
+
  private:
   BackendRequest request_;
   std::optional<BackendChoice> choice_;
-  std::unique_ptr<Worker> emulator_, gpu_;
+  std::unique_ptr<Worker> emulator_;
+  std::shared_ptr<Worker> gpu_;
+  std::shared_ptr<std::mutex> gpu_turn_ = std::make_shared<std::mutex>();
 };
 
 }  // namespace warplab::backend

@@ -17,7 +17,7 @@ parser_lib = static_library('parser', 'parser.cpp',
 )
 
 warplab_exe = executable('warplab',
-  'calibrate_command.cpp', 'check_command.cpp', 'lab_command.cpp', 'main.cpp', 'verify_command.cpp',
+  'calibrate_command.cpp', 'check_command.cpp', 'lab_command.cpp', 'main.cpp', 'verify_command.cpp', 'verify_runs.cpp',
   override_options: seldom_run,
   link_with: parser_lib,
   link_args: portable_link_args,

@@ -1,7 +1,6 @@
 #include "grader/cli/verify_command.hpp"
 
 #include <algorithm>
-#include <atomic>
 #include <future>
 #include <set>
 
@@ -11,6 +10,7 @@
 #include "grader/cli/check.hpp"
 #include "grader/cli/cores.hpp"
 #include "grader/cli/options.hpp"
+#include "grader/cli/verify_runs.hpp"
 #include "grader/course/scaffold.hpp"
 #include "grader/grading/grade.hpp"
 #include "grader/grading/questions.hpp"
@@ -25,93 +25,20 @@ using report::Tone;
 
 /// Each job holds a lab's buffers, and nvcc.
 constexpr unsigned kMostJobs = 8;
-constexpr uint64_t kSeedsOfSolution = 3;
 
-/// What became of one specimen.
-struct Outcome {
-  std::optional<int> score;
-  std::vector<std::string> failed;  ///< The checks.
-  grading::Spread spread;
-  uint64_t seeds = 0;
-  uint64_t gpu_runs = 0;
-  std::vector<std::string> problems, remarks;
+/// What is learnt of a lab without its files.
+struct Survey {
+  bool too_loose = false;
+  std::string answers;
 };
 
-void add_once(std::vector<std::string>& lines, const std::string& line) {
-  if (std::find(lines.begin(), lines.end(), line) == lines.end()) lines.push_back(line);
-}
-
-void try_once(const course::Lab& lab, const Specimen& specimen, backend::Backend& backend,
-              const grading::GradeOptions& options, Outcome& outcome) {
-  const std::string place = backend.choice().gpu ? "On the GPU: " : "";
-  grading::Result result;
-  try {
-    result = grading::grade(lab, specimen.source, backend, options);
-  } catch (const Error& error) {
-    add_once(outcome.problems, place + error.what());
-    return;
-  }
-  const std::vector<std::string> departures = grading::departures(specimen, result);
-  const bool first_to_fail = outcome.problems.empty() && outcome.score && !departures.empty();
-  if (first_to_fail && !backend.choice().gpu)
-    add_once(outcome.problems, warplab::format("Its grade depends on the seed. With --seed {}:", result.seed));
-  for (const std::string& departure : departures) add_once(outcome.problems, place + departure);
-  for (const grading::CheckResult& check : result.checks) {
-    if (check.status != grading::Status::fail) continue;
-    add_once(outcome.failed, check.id);
-    if (!departures.empty()) add_once(outcome.problems, check.id + ": " + check.message);
-  }
-  for (const grading::Difference& d : result.differences) {
-    add_once(outcome.remarks, warplab::format("With {}, {} is {} on the GPU and {} on the emulator.", d.case_name,
-                                              d.counter, grouped(d.gpu), grouped(d.emulator)));
-  }
-  outcome.gpu_runs += result.gpu.empty() ? 0 : 1;
-  if (!outcome.score) outcome.score = result.score;
-  outcome.spread.add(result);
-}
-
-/// By default the solution alone is worth the time of several.
-void try_seeds(const course::Lab& lab, const Specimen& specimen, backend::Backend& emulator,
-               grading::GradeOptions options, std::optional<uint64_t> seeds, Outcome& outcome) {
-  const uint64_t wanted = seeds.value_or(specimen.role == Specimen::Role::solution ? kSeedsOfSolution : 1);
-  for (; outcome.seeds < wanted && outcome.problems.empty(); ++outcome.seeds) {
-    try_once(lab, specimen, emulator, options, outcome);
-    options.seed = options.seed.value_or(0) + 1;
-  }
-}
-
-/// On the emulator, several at a time; then on the GPU, if there is one, in turn.
-std::vector<Outcome> try_all(const course::Lab& lab, const std::vector<Specimen>& specimens, backend::Backend& machine,
-                             const Arguments& arguments) {
-  const uint64_t repeats = machine.choice().gpu ? *arguments.number("--repeat") : 0;
-  const uint64_t total = specimens.size() * (1 + repeats);
-  grading::GradeOptions options{.device = arguments.text("--device"),
-                                .seed = arguments.number("--seed"),
-                                .require_counters = arguments.text("--backend") == "gpu"};
-  report::Progress progress("Verifying " + lab.name);
-  std::vector<Outcome> outcomes(specimens.size());
-  std::atomic<size_t> next = 0, done = 0;
-  const auto work = [&] {
-    backend::Backend emulator(backend::BackendRequest::emulator);
-    for (size_t i = next++; i < specimens.size(); i = next++) {
-      try_seeds(lab, specimens[i], emulator, options, arguments.number("--seeds"), outcomes[i]);
-      progress.set_count(++done, total);
-    }
-  };
-  const uint64_t jobs = arguments.number("--jobs").value_or(std::min(usable_cores(), kMostJobs));
-  std::vector<std::future<void>> running(std::clamp<uint64_t>(jobs, 1, specimens.size()));
-  for (std::future<void>& job : running) job = std::async(std::launch::async, work);
-  for (std::future<void>& job : running) job.get();
-
-  for (uint64_t run = 0; run < repeats; ++run) {
-    options.seed = arguments.number("--seed").value_or(0) + run;
-    for (size_t i = 0; i < specimens.size(); ++i) {
-      try_once(lab, specimens[i], machine, options, outcomes[i]);
-      progress.set_count(++done, total);
-    }
-  }
-  return outcomes;
-}
+/// A lab's part of the work.
+struct Verification {
+  const course::Lab& lab;
+  std::vector<Specimen> specimens;
+  std::future<Survey> survey;
+  std::vector<std::future<Outcome>> outcomes;
+};
 
 std::string describe(const Specimen& specimen, const Outcome& outcome, const report::Terminal& terminal) {
   const std::string mark = outcome.problems.empty() ? terminal.paint(Tone::good, "✓") : terminal.paint(Tone::bad, "✗");
@@ -179,13 +106,43 @@ std::vector<Specimen> chosen_specimens(const course::Lab& lab, const Arguments& 
   return specimens;
 }
 
-bool verify_lab(const course::Lab& lab, const std::vector<Specimen>& specimens, backend::Backend& machine,
-                const Arguments& arguments) {
-  // First, so that a fault in cases.cpp is reported once rather than for every file.
-  grading::make_on_many_seeds(lab);
-  const bool too_loose = grading::accepts_all_zeros(lab);
-  const std::string answers = describe_answers(lab, machine, arguments);
-  const std::vector<Outcome> outcomes = try_all(lab, specimens, machine, arguments);
+void add_jobs(std::vector<Verification>& all, uint64_t gpu_repeats, const Arguments& arguments, VerifyJobs& jobs) {
+  // A lab's survey is awaited before its files, so that a fault in cases.cpp is reported once.
+  for (Verification& work : all) {
+    work.survey = jobs.add([&](Backends& backends) {
+      grading::make_on_many_seeds(work.lab);
+      return Survey{grading::accepts_all_zeros(work.lab), describe_answers(work.lab, backends.emulator, arguments)};
+    });
+  }
+  const grading::GradeOptions options{.device = arguments.text("--device"),
+                                      .seed = arguments.number("--seed"),
+                                      .require_counters = arguments.text("--backend") == "gpu"};
+  const Repeats repeats{arguments.number("--seeds"), gpu_repeats};
+  for (Verification& work : all) {
+    for (const Specimen& specimen : work.specimens) {
+      work.outcomes.push_back(jobs.add([&work, &specimen, options, repeats](Backends& backends) {
+        return try_specimen(work.lab, specimen, options, repeats, backends);
+      }));
+    }
+  }
+}
+
+std::vector<Outcome> await_outcomes(Verification& work) {
+  report::Progress progress("Verifying " + work.lab.name);
+  std::vector<Outcome> outcomes;
+  for (std::future<Outcome>& outcome : work.outcomes) {
+    outcomes.push_back(outcome.get());
+    progress.set_count(outcomes.size(), work.outcomes.size());
+  }
+  return outcomes;
+}
+
+/// Prints what became of a lab's files, and returns whether all is well.
+bool report_on(Verification& work, const Arguments& arguments) {
+  const course::Lab& lab = work.lab;
+  const std::vector<Specimen>& specimens = work.specimens;
+  const auto [too_loose, answers] = work.survey.get();
+  const std::vector<Outcome> outcomes = await_outcomes(work);
 
   const report::Terminal terminal = report::Terminal::of(1);
   std::string text = terminal.paint(Tone::strong, lab.name) + "\n", margins;
@@ -221,15 +178,18 @@ int verify(const Arguments& arguments) {
   const std::vector<course::Lab> labs =
       arguments.has("LAB") ? std::vector{catalog.find(arguments.text("LAB"))} : catalog.labs();
   // All are read first, so that a slip in the last lab does not come to light after minutes of work.
-  std::vector<std::vector<Specimen>> specimens;
-  specimens.reserve(labs.size());
-  for (const course::Lab& lab : labs) specimens.push_back(chosen_specimens(lab, arguments));
+  std::vector<Verification> all;
+  all.reserve(labs.size());
+  for (const course::Lab& lab : labs) all.push_back({lab, chosen_specimens(lab, arguments)});
   backend::Backend machine(backend::parse_backend(arguments.text("--backend")));
   const backend::BackendChoice& choice = machine.choice();
 
+  VerifyJobs jobs;
+  add_jobs(all, choice.gpu ? *arguments.number("--repeat") : 0, arguments, jobs);
+  jobs.start(arguments.number("--jobs").value_or(std::min(usable_cores(), kMostJobs)), machine);
   std::vector<std::string> unsound;
-  for (size_t i = 0; i < labs.size(); ++i) {
-    if (!verify_lab(labs[i], specimens[i], machine, arguments)) unsound.push_back(labs[i].name);
+  for (Verification& work : all) {
+    if (!report_on(work, arguments)) unsound.push_back(work.lab.name);
   }
   const report::Terminal terminal = report::Terminal::of(1);
   if (!choice.reason.empty()) terminal.print(terminal.wrap("The GPU's counters were skipped: " + choice.reason));
@@ -257,7 +217,7 @@ Command verify_command() {
                   {"--seed", "Seeds the inputs", Takes::number},
                   {"--seeds", "Seeds to try for each file; by default 3 for the solution and 1 for the rest",
                    Takes::number},
-                  {"--jobs", "Files to emulate at a time; by default one for each core, up to 8", Takes::number},
+                  {"--jobs", "Files to try at a time; by default one for each core, up to 8", Takes::number},
                   labs_option()},
       .run = verify,
       .footer = "Exits 0 if every file got the grade that it should, 1 if not, and 2 if the lab cannot be read.",

@@ -80,7 +80,10 @@ void run_on_gpu(const Trial& trial, const toolchain::Source& source, const Build
   };
   if (rebuilt && rebuilt->problem) return do_without("does not compile for the " + choice.gpu->name);
   Evidence with_gpu = evidence;
-  trial.run(rebuilt ? rebuilt->program : emulated.program, backend.gpu(), with_gpu);
+  {
+    const auto turn = backend.take_turn_on_gpu();
+    trial.run(rebuilt ? rebuilt->program : emulated.program, backend.gpu(), with_gpu);
+  }
   if (with_gpu.gpu_too_small) return do_without("makes a launch that is too large for the " + choice.gpu->name);
   if (with_gpu.gpu_too_slow)
     return do_without("a launch ran out of time on the " + choice.gpu->name + ", which may be busy");

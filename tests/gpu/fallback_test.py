@@ -51,6 +51,15 @@ class FallbackTest(FolderTest):
         self.assertEqual(check_named(result, "coalesced-loads")["status"], "fail")
         self.assertRegex(text, "262,144.*131,072")
 
+    def test_files_that_are_verified_together_take_turns_on_the_gpu(self) -> None:
+        text = reference_solution(LAB).read_text()
+        files = [self.save(f"copy{i}.cu", f"// score: 100\n{text}") for i in range(3)]
+        verify = ("lab", "verify", LAB, *files, "--backend", "gpu", "--jobs", "3", "--repeat", "2")
+        done = self.warplab("healthy", *verify)
+        self.assertEqual((done.returncode, done.stdout.count("(and 2 GPU runs)")), (0, 3), done.stdout + done.stderr)
+        done = self.warplab("wasteful", *verify)
+        self.assertEqual((done.returncode, done.stdout.count("✗")), (1, 3), done.stdout + done.stderr)
+
     def test_a_kernel_that_polls_is_graded_on_the_emulators_counts(self) -> None:
         text = reference_solution(LAB).read_text().replace("__global__", "__device__ volatile int busy;\n__global__")
         polling = self.save(
