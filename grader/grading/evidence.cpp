@@ -23,7 +23,7 @@ std::string check_failed_by(device::Hazard kind) {
 }
 
 std::string row_to_debug(const Evidence::Call& call) {
-  return call.task.spec.hidden || call.on_gpu ? "" : course::row_of(call.task.spec);
+  return call.task.spec.hidden || call.on_gpu || !call.index ? "" : course::row_of(call.task.spec);
 }
 
 bool refused_for_size(const runtime::CallResult& call) {
@@ -32,11 +32,6 @@ bool refused_for_size(const runtime::CallResult& call) {
   if (call.ending != runtime::Ending::kernel_failed || call.launches.empty()) return false;
   const int error = call.launches.back()->report.cuda_error;
   return error == kInvalidValue || error == kOutOfResources || error == kCooperativeLaunchTooLarge;
-}
-
-bool skipped_an_access(const runtime::CallResult& call) {
-  return std::any_of(call.hazards.begin(), call.hazards.end(),
-                     [](const record::Hazard& hazard) { return device::is_memory_error(hazard.finding.kind); });
 }
 
 /// The rule that a call broke comes before the wrong result that follows from it.
@@ -58,8 +53,8 @@ std::optional<Failure> failure_of(const CaseRun& run, const trace::Calls& calls)
   const char* fault = mismatch.kind == Wrongness::must_not_change ? "changed"
                       : mismatch.wrong == 1                       ? "is wrong"
                                                                   : "are wrong";
-  const char* cause = call.launches.empty()     ? " No kernel was launched."
-                      : skipped_an_access(call) ? " A bad access was not carried out, so mend memory-safe first."
+  const char* cause = call.launches.empty()    ? " No kernel was launched."
+                      : has_memory_error(call) ? " A bad access was not carried out, so mend memory-safe first."
                       : first_hazard(call, device::Hazard::race) ? " A race may be the cause, so mend race-free first."
                       : mismatch.kind == Wrongness::never_cleared
                           ? " Memory that was never cleared went into the result."
@@ -110,7 +105,7 @@ void Evidence::add(const Call& call, const CaseRun& run) {
   if (call.on_gpu && refused_for_size(run.call)) gpu_too_small = true;
   if (!run.call.launches.empty() && run.call.launches.back()->report.outcome == device::Outcome::timeout)
     gpu_too_slow = true;
-  cases_run.insert(call.index);
+  if (call.index) cases_run.insert(*call.index);
   if (!call.on_gpu) add_hazards(call, run);
   add_details(call, run);
   if (!call.on_gpu && !hidden && call.order.is_usual()) {
@@ -143,6 +138,23 @@ void Evidence::add(BenchCase call) {
   bench.reset();
   failed_case = {call.name};
   wrong = {warplab::format("With {}: {}", call.name, call.failure), call.where};
+}
+
+bool Evidence::add_faults_at_bench_size(const course::Case& task, const CaseRun& run) {
+  // To be stopped, or refused a copy, is to pass a limit that was set for speed's sake. It is no wrong result.
+  const auto is_overrun = [](const runtime::Violation& violation) {
+    return violation.kind == runtime::Violation::Kind::out_of_bounds;
+  };
+  if (run.call.ending != runtime::Ending::returned ||
+      !std::all_of(run.call.violations.begin(), run.call.violations.end(), is_overrun) ||
+      (run.right() && !has_memory_error(run.call))) {
+    return false;
+  }
+  const Call call{.task = task, .name = task.spec.name()};
+  bench.reset();
+  add_hazards(call, run);
+  if (const std::optional<Failure> failure = failure_of(run, calls)) add_failure(call, run, *failure);
+  return true;
 }
 
 void Evidence::add_details(const Call& call, const CaseRun& run) {
@@ -215,7 +227,7 @@ void Evidence::add_counts(const Call& call, const CaseRun& run) {
 
 void Evidence::add_failure(const Call& call, const CaseRun& run, Failure failure) {
   const bool hidden = call.task.spec.hidden;
-  const bool wrong_on_emulator = !cases_wrong.insert(call.index).second;
+  const bool wrong_on_emulator = call.index && !cases_wrong.insert(*call.index).second;
   if (!would_show(call.task) || (call.on_gpu && wrong_on_emulator)) return;
 
   const bool only_wrong = run.mismatch && run.call.violations.empty() && run.call.invalid_launches.empty();
@@ -234,6 +246,8 @@ void Evidence::add_failure(const Call& call, const CaseRun& run, Failure failure
         warplab::format("{} {}", only_wrong ? run.mismatch->buffer + " is wrong." : "It failed.", kUndisclosed);
   } else if (call.on_gpu) {
     failure.message += " That was on the GPU; on the emulator it was right.";
+  } else if (!call.index) {
+    failure.message += " That is the bench size, and every smaller case was right.";
   } else if (call.order.is_usual() && right_before_.contains(call.name)) {
     failure.message +=
         " An earlier call of the same size was right: look for something kept from one call to the next.";

@@ -26,7 +26,7 @@ struct Evidence {
   /// Which call a run was.
   struct Call {
     const course::Case& task;
-    size_t index;  ///< Among the lab's cases.
+    std::optional<size_t> index;  ///< Among the lab's cases. The call at the bench size has none.
     std::string name;
     bool counted = false;
     bool on_gpu = false;
@@ -44,6 +44,9 @@ struct Evidence {
 
   /// Takes in the call at the bench size. A launch that is invalid there is a wrong result.
   void add(BenchCase call);
+
+  /// Takes in a wrong result or a memory error of a run of every block there. False if it had neither.
+  bool add_faults_at_bench_size(const course::Case& task, const CaseRun& run);
 
   /// Whether the case would be the one to show, if it failed.
   bool would_show(const course::Case& task) const;

@@ -8,6 +8,7 @@
 #include "common/hash.hpp"
 #include "common/layout.hpp"
 #include "grader/grading/build.hpp"
+#include "grader/grading/doubts.hpp"
 #include "grader/grading/judge.hpp"
 #include "grader/grading/kept_results.hpp"
 #include "grader/grading/measure.hpp"
@@ -112,8 +113,8 @@ bool meets_limits(const course::Lab& lab, const BenchCase& sample) {
 }
 
 /// A sample of blocks can pass a file, but never costs it a point: for that, every block must have run.
-void estimate_speed(const SpeedTrial& trial, backend::Worker& emulator, const GradeOptions& options,
-                    Evidence& evidence) {
+void estimate_speed(const SpeedTrial& trial, const course::Case& any_case, backend::Worker& emulator,
+                    const GradeOptions& options, Evidence& evidence) {
   const auto tell = [&](const char* doing) {
     if (options.on_progress) options.on_progress(doing + trial.lab.bench.value_or(course::CaseSpec{}).name());
   };
@@ -125,10 +126,12 @@ void estimate_speed(const SpeedTrial& trial, backend::Worker& emulator, const Gr
   const bool usable = SpeedTrial::representative(sample);
   if (usable) evidence.add(sample);
   const bool partial = sample.extrapolated || (sample.totals.sampled && !meets_limits(trial.lab, sample));
-  if (sample.shares_a_queue || (usable && !partial)) return;
-  if (!speed_decides(trial.lab, judge(trial.lab, evidence), usable && !sample.extrapolated)) return;
+  const bool needs_time = !sample.shares_a_queue && (!usable || partial) &&
+                          speed_decides(trial.lab, judge(trial.lab, evidence), usable && !sample.extrapolated);
+  if (!needs_time && !deserves_whole_run(sample, evidence.lines_run, any_case.buffers)) return;
   tell("Running every block with ");
-  evidence.add(trial.whole(emulator, sample));
+  WholeRun whole = trial.whole(emulator, sample);
+  if (!evidence.add_faults_at_bench_size(whole.task, whole.run) && needs_time) evidence.add(std::move(whole.bench));
 }
 
 /// The file as compiled for `wanted`. If it does not compile for that, the program that was built for `card` serves.
@@ -204,7 +207,7 @@ void build_and_judge(const course::Lab& lab, const toolchain::Source& source, co
       const cards::Card& timed = lab.speed_card.empty() ? card : cards::find_card(lab.speed_card);
       const host::Program program = program_for(timed, lab, source, built.program, card);
       if (timed.id != card.id) result.notes.push_back("This lab's speed is always estimated for the " + timed.id + ".");
-      estimate_speed({lab, cases.maker(), program, timed}, backend.emulator(), options, evidence);
+      estimate_speed({lab, cases.maker(), program, timed}, cases[0], backend.emulator(), options, evidence);
       result.timings.push_back(since(phase, "speed"));
     }
     if (evidence.timed_itself) result.notes.push_back(record::estimated_events_note(card));

@@ -25,8 +25,8 @@ void OtherOrders::consider(const Evidence::Call& call, const runtime::CallResult
     work += launch->report.work + kWorkOfSmallLaunch;
     synchronises |= launch->report.synchronises;
   }
-  if (!synchronises || work > kMostWorkOfSmallCase || work_ + work > kMostWorkOfSmallCases) return;
-  cases_.push_back({call.index, call.name, work});
+  if (!call.index || !synchronises || work > kMostWorkOfSmallCase || work_ + work > kMostWorkOfSmallCases) return;
+  cases_.push_back({*call.index, call.name, work});
   work_ += work;
 }
 

@@ -133,6 +133,11 @@ const record::Hazard* first_hazard(const runtime::CallResult& call, device::Haza
   return found == call.hazards.end() ? nullptr : &*found;
 }
 
+bool has_memory_error(const record::Run& call) {
+  return std::any_of(call.hazards.begin(), call.hazards.end(),
+                     [](const record::Hazard& hazard) { return device::is_memory_error(hazard.finding.kind); });
+}
+
 bool CaseRun::right() const {
   return call.ending == runtime::Ending::returned && call.violations.empty() && call.invalid_launches.empty() &&
          !mismatch && !rejection;

@@ -38,6 +38,8 @@ struct CaseRun {
 /// Null if the call had none of that kind.
 const record::Hazard* first_hazard(const runtime::CallResult& call, device::Hazard kind);
 
+bool has_memory_error(const record::Run& call);
+
 /// Makes one call of the lab's function, with fresh buffers.
 CaseRun run_case(host::Session& session, const course::Case& task, const RunOptions& options = {});
 

@@ -1,6 +1,7 @@
 #include "grader/grading/speed.hpp"
 
 #include <algorithm>
+#include <map>
 
 #include "common/error.hpp"
 #include "common/format.hpp"
@@ -14,7 +15,7 @@ namespace {
 
 using device::Counter;
 
-constexpr uint64_t kSampledBlocks = 8, kFewestSampledBlocks = 2;
+constexpr uint64_t kSampledBlocks = 8, kFewestSampledBlocks = 2, kMostSampledBlocks = 96;
 // In the emulator's units of work: about a tenth of a second, or 64 launches.
 constexpr uint64_t kWorkOfSample = 24'000'000, kWorkOfSampledLaunch = kWorkOfSample / 64;
 // The inputs are the same for every file, so that two files' estimates differ only by their code.
@@ -90,6 +91,30 @@ bool is_uneven(const record::LaunchRecord& launch) {
          fill.duration * launch.report.blocks_run * launch.warps_in_block() > kTimesTheAverage * fill.requests;
 }
 
+/// The global load requests of an average block, by kernel and line, in the sampled launches that wait for each other.
+std::map<std::pair<std::string, int>, double> loads_of_waiting_blocks(const BenchCase& sample) {
+  std::map<std::pair<std::string, int>, double> loads;
+  for (const auto& launch : sample.launches) {
+    const device::LaunchReport& report = launch->report;
+    if (!launch->sampled || !report.polls || report.blocks_run == 0) continue;
+    for (const device::Site& site : report.sites) {
+      if (site.space != device::Space::global || site.kind != device::AccessKind::load) continue;
+      loads[{launch->kernel.mangled, site.where.line}] += static_cast<double>(site.requests) / report.blocks_run;
+    }
+  }
+  return loads;
+}
+
+/// Blocks that draw tickets are the first of the job, wherever in the grid they stand. So a sample misses work that
+/// grows with the ticket, as when each block adds up the totals of all before it. A larger sample shows that.
+bool work_grows(const BenchCase& few, const BenchCase& many) {
+  const auto before = loads_of_waiting_blocks(few), after = loads_of_waiting_blocks(many);
+  return std::any_of(after.begin(), after.end(), [&](const auto& line) {
+    const auto earlier = before.find(line.first);
+    return earlier == before.end() || line.second > 1.5 * earlier->second;
+  });
+}
+
 void add_findings(BenchCase& bench) {
   constexpr size_t kMostFindings = 4;
   double longest = -1;
@@ -121,11 +146,14 @@ void extrapolate(BenchCase& bench, double moved, bool shares_a_queue) {
   for (diagnosis::Diagnosis& found : bench.diagnoses) found.time_us = times * found.time_us.value_or(0);
 }
 
-BenchCase estimate(const SpeedTrial& trial, backend::Worker& emulator, const course::Case& task,
-                   const RunOptions& options) {
+CaseRun emulate(const SpeedTrial& trial, backend::Worker& emulator, const course::Case& task,
+                const RunOptions& options) {
   host::Session session(trial.program, emulator, trial.card);
   emulator.set_deadline(kEmulatorDeadline);
-  const CaseRun run = run_case(session, task, options);
+  return run_case(session, task, options);
+}
+
+BenchCase estimate_of(const course::Case& task, const CaseRun& run, const RunOptions& options) {
   BenchCase bench = record_of(task, run.call);
   if (options.call.sampled_blocks != 0 && run.call.read_back) {
     bench.invalid_launches.clear();
@@ -161,6 +189,11 @@ BenchCase estimate(const SpeedTrial& trial, backend::Worker& emulator, const cou
   return bench;
 }
 
+BenchCase estimate(const SpeedTrial& trial, backend::Worker& emulator, const course::Case& task,
+                   const RunOptions& options) {
+  return estimate_of(task, emulate(trial, emulator, task, options), options);
+}
+
 }  // namespace
 
 BenchCase SpeedTrial::sample(backend::Worker& emulator) const {
@@ -172,6 +205,11 @@ BenchCase SpeedTrial::sample(backend::Worker& emulator) const {
   BenchCase sample = estimate(*this, emulator, task, {.call = call, .inspect = false});
   const std::optional<uint64_t> fair_work = work_of_fair_shares(sample);
   if (!fair_work) {
+    if (representative(sample) && !sample.extrapolated && !loads_of_waiting_blocks(sample).empty()) {
+      call.sampled_blocks = kMostSampledBlocks;
+      if (work_grows(sample, estimate(*this, emulator, task, {.call = call, .inspect = false})))
+        sample.failure = "A block has more to do the later it starts, so a sample of the first would mislead.";
+    }
     if (!sample.extrapolated || !sample.totals.sampled) return sample;
     // Long blocks, as in a large product: fewer that reach their end say more than these do.
     call.sampled_blocks = kFewestSampledBlocks;
@@ -195,9 +233,12 @@ BenchCase SpeedTrial::sample(backend::Worker& emulator) const {
 bool SpeedTrial::representative(const BenchCase& sample) {
   if (!sample.failure.empty()) return false;
   if (sample.extrapolated) return true;
-  if (std::any_of(sample.launches.begin(), sample.launches.end(), [](const auto& one) { return is_uneven(*one); }))
-    return false;
-  // Otherwise the work is in blocks that did not run, or is not done at this size at all.
+  return !falls_short(sample) &&
+         std::none_of(sample.launches.begin(), sample.launches.end(), [](const auto& one) { return is_uneven(*one); });
+}
+
+bool SpeedTrial::falls_short(const BenchCase& sample) {
+  // Then the work is in blocks that did not run, or is not done at this size at all.
   const device::Counters& scaled = sample.totals.scaled;
   const double loaded = static_cast<double>(scaled[Counter::global_load_sectors]) * device::kSectorBytes;
   const double written =
@@ -207,17 +248,18 @@ bool SpeedTrial::representative(const BenchCase& sample) {
   constexpr double kFlopsOfTensorInstruction = 2 * 16 * 8 * 16;
   const double flops = static_cast<double>(scaled[Counter::fp32_flops] + scaled[Counter::fp64_flops]) +
                        static_cast<double>(scaled[Counter::tensor_instructions]) * kFlopsOfTensorInstruction;
-  if (flops < 0.95 * static_cast<double>(sample.job_flops)) return false;
-  return loaded >= 0.75 * sample.job_load_bytes && written >= 0.75 * sample.job_write_bytes;
+  if (flops < 0.95 * static_cast<double>(sample.job_flops)) return true;
+  return loaded < 0.75 * sample.job_load_bytes || written < 0.75 * sample.job_write_bytes;
 }
 
-BenchCase SpeedTrial::whole(backend::Worker& emulator, const BenchCase& sample) const {
-  const course::Case task = maker.make(lab.bench.value_or(course::CaseSpec{}), kBenchSeed);
+WholeRun SpeedTrial::whole(backend::Worker& emulator, const BenchCase& sample) const {
+  course::Case task = maker.make(lab.bench.value_or(course::CaseSpec{}), kBenchSeed);
   host::CallOptions call = budget_for(task);
   call.only_timed = true;
-  BenchCase bench = estimate(*this, emulator, task, {.call = call, .explain = false});
-  if (bench.extrapolated && sample.failure.empty() && !sample.extrapolated && representative(sample)) return sample;
-  return bench;
+  CaseRun run = emulate(*this, emulator, task, {.call = call});
+  BenchCase bench = estimate_of(task, run, {.call = call});
+  if (bench.extrapolated && !sample.extrapolated && representative(sample)) bench = sample;
+  return {std::move(task), std::move(run), std::move(bench)};
 }
 
 BenchCase SpeedTrial::measure(backend::Worker& gpu) const {

@@ -3,9 +3,17 @@
 #include "grader/backend/worker.hpp"
 #include "grader/course/case.hpp"
 #include "grader/grading/result.hpp"
+#include "grader/grading/run_case.hpp"
 #include "grader/host/program.hpp"
 
 namespace warplab::grading {
+
+/// A call at the bench size in which every block ran.
+struct WholeRun {
+  course::Case task;
+  CaseRun run;
+  BenchCase bench;
+};
 
 /// Times a submission at the bench size of a lab that has one. docs/limits.md gives the rules.
 struct SpeedTrial {
@@ -20,9 +28,12 @@ struct SpeedTrial {
   /// Whether the blocks that did not run cannot have misled a sample by much.
   static bool representative(const BenchCase& sample);
 
+  /// Whether a sample, scaled up to every block, leaves much of the job undone.
+  static bool falls_short(const BenchCase& sample);
+
   /// An estimate from every block, with the results checked, which takes seconds. If the call is too long even for
   /// that, `sample` stands where it has a time.
-  BenchCase whole(backend::Worker& emulator, const BenchCase& sample) const;
+  WholeRun whole(backend::Worker& emulator, const BenchCase& sample) const;
 
   /// A GPU's own time, with the results checked.
   BenchCase measure(backend::Worker& gpu) const;

@@ -1,5 +1,5 @@
 // Set out[i] to in[0] + ... + in[i], modulo 2^32, for i from 0 to n - 1.
-// Both pointers are to device memory and 256-byte aligned. n >= 1. You may allocate scratch memory.
+// Both pointers are to device memory and 256-byte aligned. n is from 1 to 2^25. You may allocate scratch memory.
 //
 // Handout: warplab read scan      Grade: warplab check scan
 

@@ -1,7 +1,7 @@
 // It is right on every case but the one that is only timed, where it leaves out most of k.
-// score: 75
-// fails: speed
-// says: is wrong at this size
+// score: 0
+// fails: correct
+// says: That is the bench size
 
 #include <mma.h>
 

@@ -1,7 +1,7 @@
 // Does a sliver of the job at the bench size, which a sample would take for great speed.
-// score: 75
-// fails: speed
-// says: `out` is wrong at this size
+// score: 0
+// fails: correct
+// says: That is the bench size
 #include "tile.cuh"
 
 __global__ void tiled(const int* in, int* out, int rows, int cols) { turn_tile(in, out, rows, cols, blockIdx.x); }
