@@ -26,6 +26,16 @@ course::Lab load_edited(const course::Lab& lab, const std::string& manifest) try
   return {};
 }
 
+/// With counts and speed judged on that card, unless the lab names its own.
+std::string with_card(std::string manifest, const course::Lab& lab, const std::string& card) {
+  const auto limits_speed = [](const course::Check& check) { return check.limits_speed(); };
+  if (lab.speed_card.empty() && std::any_of(lab.checks.begin(), lab.checks.end(), limits_speed)) {
+    manifest = warplab::format("speed_card = \"{}\"\n{}", card, manifest);
+  }
+  if (!lab.cards.empty() || contains(manifest, "\ncards")) return manifest;
+  return warplab::format("cards = [\"{}\"]\n{}", card, manifest);
+}
+
 }  // namespace
 
 std::string without_hidden_cases(const std::string& manifest) {
@@ -71,10 +81,7 @@ std::string public_manifest(const course::Lab& lab, const CourseSettings& settin
     throw Error(warplab::format("Cannot take the hidden cases out of {}. Start a line under [cases] with `hidden = [`.",
                                 lab.manifest().string()));
   }
-  if (lab.cards.empty() && !settings.device.empty() && !cards::names_a_file(settings.device) &&
-      !contains(text, "\ncards")) {
-    text = warplab::format("cards = [\"{}\"]\n{}", settings.device, text);
-  }
+  if (!settings.device.empty() && !cards::names_a_file(settings.device)) text = with_card(text, lab, settings.device);
 
   const course::Lab wanted = settings.apply_to(lab);
   for (size_t i = 0; i < lab.checks.size(); ++i) {
