@@ -15,7 +15,7 @@ import zipfile
 from pathlib import Path
 
 from small_course import COURSE_FILE, FULL, NAIVE, SECRET, CourseTest
-from support import WARPLAB, wait_until, warplab
+from support import CHECKOUT, WARPLAB, wait_until, warplab
 
 GRADEBOOK = (
     "Student;ID;Section;Quiz (7);Transpose (8)\r\n"
@@ -129,6 +129,13 @@ class Grade(CourseTest):
         self.assertEqual(self.scores(), {"student01": "90", "student02": "missing"})
         self.assertNotEqual(self.grades()["student01"]["seed"], seed)
         self.assertEqual(sorted(os.listdir(self.out / "feedback")), ["student01.html", "student01.json"])
+
+    def test_a_cards_figures_decide_whether_a_result_is_kept(self) -> None:
+        self.save("class/student01/transpose.cu", NAIVE)
+        card = (CHECKOUT / "cards/h100.toml").read_text()
+        for text, results in (card, 1), ("# Ours.\n" + card, 1), (card.replace("= 132", "= 114"), 2):
+            self.assertEqual(self.grade("--device", str(self.save("card.toml", text))).returncode, 0)
+            self.assertEqual(len(self.results()), results)
 
     def test_a_check_that_dies_costs_one_student_one_run(self) -> None:
         # Never seen before, so that it must be compiled, which gives us time to find the process.
