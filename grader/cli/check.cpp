@@ -15,6 +15,10 @@ fs::path from_here(const fs::path& path) {
   return relative.empty() || relative.string().starts_with("../../..") ? path : relative;
 }
 
+fs::path chosen_file(const course::Catalog& catalog, const course::Lab& lab, const Arguments& arguments) {
+  return arguments.has("FILE") ? fs::path(arguments.text("FILE")) : from_here(catalog.working_file(lab));
+}
+
 grading::Words words_for(const course::Lab& lab, const fs::path& file, const Arguments& arguments) {
   // A class's feedback is read on another machine, where the instructor's paths mean nothing.
   const bool feedback = environment_value("WARPLAB_FEEDBACK").has_value();

@@ -36,7 +36,7 @@ int check(const Arguments& arguments) {
   const course::Catalog catalog = catalog_for(arguments);
   course::Lab lab = catalog.find(arguments.text("LAB"));
   for (const std::string& assignment : arguments.all("--points")) course::override_points(lab, assignment);
-  const fs::path file = arguments.has("FILE") ? fs::path(arguments.text("FILE")) : from_here(catalog.working_file(lab));
+  const fs::path file = chosen_file(catalog, lab, arguments);
   refuse_bad_destinations(arguments, kReports, file);
 
   const grading::Result result = check_file(lab, file, arguments);

@@ -13,8 +13,8 @@ inline constexpr int kSuccess = 0;  ///< For `check`, full marks.
 inline constexpr int kFailure = 1;  ///< For `check`, anything less.
 inline constexpr int kNoGrade = 2;  ///< Wrong usage, a missing tool or a fault of ours: any exception.
 
-/// What follows an option. Help, validation and shell completion all go by it.
-enum class Takes : uint8_t { nothing, text, number, file, folder, lab, card };
+/// What follows an option. Help, validation and shell completion all go by it. A `count` is a number from 1 up.
+enum class Takes : uint8_t { nothing, text, number, count, file, folder, lab, card };
 
 struct Option {
   std::string name;  ///< "--seed", "-I", or "FILE" for a positional argument.

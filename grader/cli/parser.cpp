@@ -18,7 +18,8 @@ std::string value_name(const Option& option) {
   if (option.positional()) return "";
   if (!option.choices.empty()) return option.choices.size() <= 4 ? join(option.choices, "|") : "NAME";
   switch (option.takes) {
-    case Takes::number: return "N";
+    case Takes::number:
+    case Takes::count: return "N";
     case Takes::file: return "FILE";
     case Takes::folder: return "DIR";
     case Takes::lab: return "LAB";
@@ -83,6 +84,9 @@ Arguments collect(const Command& command, const CLI::App& app) {
     if (parsed->count() == 0) continue;
     arguments.given[option.name] = parsed->results();
     if (option.takes == Takes::number) arguments.number(option.name);
+    if (option.takes == Takes::count && arguments.number(option.name) == 0U) {
+      throw Error(option.name + " must be at least 1.");
+    }
     for (const std::string& value : parsed->results()) {
       if (option.takes == Takes::card && cards::names_a_file(value)) continue;
       if (option.choices.empty() || std::count(option.choices.begin(), option.choices.end(), value) > 0) continue;

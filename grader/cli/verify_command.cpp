@@ -172,8 +172,6 @@ bool report_on(Verification& work, const Arguments& arguments) {
 }
 
 int verify(const Arguments& arguments) {
-  if (*arguments.number("--repeat") == 0) throw Error("--repeat takes a number from 1 up.");
-  if (arguments.number("--seeds") == 0U) throw Error("--seeds takes a number from 1 up.");
   const course::Catalog catalog = catalog_for(arguments);
   const std::vector<course::Lab> labs =
       arguments.has("LAB") ? std::vector{catalog.find(arguments.text("LAB"))} : catalog.labs();
@@ -213,10 +211,10 @@ Command verify_command() {
                    .repeats = true},
                   backend_option(),
                   device_option(),
-                  {.name = "--repeat", .help = "Runs of each file on the GPU", .takes = Takes::number, .fallback = "1"},
+                  {.name = "--repeat", .help = "Runs of each file on the GPU", .takes = Takes::count, .fallback = "1"},
                   {"--seed", "Seeds the inputs", Takes::number},
                   {"--seeds", "Seeds to try for each file; by default 3 for the solution and 1 for the rest",
-                   Takes::number},
+                   Takes::count},
                   {"--jobs", "Files to try at a time; by default one for each core, up to 8", Takes::number},
                   labs_option()},
       .run = verify,

@@ -100,11 +100,23 @@ class Export(CourseTest):
         checked = warplab("check", "transpose", mine, "--backend", "emulator", "--json", "-", cwd=self.root)
         result = json.loads(checked.stdout)
         self.assertEqual((result["score"], result["counted"][0]["device"]), (55, "t4"))
+        graded = warplab(
+            "check", "transpose", mine, "--backend", "emulator", "--device", "t4", "--json", "-", cwd=self.folder
+        )
+        self.assertEqual(result["bench"]["estimate"]["peaks"], json.loads(graded.stdout)["bench"]["estimate"]["peaks"])
 
         again = warplab("export", "starter", "--out", self.root, cwd=self.folder)
         self.assertEqual(again.returncode, 2)
         self.assertIn("--force", again.stderr)
         self.assertEqual((self.root / "labs/transpose/transpose.cu").read_text(), FULL)
+
+    def test_what_bench_and_hint_suggest_finds_a_kit_from_outside_it(self) -> None:
+        self.export("starter", self.root)
+        where = ["transpose", "--labs", str(self.root)]
+        self.assertIn(f"Next: warplab check {' '.join(where)}", warplab("bench", *where, cwd=self.folder).stdout)
+        shutil.copytree(CHECKOUT / "handouts", self.root / "handouts", dirs_exist_ok=True)
+        hints = "".join(warplab("hint", *where, cwd=self.folder).stdout for _ in range(6))
+        self.assertIn(f"warplab read {' '.join(where)}", hints)
 
     def test_gradescope(self) -> None:
         self.lay_out_gradescope()

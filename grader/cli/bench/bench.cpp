@@ -3,7 +3,7 @@
 #include "common/error.hpp"
 #include "common/format.hpp"
 #include "common/layout.hpp"
-#include "common/text.hpp"
+#include "common/unicode.hpp"
 #include "grader/backend/backend.hpp"
 #include "grader/cli/check.hpp"
 #include "grader/cli/destinations.hpp"
@@ -40,7 +40,7 @@ grading::BenchResult bench_with_progress(const course::Lab& lab, const toolchain
 int bench(const Arguments& arguments) {
   const course::Catalog catalog = catalog_for(arguments);
   const course::Lab lab = catalog.find(arguments.text("LAB"));
-  const fs::path file = arguments.has("FILE") ? fs::path(arguments.text("FILE")) : from_here(catalog.working_file(lab));
+  const fs::path file = chosen_file(catalog, lab, arguments);
   refuse_bad_destinations(arguments, kBenchReports, file);
   const toolchain::Source source = toolchain::read_source(file);
 
@@ -54,8 +54,8 @@ int bench(const Arguments& arguments) {
     const report::Terminal terminal = report::Terminal::of(1);
     terminal.print(report::bench_text(result, terminal));
     if (!result.call.failure.empty()) {
-      const std::string named = arguments.has("FILE") ? " " + shell_quoted(source.main.path) : "";
-      terminal.print(warplab::format("  Next: {} check {}{}\n", layout::command_name(), lab.name, named));
+      terminal.print(warplab::format("  Next: {} check {}\n", layout::command_name(),
+                                     printable_line(words_for(lab, file, arguments).run)));
     } else if (!reason.empty()) {
       terminal.print('\n' + terminal.wrap(terminal.paint(report::Tone::faint, "Not measured, as " + reason + "."), 2));
     }

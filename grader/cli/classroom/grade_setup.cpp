@@ -14,9 +14,6 @@ void check_grading_options(const Arguments& arguments, const fs::path& out) {
     if (arguments.has(name) && !arguments.has("--slurm")) throw Error(warplab::format("{} goes with --slurm.", name));
   }
   if (arguments.has("--column") && !arguments.has("--gradebook")) throw Error("--column goes with --gradebook.");
-  for (const char* name : {"--jobs", "--tasks"}) {
-    if (arguments.number(name) == 0) throw Error(warplab::format("{} must be at least 1.", name));
-  }
   for (const char* name : {"grades.csv", "changes.csv"}) {
     std::error_code absent;
     if (!fs::equivalent(arguments.text("--gradebook"), out / name, absent)) continue;
@@ -78,14 +75,14 @@ std::vector<Option> grading_options() {
           backend_option(),
           device_option(),
           labs_option(),
-          {.name = "--jobs", .help = "How many to grade at once; by default one a core", .takes = Takes::number},
+          {.name = "--jobs", .help = "How many to grade at once; by default one a core", .takes = Takes::count},
           unconfined_option(),
           {.name = "--slurm", .help = "Grade in a Slurm job array, and wait for it", .takes = Takes::nothing},
           {.name = "--partition", .help = "For Slurm"},
           {.name = "--account", .help = "For Slurm"},
           {.name = "--gres", .help = "For Slurm, such as gpu:1"},
           {.name = "--time", .help = "For Slurm: the limit on each task"},
-          {.name = "--tasks", .help = "The most tasks in the array", .takes = Takes::number, .fallback = "100"},
+          {.name = "--tasks", .help = "The most tasks in the array", .takes = Takes::count, .fallback = "100"},
           {.name = "--sbatch", .help = "Another option for sbatch, such as mem=2G", .repeats = true}};
 }
 

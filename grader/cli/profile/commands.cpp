@@ -23,12 +23,6 @@ namespace {
 
 const std::vector<std::string> kReports = {"--json", "--csv", "--html"};
 
-uint64_t positive(const Arguments& arguments, const std::string& option, uint64_t otherwise) {
-  const uint64_t number = arguments.number(option).value_or(otherwise);
-  if (number == 0 && arguments.has(option)) throw Error(option + " must be at least 1.");
-  return number;
-}
-
 profiling::Request request_from(const Arguments& arguments) {
   if (!arguments.has("FILE")) throw Error("Name a CUDA program: warplab profile FILE.cu");
   if (arguments.has("--stop") && !arguments.has("--launch-count")) throw Error("--stop needs --launch-count.");
@@ -46,12 +40,12 @@ profiling::Request request_from(const Arguments& arguments) {
   request.kernels = arguments.all("--kernel");
   request.options = {.arguments = arguments.rest,
                      .launch_skip = arguments.number("--launch-skip").value_or(0),
-                     .launch_count = positive(arguments, "--launch-count", UINT64_MAX),
+                     .launch_count = arguments.number("--launch-count").value_or(UINT64_MAX),
                      .stop_after_count = arguments.has("--stop"),
-                     .sampled_blocks = positive(arguments, "--sample-blocks", 0),
+                     .sampled_blocks = arguments.number("--sample-blocks").value_or(0),
                      .quick = arguments.has("--quick"),
                      .threads = static_cast<uint32_t>(
-                         std::min<uint64_t>(positive(arguments, "--threads", usable_cores()), CPU_SETSIZE)),
+                         std::min<uint64_t>(arguments.number("--threads").value_or(usable_cores()), CPU_SETSIZE)),
                      .output_to_stderr = takes_standard_output(arguments, kReports)};
   return request;
 }
@@ -136,15 +130,15 @@ std::vector<Command> profile_commands() {
               {.name = "--list-metrics", .help = "List the names that --metrics takes", .takes = Takes::nothing},
               {.name = "--kernel", .help = "Report only this kernel; * and ? are wildcards", .repeats = true},
               {.name = "--launch-skip", .help = "Pass over the first N launches", .takes = Takes::number},
-              {.name = "--launch-count", .help = "Report at most N launches", .takes = Takes::number},
+              {.name = "--launch-count", .help = "Report at most N launches", .takes = Takes::count},
               {.name = "--stop", .help = "End the program once they are reported", .takes = Takes::nothing},
               {.name = "--quick",
                .help = "Run as few blocks as needed, and scale the counts; results will be incomplete",
                .takes = Takes::nothing},
               {.name = "--sample-blocks",
                .help = "Run only N blocks of each launch; results will be incomplete",
-               .takes = Takes::number},
-              {.name = "--threads", .help = "Cores for the emulator; by default all", .takes = Takes::number},
+               .takes = Takes::count},
+              {.name = "--threads", .help = "Cores for the emulator; by default all", .takes = Takes::count},
           },
       .run = run,
       .footer = "What follows -- goes to the program. Common nvcc options work as they are:\n"

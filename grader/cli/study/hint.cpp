@@ -87,7 +87,7 @@ std::string next_hint(const Workspace& workspace, const course::Lab& lab, const 
   std::string closing = hints.empty() ? "This check has no hints." : "That is the last hint for this check.";
   if (workspace.handout(lab)) closing += " The handout has more:";
   text += terminal.wrap(closing);
-  return workspace.handout(lab) ? text + "  " + typed("read " + lab.name) + "\n" : text;
+  return workspace.handout(lab) ? text + "  " + typed("read " + result.words.lab) + "\n" : text;
 }
 
 Command hint_command() {

@@ -12,7 +12,7 @@
 namespace warplab::cli::study {
 namespace {
 
-constexpr std::string_view kReadme = R"(# CUDA memory labs
+constexpr std::string_view kReadme = R"(# CUDA labs
 
 Start with [the primer](handouts/primer.md), then take the labs in order. You
 need no GPU.
@@ -26,6 +26,7 @@ Run these anywhere in this folder:
 | `warplab read LAB` | Opens the handout as a page |
 | `warplab watch` | Checks your file each time that you save it |
 | `warplab hint LAB` | Gives one more hint |
+| `warplab debug LAB` | Says which thread and line made a wrong result |
 | `warplab reset LAB` | Puts the stub back, and keeps a backup |
 
 In VS Code, Ctrl+Shift+B checks the open file and marks the lines to look at.
