@@ -7,6 +7,7 @@
 #include "common/text.hpp"
 #include "grader/listing/disassembly.hpp"
 #include "grader/ptx/parser.hpp"
+#include "grader/ptx/units.hpp"
 
 namespace warplab::listing {
 namespace {
@@ -41,7 +42,7 @@ class Lister {
     std::set<std::string> names;
     for (auto at = places_.upper_bound(lines_before); at != places_.upper_bound(last_line); ++at) {
       const ptx::Function& function = *at->second.function;
-      const std::string name = function.name.substr(0, function.name.find('@'));
+      const std::string name = ptx::name_in_cubin(function.name);
       functions[name] = &function;
       names.insert(name);
     }

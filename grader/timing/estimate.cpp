@@ -186,7 +186,7 @@ class Estimator {
   device::Estimate finish(double cycles, const Progress& whole) {
     const double gigahertz = card_.clock_gigahertz;
     const double dram = dram_.cost / Dram(card_, dram_.write_share()).efficiency() * gigahertz;
-    const double atomics = evidence_.hot_spots.nanoseconds(card_) * (scale_ > 1 ? 1 : scale_) * gigahertz;
+    const double atomics = evidence_.hot_spots.nanoseconds(card_) * gigahertz;
     cycles = std::max({cycles, dram, atomics, 1.0});
     const double waited = waiting(cycles);
     cycles += waited;

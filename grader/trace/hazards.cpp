@@ -4,8 +4,8 @@
 #include <bit>
 
 #include "common/format.hpp"
+#include "grader/trace/condition.hpp"
 #include "grader/trace/links.hpp"
-#include "grader/trace/paths.hpp"
 
 namespace warplab::trace {
 namespace {

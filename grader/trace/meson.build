@@ -1,6 +1,6 @@
 trace_lib = static_library('trace',
-  'calls.cpp', 'flow.cpp', 'formula.cpp', 'hazards.cpp', 'history.cpp', 'links.cpp', 'origin.cpp', 'paths.cpp',
-  'survey.cpp', 'wording.cpp',
+  'calls.cpp', 'condition.cpp', 'flow.cpp', 'formula.cpp', 'hazards.cpp', 'history.cpp', 'links.cpp', 'origin.cpp',
+  'survey.cpp', 'unwritten.cpp', 'wording.cpp',
   override_options: briefly_run,
   dependencies: [names_dep, record_dep],
 )

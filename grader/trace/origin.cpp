@@ -5,8 +5,8 @@
 
 #include "common/format.hpp"
 #include "grader/trace/links.hpp"
-#include "grader/trace/paths.hpp"
 #include "grader/trace/survey.hpp"
+#include "grader/trace/unwritten.hpp"
 
 namespace warplab::trace {
 namespace {

@@ -47,7 +47,7 @@ class Wording {
   /// Of ascending indices: "in[0] to in[31] and in[40]". `cols` is as in Given.
   static std::string ranges(const names::Array& array, int64_t cols, const std::vector<int64_t>& indices);
 
-  /// "`reduce`", or if there were several launches, "launch 2, `reduce`".
+  /// "`reduce`", or if there were several launches, "`reduce` (launch 2)".
   std::string launch(uint32_t launch) const;
   /// Its line is 0 if that is not known.
   device::SourceLine line_of_launch(uint32_t launch) const;

@@ -12,7 +12,7 @@ import statistics
 import sys
 import tempfile
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 FOLDER = Path(__file__).resolve().parent
 sys.path.insert(0, str(FOLDER.parent))
@@ -36,14 +36,14 @@ FIGURES = {
 
 class Launch(NamedTuple):
     name: str
-    measured: dict
-    ours: dict
+    measured: dict[str, float]
+    ours: dict[str, Any]
 
-    def ratio(self, figure="time_us"):
+    def ratio(self, figure: str = "time_us") -> float:
         return self.ours[figure] / self.measured[figure]
 
 
-def launches_of(program, device="h100"):
+def launches_of(program: str, device: str = "h100") -> list[Launch]:
     with (FOLDER / (f"{program}.tsv" if device == "h100" else f"{program}.{device}.tsv")).open() as table:
         rows = list(csv.DictReader(table, delimiter="\t"))
     with tempfile.TemporaryDirectory() as folder:
@@ -59,16 +59,16 @@ def launches_of(program, device="h100"):
     ]
 
 
-def errors(launches):
+def errors(launches: list[Launch]) -> list[float]:
     return [abs(launch.ratio() - 1) for launch in launches]
 
 
-def worst(launches):
+def worst(launches: list[Launch]) -> float:
     """How many times too long or too short."""
     return max(max(launch.ratio(), 1 / launch.ratio()) for launch in launches)
 
 
-def pairs_in_order(launches):
+def pairs_in_order(launches: list[Launch]) -> list[bool]:
     """For each two ways of doing one job of which one is at least 20% slower, whether the estimates say so too."""
     return [
         slow.ours["time_us"] > fast.ours["time_us"]
@@ -78,16 +78,16 @@ def pairs_in_order(launches):
     ]
 
 
-def agreement(launches, figure):
+def agreement(launches: list[Launch], figure: str) -> dict[str, bool]:
     """By name, for the launches that are judged on it."""
     least, allowed = FIGURES[figure]
     return {each.name: abs(each.ratio(figure) - 1) <= allowed for each in launches if each.measured[figure] >= least}
 
 
-def main():
+def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument(
-        "programs", nargs="*", default=["memory", "compute"], help="also development, held_out or tensor"
+        "programs", nargs="*", default=["memory", "compute"], help="also development, held_out, tensor or textures"
     )
     parser.add_argument("--device", default="h100")
     parser.add_argument("--list", action="store_true", help="print every launch's time")

@@ -16,7 +16,7 @@ WAVEFRONTS = "smsp__sass_l1tex_data_pipe_lsu_wavefronts_mem_shared_op_"
 PEAK = ".avg.pct_of_peak_sustained_elapsed"
 
 
-def flops(prefix):
+def flops(prefix: str) -> dict[str, int]:
     weights = {"add": 1, "mul": 1, "fma": 2}
     return {f"smsp__sass_thread_inst_executed_op_{prefix}{kind}_pred_on.sum": n for kind, n in weights.items()}
 
@@ -51,7 +51,7 @@ COLUMNS = {
 }
 
 
-def profile(program, metrics):
+def profile(program: Path, metrics: list[str]) -> tuple[list[str], list[dict[str, float]]]:
     """The names that the program printed, and the metrics of each launch."""
     log = program.with_suffix(".csv")
     command = ["ncu", "--clock-control", "none", "--csv", "--page", "raw", "--print-units", "base", "--log-file", log]
@@ -61,7 +61,7 @@ def profile(program, metrics):
     return names, [{metric: float(row[metric].replace(",", "")) for metric in metrics} for row in rows]
 
 
-def record(source, table):
+def record(source: Path, table: Path) -> None:
     with tempfile.TemporaryDirectory() as folder:
         program = Path(folder, source.stem)
         subprocess.check_call(["nvcc", "-std=c++17", "-O2", "-arch=native", "-lineinfo", source, "-o", program])

@@ -1,17 +1,13 @@
 #pragma once
 
 #include <optional>
-#include <string>
 #include <vector>
 
 #include "grader/trace/story.hpp"
 #include "grader/trace/wording.hpp"
 
-/// Why threads went where they did.
+/// Why some bytes were never written.
 namespace warplab::trace {
-
-/// What decided a branch, as a true statement of the compiled code: "32 >= 32". Empty if that is not a comparison.
-std::string test_at(History& history, Moment branch);
 
 /// If the host's last copy or memset to the buffer stopped short of its end, a note of that.
 std::optional<Note> short_transfer(const Journal& journal, const Wording& wording, uint32_t buffer);
