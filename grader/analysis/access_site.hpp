@@ -41,6 +41,8 @@ struct AccessSite {
 
   /// In the PTX ISA's sense: atomic or volatile.
   bool is_strong() const { return role == Role::poll || role == Role::atomic || is_volatile; }
+  /// An ordinary load or store.
+  bool is_plain() const { return !is_strong() && kind != AccessKind::atomic && !asynchronous && !bulk && !texel; }
 };
 
 }  // namespace warplab::analysis

@@ -29,9 +29,10 @@ class Audience {
   bool hears_branches() const { return hears_branches_; }
 
   bool only_count_loads_from(const Buffer& variable) {
-    return ((!(overrides(&T::access) || overrides(&T::request)) || !seat<T>().on ||
-             get<T>().only_counts_loads_from(variable)) &&
-            ...);
+    return ((!hears_accesses<T>() || get<T>().only_counts_loads_from(variable)) && ...);
+  }
+  bool take_series_after(const Access& access) {
+    return ((!hears_accesses<T>() || get<T>().takes_series_after(access)) && ...);
   }
 
   void release(const Buffer& buffer) { (get<T>().release(buffer), ...); }
@@ -59,6 +60,11 @@ class Audience {
   template <class Owner, class Signature>
   static constexpr bool overrides(Signature Owner::* /*event*/) {
     return !std::is_same_v<Owner, Observer>;
+  }
+
+  template <class U>
+  bool hears_accesses() {
+    return (overrides(&U::access) || overrides(&U::request)) && seat<U>().on;
   }
 
   std::tuple<Seat<T>...> seats_;

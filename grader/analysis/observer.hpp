@@ -22,6 +22,17 @@ struct Access {
   const std::byte* incoming = nullptr;  ///< For a store: `width` bytes for each lane.
 };
 
+/// `count` requests to global memory that differ only in their address: `first`, and each `step` bytes after the last.
+struct Series {
+  Access first;
+  int64_t step = 0;
+  uint64_t count = 0;
+
+  Access operator[](uint64_t i) const {
+    return {first.index, first.site, first.buffer, first.shape, first.address + i * step};
+  }
+};
+
 /// A barrier of the running block that has opened. The masks have a bit for each warp.
 struct Barrier {
   uint32_t arrived = 0, waiting = 0;  ///< `waiting` go on after all of `arrived`.
@@ -97,6 +108,12 @@ class Observer {
   /// as each has the shape of its instruction's last. Their number is told before the instruction's next request.
   virtual bool only_counts_loads_from(const Buffer& /*variable*/) const { return false; }
   virtual void repeated_loads(uint32_t /*site*/, uint64_t /*times*/) {}
+
+  /// The same for a loop that walks through global memory. If they all say yes after a plain load or store, the
+  /// instruction's further requests may be told as a series, which stands for their `request` and `access` both. It
+  /// comes before the next switch, and before the instruction's next request.
+  virtual bool takes_series_after(const Access& /*access*/) const { return false; }
+  virtual void series(const Series& /*series*/) {}
 
   virtual void barrier(const Barrier& /*barrier*/) {}
   /// `__syncwarp`. `whole_warp` if no other lane is left.

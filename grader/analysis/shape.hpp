@@ -9,9 +9,8 @@
 
 namespace warplab::analysis {
 
-/// Asks the processor for the 128 bytes that lie `distance` on. In a tiled kernel the next block wants those, and the
-/// processor cannot tell, as the warps in between go to other rows.
-inline void prefetch_after(const void* here, size_t distance) {
+/// Asks the processor for the 128 bytes that lie `distance` on.
+inline void prefetch_after(const void* here, int64_t distance) {
   const uintptr_t next = reinterpret_cast<uintptr_t>(here) + distance;
   __builtin_prefetch(reinterpret_cast<const void*>(next), 0, 2);
   __builtin_prefetch(reinterpret_cast<const void*>(next + 64), 0, 2);

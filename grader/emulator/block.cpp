@@ -56,8 +56,8 @@ Block::Status Block::run() {
     for (Warp* warp : sequence_) {
       if (!warp->can_run()) continue;
       runner_.observers.tell([&](auto& observer) { observer.switch_to(running_, warp->index()); });
-      runner_.memory.ask_observers_again();
       warp->run();
+      runner_.memory.end_turn();
       if (runner_.stopped()) return Status::waiting;
       spinning |= warp->status() == Warp::Status::spinning;
       gave_way |= warp->status() == Warp::Status::gave_way;

@@ -12,13 +12,10 @@ namespace {
 
 using analysis::Access;
 using analysis::Shape;
-using device::Hazard;
 using device::Space;
 
 // In the units of Launch::work_limit. Nothing is charged that depends on what a runner has cached.
-constexpr int kWorkOfRequest = 6, kWorkOfRun = 3, kWorkOfNewShape = 12, kWorkOfLoneLane = 8;
-
-const analysis::Buffer kLocalMemory{"local memory", Space::local, kLocalWindow, kWindowBytes};
+constexpr int kWorkOfRequest = 6, kWorkOfRun = 3;
 
 Address generic_address(ptx::Space space, Address address) {
   if (space == ptx::Space::shared) return kSharedWindow + address % kWindowBytes;
@@ -40,6 +37,14 @@ auto with_addresses(const AccessSite& site, const std::byte* addresses, Use use)
                            : use(reinterpret_cast<const uint32_t*>(addresses));
 }
 
+/// Asks the processor for the bytes of a like request `distance` on, which a later warp or a later turn of a loop is
+/// likely to make. The processor cannot tell, as the requests in between go elsewhere.
+[[gnu::always_inline]] inline void prefetch_like(const Shape& shape, const std::byte* bytes, int64_t distance) {
+  if (shape.stride != static_cast<int32_t>(shape.width)) return analysis::prefetch_after(bytes, device::kLineBytes);
+  for (int64_t line = 0; line <= shape.high; line += device::kLineBytes)
+    analysis::prefetch_after(bytes, distance + line);
+}
+
 /// Lets the compiler leave out what observers do for other kinds of access.
 template <Space kSpace, bool kLoads>
 [[gnu::always_inline]] inline const Access& known(const Access& access) {
@@ -54,11 +59,7 @@ MemoryUnit::MemoryUnit(Runner& runner, const Job& job)
   for (uint32_t site = 0; site < tracks_.size(); ++site) tracks_[site].index = site;
 }
 
-[[gnu::always_inline]] inline std::byte* MemoryUnit::Window::bytes(const Warp& warp, Address address) const {
-  return (region ? region->data : warp.shared() + buffer->origin) + (address - begin);
-}
-
-[[gnu::always_inline]] inline void MemoryUnit::tell_of_request(const Access& request) {
+void MemoryUnit::tell_of_request(const Access& request) {
   if (request.site.rewrite.requests == 0) return;
   const Space space = request.buffer.space;
   runner_.observers.tell([&](auto& observer) {
@@ -82,7 +83,7 @@ Target MemoryUnit::follow_track(Track& track, Warp& warp, const std::byte* addre
   const analysis::Buffer& buffer = *track.buffer;
   std::byte* const bytes = kSpace == Space::shared ? warp.shared() + (track.storage + along)
                                                    : reinterpret_cast<std::byte*>(track.storage + along);
-  if (kSpace == Space::global && shape.linear) analysis::prefetch_after(bytes, device::kLineBytes);
+  if (kSpace == Space::global && shape.linear) prefetch_like(shape, bytes, int64_t{shape.stride} * kWarpSize);
   runner.work_left -= track.work;
 
   analysis::Observers& observers = runner.observers;
@@ -96,7 +97,53 @@ Target MemoryUnit::follow_track(Track& track, Warp& warp, const std::byte* addre
   }
   if (kSpace == Space::shared && kLoads && observers.only_count_loads_from(buffer))
     runner.memory.untold_ |= track.variable;
+  if constexpr (kSpace == Space::global) {
+    const auto step = static_cast<int64_t>(along - std::exchange(track.along, along));
+    if (std::exchange(track.turn, runner.memory.turn_) == runner.memory.turn_ &&
+        std::exchange(track.step, step) == step && site.is_plain() && site.rewrite.requests != 0 &&
+        observers.take_series_after(access)) {
+      runner.memory.begin_series(track);
+    }
+  }
   return {site, shape, bytes};
+}
+
+void MemoryUnit::begin_series(Track& track) {
+  track.outside_series = std::exchange(track.follow, follow_series);
+  track.lone_lane = std::has_single_bit(track.shape->active) ? track.shape->active : 0;
+  if (std::exchange(states_[track.index].listed_in, turn_) != turn_) in_series_.push_back(&track);
+}
+
+Target MemoryUnit::follow_series(Track& track, Warp& warp, const std::byte* addresses, int64_t offset, Mask lanes,
+                                 const std::byte* incoming) {
+  const auto* each = reinterpret_cast<const Address*>(addresses);
+  const Shape& shape = *track.shape;
+  Runner& runner = warp.runner();
+  if (shape.matches(each, lanes)) {
+    if (std::byte* bytes = track.step_to(each[first_lane(lanes)] + offset - track.lowest, runner.work_left)) {
+      if (shape.linear) prefetch_like(shape, bytes, track.step);
+      return {*track.site, shape, bytes};
+    }
+  }
+  runner.memory.end_series(track);
+  return track.follow(track, warp, addresses, offset, lanes, incoming);
+}
+
+void MemoryUnit::end_series(Track& track) {
+  track.follow = track.outside_series;
+  track.lone_lane = 0;
+  const uint64_t count = std::exchange(track.untold, 0);
+  if (count == 0) return;
+  const Address first = track.generic + track.along - (count - 1) * track.step;
+  const analysis::Series series{{track.index, *track.site, *track.buffer, *track.shape, first}, track.step, count};
+  runner_.observers.tell([&](auto& observer) { observer.series(series); });
+}
+
+void MemoryUnit::end_all_series() {
+  for (Track* track : in_series_) {
+    if (track->follow == follow_series) end_series(*track);
+  }
+  in_series_.clear();
 }
 
 Target MemoryUnit::start_track(Track& track, Warp& warp, const std::byte* addresses, int64_t offset, Mask lanes,
@@ -210,114 +257,9 @@ void MemoryUnit::request_only(uint32_t index, const std::byte* addresses, int64_
   });
 }
 
-/// The slow path: local memory, lanes in different buffers, and mistakes.
-Target MemoryUnit::resolve_each(Warp& warp, uint32_t index, const Address* addresses, Mask lanes,
-                                const std::byte* incoming) {
-  const AccessSite& site = job_.sites[index];
-  std::array<Address, kWarpSize> pointers{};
-  // A card would count an access that strays from its buffer, so it is part of its space's request here too.
-  struct Request {
-    Mask lanes = 0;
-    const analysis::Buffer* first = nullptr;
-  };
-  std::array<Request, 4> requests;
-  const auto add_to_request = [&](const analysis::Buffer& buffer, Mask group) {
-    Request& request = requests[static_cast<size_t>(buffer.space)];
-    request = {request.lanes | group, request.first ? request.first : &buffer};
-  };
-  Mask allowed = 0;
-  for (Mask rest = lanes; rest != 0;) {
-    const int lane = first_lane(rest);
-    const Address address = addresses[lane];
-    if (in_window(address, kLocalWindow) && (site.space == ptx::Space::local || site.space == ptx::Space::generic)) {
-      pointers[lane] = reinterpret_cast<Address>(resolve_local(warp, lane, site, address));
-      allowed |= Mask{pointers[lane] != 0} << lane;
-      if (runner_.observers.hears_local()) add_to_request(kLocalMemory, Mask{1} << lane);
-      rest &= rest - 1;
-      runner_.work_left -= 1;
-      continue;
-    }
-    runner_.work_left -= kWorkOfLoneLane;
-    std::optional<Window> window = locate(site, address);
-    const auto good = [&](Address a) { return window->holds(a, site.width) && a % site.width == 0; };
-    Mask group = Mask{1} << lane;
-    if (!window) {
-      runner_.findings.wild_access(warp, lane, site, address);
-    } else if (beyond_snapshot(site, *window)) {
-      runner_.stop(device::Outcome::trap, site.where, {});
-    } else if (!usable(site, *window) || !good(address)) {
-      const Hazard hazard = window->region && window->region->freed ? Hazard::use_after_free
-                            : !usable(site, *window)                ? Hazard::invalid_address
-                            : window->holds(address, site.width)    ? Hazard::misaligned
-                                                                    : Hazard::out_of_bounds;
-      runner_.findings.bad_access(hazard, warp, lane, site, window->buffer->place(address));
-    } else {
-      for (const int other : Lanes(rest)) group |= Mask{good(addresses[other])} << other;
-      note_use(site, *window);
-      scratch_.assign(addresses, group, site.width);
-      const std::byte* base = window->bytes(warp, address);
-      const Access access{index, site, *window->buffer, scratch_, address, base, incoming};
-      if (access.buffer.space != Space::constant)
-        runner_.observers.tell([&](auto& observer) { observer.access(access); });
-      for (const int other : Lanes(group)) pointers[other] = reinterpret_cast<Address>(base) + scratch_.offsets[other];
-      allowed |= group;
-      runner_.work_left -= kWorkOfNewShape;
-    }
-    if (window) add_to_request(*window->buffer, group);
-    rest &= ~group;
-  }
-
-  for (const Request& request : requests) {
-    if (request.lanes == 0) continue;
-    scratch_.assign(addresses, request.lanes, site.width);
-    tell_of_request({index, site, *request.first, scratch_, addresses[first_lane(request.lanes)]});
-    if (request.first->space <= Space::shared) runner_.work_left -= kWorkOfNewShape + std::popcount(lanes);
-  }
-  if (allowed == 0) {
-    scratch_ = {};
-    return {site, scratch_, nullptr};
-  }
-  scratch_.assign(pointers.data(), allowed, site.width);
-  return {site, scratch_, reinterpret_cast<std::byte*>(pointers[first_lane(allowed)])};
-}
-
-std::byte* MemoryUnit::resolve_local(Warp& warp, int lane, const AccessSite& site, Address address) {
-  const auto offset = static_cast<int32_t>(address - kLocalWindow);
-  std::optional<Place> nearest;
-  const auto distance = [](const Place& p) { return std::max(-p.offset, p.offset - p.end); };
-  for (const Frame* frame = &warp.frame(); frame; frame = frame->caller) {
-    for (const std::vector<StackVariable>* variables : {&frame->code->stack_variables, &frame->allocations}) {
-      for (const StackVariable& variable : *variables) {
-        const Place place{"local memory", Space::local, int64_t{offset} - frame->stack_base - variable.offset, 0,
-                          variable.size};
-        if (place.offset >= 0 && place.offset + site.width <= place.end) {
-          if (offset % site.width == 0) return warp.stack.at(lane, offset);
-          runner_.findings.bad_access(Hazard::misaligned, warp, lane, site, place);
-          return nullptr;
-        }
-        if (!nearest || distance(place) < distance(*nearest)) nearest = place;
-      }
-    }
-  }
-  runner_.findings.bad_access(Hazard::out_of_bounds, warp, lane, site,
-                              nearest.value_or(Place{"local memory", Space::local, offset}));
-  return nullptr;
-}
-
 bool MemoryUnit::repeats_poll(const Warp& warp, uint32_t index, const Target& target) {
   const std::pair poll(target.base, warp.block().turn() * analysis::kMostWarps + warp.index());
   return std::exchange(states_[index].last_poll, poll) == poll;
-}
-
-std::byte* MemoryUnit::peek(Warp& warp, int lane, Address address) {
-  if (in_window(address, kLocalWindow)) {
-    const Frame& frame = warp.frame();
-    const uint64_t offset = address - kLocalWindow;
-    return offset < frame.stack_end() ? warp.stack.at(lane, offset) : nullptr;
-  }
-  const std::optional<Window> window = locate({}, address);
-  if (!window || !window->holds(address, 1) || !usable({}, *window)) return nullptr;
-  return window->bytes(warp, address);
 }
 
 std::optional<MemoryUnit::Window> MemoryUnit::locate(const AccessSite& site, Address address) {
@@ -349,6 +291,7 @@ void MemoryUnit::note_use(const AccessSite& site, const Window& window) {
 }
 
 void MemoryUnit::forget(Region& region) {
+  end_turn();
   for (size_t site = 0; site < states_.size(); ++site) {
     if (states_[site].window.region != &region) continue;
     states_[site].window = {};

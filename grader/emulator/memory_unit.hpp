@@ -48,8 +48,21 @@ class MemoryUnit {
     use(*track.shape, shared + (track.storage + along));
     return true;
   }
-  /// Call when another warp runs, or a barrier opens.
+  /// The same for a lone lane's next step in a series. Null, with nothing done, for any other request.
+  [[gnu::always_inline]] std::byte* resolve_lone(uint32_t site, const uint64_t* addresses, int64_t offset, Mask lanes,
+                                                 int64_t& work_left) {
+    Track& track = tracks_[site];
+    if (lanes != track.lone_lane) return nullptr;
+    return track.step_to(addresses[first_lane(lanes)] + offset - track.lowest, work_left);
+  }
+  /// Call when a barrier opens.
   void ask_observers_again() { untold_ = 0; }
+  /// Call when a warp stops running, before the observers hear of another.
+  void end_turn() {
+    ask_observers_again();
+    ++turn_;
+    if (!in_series_.empty()) end_all_series();
+  }
   /// Call before the observers report.
   void tell_the_untold();
 
@@ -94,6 +107,21 @@ class MemoryUnit {
     Address generic = 0;  ///< `lowest` as a generic address.
     const AccessSite* site = nullptr;
     const analysis::Buffer* buffer = nullptr;
+
+    // A warp that takes the same step through global memory twice is taken to be in a loop, and a series begins.
+    uint64_t turn = 0, along = 0;  ///< Of the last request. `along` counts from `lowest`.
+    int64_t step = 0;
+    Follow* outside_series = nullptr;  ///< What `follow` was, while there is a series.
+    Mask lone_lane = 0;                ///< If there is a series, of one lane.
+
+    /// Adds a request to the series and returns its bytes, if it is the next.
+    [[gnu::always_inline]] std::byte* step_to(uint64_t next, int64_t& work_left) {
+      if (next != along + step || next > room) return nullptr;
+      along = next;
+      ++untold;
+      work_left -= work;
+      return reinterpret_cast<std::byte*>(storage + next);
+    }
   };
 
   /// The rest of what is kept about an instruction.
@@ -101,12 +129,16 @@ class MemoryUnit {
     Window window;
     std::unique_ptr<analysis::Shape> own_shape;  ///< Once it has put too many in the pool, as a random gather does.
     uint32_t new_shapes = 0;
+    uint64_t listed_in = 0;                     ///< The turn in which it last joined `in_series_`.
     std::pair<std::byte*, uint64_t> last_poll;  ///< Where, and by which warp of the grid.
   };
 
   template <class A, device::Space kSpace, bool kLoads>
   static Track::Follow follow_track;
-  static Track::Follow start_track;
+  static Track::Follow start_track, follow_series;
+  void begin_series(Track& track);
+  void end_series(Track& track);
+  void end_all_series();
   void tell_the_untold(Track& track);
   template <class A>
   const analysis::Shape& shape_of(uint32_t site, const A* addresses, Mask lanes);
@@ -128,6 +160,8 @@ class MemoryUnit {
   std::vector<Track> tracks_;  ///< By site, as are the states.
   std::vector<SiteState> states_;
   uint32_t untold_ = 0;  ///< A bit for each shared variable of whose loads the observers need only the number.
+  uint64_t turn_ = 1;
+  std::vector<Track*> in_series_;  ///< Those that have begun one in this turn.
   ShapePool shapes_;
   analysis::Shape scratch_;
 };

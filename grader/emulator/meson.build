@@ -8,7 +8,7 @@ emulator_sources = files(
 )
 # What works on 32 lanes at once. This much is built for each instruction set.
 lane_sources = files(
-  'block.cpp', 'memory_unit.cpp', 'runner.cpp', 'warp.cpp',
+  'block.cpp', 'memory_unit.cpp', 'memory_unit_lanes.cpp', 'runner.cpp', 'warp.cpp', 'warp_calls.cpp',
   'ops/addressing.cpp', 'ops/asynchronous.cpp', 'ops/atomic.cpp', 'ops/collective.cpp', 'ops/compare.cpp',
   'ops/convert.cpp', 'ops/float_arithmetic.cpp', 'ops/float_rules.cpp', 'ops/half.cpp', 'ops/integer.cpp', 'ops/lanewise.cpp',
   'ops/load_store.cpp', 'ops/logic.cpp', 'ops/mbarrier.cpp', 'ops/move.cpp', 'ops/packed.cpp', 'ops/special.cpp',

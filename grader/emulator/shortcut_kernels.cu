@@ -52,3 +52,16 @@ KERNEL(walks_off_a_buffer) {
   for (int row = 0; row < number; ++row) sum += data[row * blockDim.x + threadIdx.x];
   out[threadIdx.x] = sum;
 }
+
+// Twice over, each thread takes 21 steps of `number` through `data` from near its middle, and leaves its sums along `out`.
+KERNEL(strides) {
+  int sum = 0;
+#pragma unroll 1
+  for (int round = 0; round < 2; ++round) {
+#pragma unroll 1
+    for (int i = 0; i < 21; ++i) {
+      sum += data[1001 + round + threadIdx.x + i * number];
+      out[(round * 21 + i) * blockDim.x + threadIdx.x] = sum;
+    }
+  }
+}

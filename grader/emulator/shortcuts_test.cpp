@@ -1,3 +1,5 @@
+#include <set>
+
 #include "grader/emulator/test_bench.hpp"
 
 namespace warplab::emulator {
@@ -45,6 +47,36 @@ TEST_F(Shortcuts, TheLastOfManyLikeRequestsIsStillChecked) {
     const int rows = 256 / static_cast<int>(threads);
     EXPECT_THAT(hazards("walks_off_a_buffer", 1, threads, rows), testing::IsEmpty());
     EXPECT_THAT(hazards("walks_off_a_buffer", 1, threads, rows + 1), testing::Contains(device::Hazard::out_of_bounds));
+  }
+}
+
+TEST_F(Shortcuts, ALoopThroughGlobalMemoryCountsAsItsRequestsDoOneByOne) {
+  reset(4096);
+  for (const int threads : {1, 32, 33, 44}) {
+    for (const int step : {0, 1, 3, 8, 9, 32, 45, -1, -12}) {
+      SCOPED_TRACE(testing::Message() << threads << " threads, step " << step);
+      const device::LaunchReport report = run("strides", 1, threads, step);
+      const std::vector<int> values = output(4096);
+      std::set<std::array<int, 3>> requested;  // The turn of the loop, the warp and the sector.
+      std::set<int> read;
+      for (int thread = 0; thread < threads; ++thread) {
+        for (int turn = 0, sum = 0; turn < 42; ++turn) {
+          const int index = 1001 + turn / 21 + thread + turn % 21 * step;
+          ASSERT_EQ(values[turn * threads + thread], sum += index);
+          requested.insert({turn, thread / 32, index / 8});
+          read.insert(index / 8);
+        }
+      }
+      const device::Counters counters = report.counters.value_or(device::Counters{});
+      const int requests = 42 * ((threads + 31) / 32);
+      EXPECT_EQ(counters[device::Counter::global_load_sectors], requested.size());
+      EXPECT_EQ(counters[device::Counter::global_load_requests], requests);
+      EXPECT_EQ(counters[device::Counter::global_store_requests], requests);
+      EXPECT_EQ(report.fill.requests, requests);
+      ASSERT_EQ(report.footprints.size(), 2);
+      EXPECT_EQ(report.footprints[0].read_sectors, read.size());
+      EXPECT_EQ(report.footprints[1].written_sectors, (42 * threads + 7) / 8);
+    }
   }
 }
 

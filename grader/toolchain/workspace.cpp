@@ -169,7 +169,9 @@ std::vector<fs::path> Workspace::collect(const sandbox::Outcome& outcome) const 
 
   const std::vector<fs::path> headers = outside_headers();
   write_file(out / "headers", join({headers.begin(), headers.end()}, "\n"));
-  const std::string list_symbols = "nm -P --extern-only --defined-only " + (output_folder / "code.o").string();
+  // With a target named, nm loads no plugins, which can take it longer than the linker takes.
+  const std::string list_symbols =
+      "nm -P --target=elf64-little --extern-only --defined-only " + (output_folder / "code.o").string();
   const sandbox::Outcome symbols = run_tool({"/bin/sh", "-c", list_symbols}, folder_.path(), limits());
   if (symbols.shell_status() > 128) throw_cut_short("compiler", symbols);
   write_file(out / "symbols", symbols.output);

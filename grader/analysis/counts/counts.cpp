@@ -1,4 +1,8 @@
 #include "grader/analysis/counts/counts.hpp"
+
+#include <algorithm>
+#include <numeric>
+
 #include "grader/device/counter_table.hpp"
 
 namespace warplab::analysis {
@@ -36,6 +40,16 @@ void Counts::begin_streak(const Access& request) {
   worst = {.buffer = request.buffer.name, .active = lanes, .block = block_->index, .warp = warp_};
   worst.phase = (base - offset) % device::kLineBytes;
   for (const int lane : Lanes(lanes)) worst.offsets[lane] = offset + shape.offsets[lane];
+}
+
+void Counts::series(const Series& series) {
+  // After so many steps a request is at the same place in a line again, and so costs the same.
+  const uint64_t period = device::kLineBytes / std::gcd<int64_t, int64_t>(series.step, device::kLineBytes);
+  for (uint64_t i = 0; i < std::min(period, series.count); ++i) {
+    request(series[i]);
+    recent_[place_of(series.first)].streak.length +=
+        (series.count - 1 - i) / period * series.first.site.rewrite.requests;
+  }
 }
 
 void Counts::end_streaks() {

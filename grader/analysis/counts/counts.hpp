@@ -15,6 +15,7 @@ class Counts final : public Observer {
   void merge(Counts& other);
   void report(device::LaunchReport& report) override;
   bool only_counts_loads_from(const Buffer& /*variable*/) const override { return true; }
+  bool takes_series_after(const Access& /*access*/) const override { return true; }
 
   void switch_to(const RunningBlock& block, uint32_t warp) override {
     block_ = &block;
@@ -28,6 +29,7 @@ class Counts final : public Observer {
     }
     recent.streak.length += request.site.rewrite.requests;
   }
+  void series(const Series& series) override;
   void split_sectors(uint32_t site, int more) override {
     if (Tally* tally = instructions_[2 * size_t{site}].tally) {
       tally->add_sectors(int64_t{more} * scene_->sites[site].rewrite.requests);

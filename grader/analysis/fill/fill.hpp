@@ -17,17 +17,21 @@ class Fill final : public Observer {
   void merge(Fill& other);
   void report(device::LaunchReport& report) override;
   bool only_counts_loads_from(const Buffer& /*variable*/) const override { return true; }
+  bool takes_series_after(const Access& /*access*/) const override { return true; }
 
   void start_block(const RunningBlock& block) override;
   void end_block(const RunningBlock& block) override;
   void switch_to(const RunningBlock& block, uint32_t warp) override { running_ = &loads_[block.slot][warp]; }
 
-  [[gnu::always_inline]] void request(const Access& request) override {
-    if (request.buffer.space != device::Space::global || request.site.kind != AccessKind::load) return;
-    *running_ += request.buffer.watched || all_watched_;
-  }
+  [[gnu::always_inline]] void request(const Access& request) override { add(request, 1); }
+  void series(const Series& series) override { add(series.first, static_cast<uint32_t>(series.count)); }
 
  private:
+  [[gnu::always_inline]] void add(const Access& request, uint32_t times) {
+    if (request.buffer.space != device::Space::global || request.site.kind != AccessKind::load) return;
+    *running_ += request.buffer.watched || all_watched_ ? times : 0;
+  }
+
   bool all_watched_ = true;
   uint32_t warps_ = 0;
   std::vector<std::array<uint32_t, kMostWarps>> loads_;  ///< By slot and warp.

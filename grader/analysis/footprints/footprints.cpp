@@ -1,6 +1,7 @@
 #include "grader/analysis/footprints/footprints.hpp"
 
 #include <algorithm>
+#include <cstdlib>
 
 namespace warplab::analysis {
 
@@ -10,6 +11,17 @@ bool Footprints::begin(const Context& context) {
   scale_ =
       scene.launch.scales ? static_cast<double>(scene.launch.grid.volume()) / static_cast<double>(scene.blocks) : 1;
   return true;
+}
+
+void Footprints::series(const Series& series) {
+  const Access& first = series.first;
+  SectorSet& set = set_for(first);
+  const uint64_t position = first.buffer.position(first.address);
+  // Steps of at most a sector leave none out, so one request for each sector will do, and the last.
+  const uint64_t distance = std::abs(series.step);
+  const uint64_t every = distance == 0 ? series.count : std::max<uint64_t>(device::kSectorBytes / distance, 1);
+  for (uint64_t i = 0; i < series.count; i += every) set.add(first.shape, position + i * series.step);
+  set.add(first.shape, position + (series.count - 1) * series.step);
 }
 
 void Footprints::merge(Footprints& other) {

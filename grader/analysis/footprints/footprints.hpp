@@ -14,14 +14,14 @@ class Footprints final : public Observer {
   void merge(Footprints& other);
   void report(device::LaunchReport& report) override;
   bool only_counts_loads_from(const Buffer& /*variable*/) const override { return true; }
+  bool takes_series_after(const Access& /*access*/) const override { return true; }
   void release(const Buffer& buffer) override;
 
   [[gnu::always_inline]] void access(const Access& access) override {
     if (access.buffer.space != device::Space::global) return;
-    Sectors& sectors = touch(access.buffer);
-    (access.site.kind == AccessKind::load ? sectors.read : sectors.written)
-        .add(access.shape, access.buffer.position(access.address));
+    set_for(access).add(access.shape, access.buffer.position(access.address));
   }
+  void series(const Series& series) override;
 
   /// Calls `test(buffer, sector)` for each sector written here that `other` touched, until that returns true.
   template <class Test>
@@ -49,6 +49,10 @@ class Footprints final : public Observer {
     if (!sectors.touched) touched_.push_back(&buffer);
     sectors.touched = true;
     return sectors;
+  }
+  [[gnu::always_inline]] SectorSet& set_for(const Access& access) {
+    Sectors& sectors = touch(access.buffer);
+    return access.site.kind == AccessKind::load ? sectors.read : sectors.written;
   }
   /// Also empties the sets, which are kept for the next launch.
   std::vector<device::Footprint> take_footprints();

@@ -33,6 +33,11 @@ class Races final : public Observer {
     return block_->settled[variable.id] == Settled::all_written;
   }
 
+  bool takes_series_after(const Access& access) const override {
+    return one_thread_ ||
+           (access.site.kind == AccessKind::load && buffers_.find(access.buffer)->only_read_in == launch_);
+  }
+
   [[gnu::always_inline]] void access(const Access& access) override {
     if (access.buffer.space == device::Space::shared) {
       if (!only_counts_loads_from(access.buffer)) check_shared(access);

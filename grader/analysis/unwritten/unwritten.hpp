@@ -15,6 +15,7 @@ class Unwritten final : public Observer {
   /// Only now do the launch's writes join Buffer::defined: until then the launch may be undone.
   void report(device::LaunchReport& report) override;
   bool only_counts_loads_from(const Buffer& /*variable*/) const override { return true; }
+  bool takes_series_after(const Access& access) const override { return !has_gaps(access.buffer); }
   void release(const Buffer& buffer) override;
 
   void switch_to(const RunningBlock& block, uint32_t warp) override {
@@ -22,7 +23,7 @@ class Unwritten final : public Observer {
   }
 
   [[gnu::always_inline]] void access(const Access& access) override {
-    if (access.buffer.defined && !access.buffer.defined->is_full()) check(access);
+    if (has_gaps(access.buffer)) check(access);
   }
 
  private:
@@ -33,6 +34,7 @@ class Unwritten final : public Observer {
     ByteSet bytes;
   };
 
+  static bool has_gaps(const Buffer& buffer) { return buffer.defined && !buffer.defined->is_full(); }
   void check(const Access& access);
   void check_read(const Access& access);
   ByteSet& written(const Buffer& buffer);

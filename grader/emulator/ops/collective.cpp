@@ -81,9 +81,16 @@ void finish_shuffle(Warp& warp, const Op& op, const Meeting& meeting) {
     }
   }
   const uint32_t undefined = 0x01010101U * static_cast<uint32_t>(warp.runner().job().memory.fresh());
-  set_lanes<uint32_t>(warp, op.slots[0], meeting.lanes, [&](int lane) {
-    return has_lane(exchange.lanes, from[lane]) ? static_cast<uint32_t>(exchange.values[from[lane]]) : undefined;
-  });
+  std::array<uint32_t, kWarpSize> offered, taken;
+  for (int lane = 0; lane < kWarpSize; ++lane) {
+    const auto present = analysis::all_ones_if_active<uint32_t>(exchange.lanes, lane);
+    offered[lane] = (static_cast<uint32_t>(exchange.values[lane]) & present) | (undefined & ~present);
+  }
+  for (int lane = 0; lane < kWarpSize; lane += analysis::kInChunk<uint32_t>) {
+    const auto offsets = analysis::Chunk<uint32_t>(analysis::chunk_at(&from[lane])) * uint32_t{sizeof(uint32_t)};
+    analysis::put_chunk(&taken[lane], analysis::gather_chunk(offered.data(), offsets));
+  }
+  set_lanes<uint32_t>(warp, op.slots[0], meeting.lanes, [&](int lane) { return taken[lane]; });
   set_predicate(warp, op.slots[1], in_range, meeting.lanes);
   tell_of_exchange(warp, meeting);
 }

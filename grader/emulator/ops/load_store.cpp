@@ -51,8 +51,14 @@ const Op* run_tile_load(Warp& warp, const Op& op, Mask lanes) {
   return run_load<uint32_t, kLength>(warp, op, lanes);
 }
 
+/// Whoever waits on memory may now have something to see.
+void note_store(Warp& warp) {
+  ++warp.runner().progress;
+  warp.made_progress();
+}
+
 template <class T, int kLength>
-const Op* run_store(Warp& warp, const Op& op, Mask lanes) {
+[[gnu::noinline]] const Op* run_store(Warp& warp, const Op& op, Mask lanes) {
   Staging staging;
   const std::byte* bytes = warp.at(op.slots[0]);
   if (kLength > 1 || sizeof(T) < 4) {
@@ -68,10 +74,29 @@ const Op* run_store(Warp& warp, const Op& op, Mask lanes) {
   scatter<sizeof(T) * kLength>(target, bytes);
   const AccessSite& site = target.site;
   if (site.is_strong()) return after_strong_access(warp, op, target, true);
-  if (site.space != Space::local) {
-    ++warp.runner().progress;
-    warp.made_progress();
-  }
+  if (site.space != Space::local) note_store(warp);
+  return &op + 1;
+}
+
+/// Plain accesses of one word with a wide address, which a lone lane in a loop may make with little ado.
+template <class T>
+const Op* run_word_load(Warp& warp, const Op& op, Mask lanes) {
+  Runner& runner = warp.runner();
+  const std::byte* bytes =
+      runner.memory.resolve_lone(op.index, warp.lanes_of<Address>(op.slots[1]), op.immediate, lanes, runner.work_left);
+  if (!bytes) return run_load<T, 1>(warp, op, lanes);
+  warp.lanes_of<T>(op.slots[0])[first_lane(lanes)] = *reinterpret_cast<const T*>(bytes);
+  return &op + 1;
+}
+
+template <class T>
+const Op* run_word_store(Warp& warp, const Op& op, Mask lanes) {
+  Runner& runner = warp.runner();
+  std::byte* bytes =
+      runner.memory.resolve_lone(op.index, warp.lanes_of<Address>(op.slots[1]), op.immediate, lanes, runner.work_left);
+  if (!bytes) return run_store<T, 1>(warp, op, lanes);
+  *reinterpret_cast<T*>(bytes) = warp.lanes_of<T>(op.slots[0])[first_lane(lanes)];
+  note_store(warp);
   return &op + 1;
 }
 
@@ -131,6 +156,11 @@ Access take_access(Builder& b, AccessKind kind) {
 
 Effect effect_of(const AccessSite& site) { return site.is_strong() ? Effect::any : Effect::goes_on; }
 
+bool is_word_in_global_memory(const Access& access, const AddressOperand& address) {
+  const bool global = access.site.space == Space::global || access.site.space == Space::generic;
+  return global && address.wide && !access.site.is_strong() && access.length == 1 && size_of(access.type) >= 4;
+}
+
 bool is_kernel_argument(const Builder& b, const ptx::Operand& address) {
   return address.kind == ptx::Operand::Kind::address && address.items[0].kind == ptx::Operand::Kind::variable &&
          b.function().is_kernel && address.items[0].index < b.function().parameters.size();
@@ -169,6 +199,8 @@ void load(Builder& b) {
                                        []<class T>(T, auto length) -> Handler { return run_load<T, length>; });
   if (access.site.space == Space::shared && !address.wide && !access.site.is_strong() && size_of(access.type) == 4) {
     handler = access.length == 1 ? run_tile_load<1> : access.length == 2 ? run_tile_load<2> : run_tile_load<4>;
+  } else if (is_word_in_global_memory(access, address)) {
+    handler = for_bits(access.type, []<class T>(T) -> Handler { return run_word_load<T>; });
   }
   emit_access(b, handler, access.site, results, {}, address, effect_of(access.site));
 }
@@ -188,8 +220,10 @@ void store(Builder& b) {
     for (const ptx::Operand& element : b.elements(1, access.length)) sources.push_back(b.source(element, access.type));
   }
   const AddressOperand address = address_operand(b, 0);
-  const Handler handler = for_elements<false>(access.type, access.length,
-                                              []<class T>(T, auto length) -> Handler { return run_store<T, length>; });
+  Handler handler = for_elements<false>(access.type, access.length,
+                                        []<class T>(T, auto length) -> Handler { return run_store<T, length>; });
+  if (is_word_in_global_memory(access, address))
+    handler = for_bits(access.type, []<class T>(T) -> Handler { return run_word_store<T>; });
   emit_access(b, handler, access.site, {}, sources, address, effect_of(access.site));
 }
 
