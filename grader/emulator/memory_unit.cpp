@@ -37,12 +37,15 @@ auto with_addresses(const AccessSite& site, const std::byte* addresses, Use use)
                            : use(reinterpret_cast<const uint32_t*>(addresses));
 }
 
-/// Asks the processor for the bytes of a like request `distance` on, which a later warp or a later turn of a loop is
-/// likely to make. The processor cannot tell, as the requests in between go elsewhere.
-[[gnu::always_inline]] inline void prefetch_like(const Shape& shape, const std::byte* bytes, int64_t distance) {
-  if (shape.stride != static_cast<int32_t>(shape.width)) return analysis::prefetch_after(bytes, device::kLineBytes);
-  for (int64_t line = 0; line <= shape.high; line += device::kLineBytes)
-    analysis::prefetch_after(bytes, distance + line);
+/// Asks the processor for the bytes that follow a request's, which the next warp or the next block is likely to want.
+/// The processor cannot tell, as the requests in between go elsewhere.
+[[gnu::always_inline]] inline void prefetch_next(const Shape& shape, const std::byte* bytes) {
+  if (!shape.linear) return;
+  const int64_t length = shape.stride == static_cast<int32_t>(shape.width) ? int64_t{kWarpSize} * shape.width : 0;
+  int64_t line = 0;
+  do {
+    analysis::prefetch_after(bytes, std::max<int64_t>(length, device::kLineBytes) + line);
+  } while ((line += device::kLineBytes) < length);
 }
 
 /// Lets the compiler leave out what observers do for other kinds of access.
@@ -83,7 +86,7 @@ Target MemoryUnit::follow_track(Track& track, Warp& warp, const std::byte* addre
   const analysis::Buffer& buffer = *track.buffer;
   std::byte* const bytes = kSpace == Space::shared ? warp.shared() + (track.storage + along)
                                                    : reinterpret_cast<std::byte*>(track.storage + along);
-  if (kSpace == Space::global && shape.linear) prefetch_like(shape, bytes, int64_t{shape.stride} * kWarpSize);
+  if (kSpace == Space::global) prefetch_next(shape, bytes);
   runner.work_left -= track.work;
 
   analysis::Observers& observers = runner.observers;
@@ -121,7 +124,7 @@ Target MemoryUnit::follow_series(Track& track, Warp& warp, const std::byte* addr
   Runner& runner = warp.runner();
   if (shape.matches(each, lanes)) {
     if (std::byte* bytes = track.step_to(each[first_lane(lanes)] + offset - track.lowest, runner.work_left)) {
-      if (shape.linear) prefetch_like(shape, bytes, track.step);
+      prefetch_next(shape, bytes);
       return {*track.site, shape, bytes};
     }
   }
