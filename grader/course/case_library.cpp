@@ -73,14 +73,11 @@ std::nullptr_t Complaint::make(const std::string& what) {
 }
 
 bool Complaint::find_parameter(const CaseSpec& spec, const std::string& name, int64_t& value) {
-  std::vector<std::string> names;
-  names.reserve(spec.parameters.size());
   for (const Parameter& parameter : spec.parameters) {
-    names.push_back(parameter.name);
     value = parameter.value;
     if (parameter.name == name) return true;
   }
-  make(warplab::format("lab.toml has no parameter '{}', only {}", name, listed(names)));
+  make(warplab::format("lab.toml has no parameter '{}', only {}", name, listed(names_of(spec.parameters))));
   return false;
 }
 

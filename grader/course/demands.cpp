@@ -22,13 +22,6 @@ constexpr std::string_view kOpcodes =
 
 bool has_word(const Words& words, const std::string& word) { return std::count(words.begin(), words.end(), word) > 0; }
 
-Words names_of(const std::vector<Parameter>& parameters) {
-  Words names;
-  names.reserve(parameters.size());
-  for (const Parameter& parameter : parameters) names.push_back(parameter.name);
-  return names;
-}
-
 Words with_quantities(Words names) {
   for (const Quantity& quantity : quantities()) names.push_back(quantity.name);
   return names;

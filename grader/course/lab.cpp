@@ -25,6 +25,13 @@ std::string in_former_place(std::string manifest) {
 
 }  // namespace
 
+std::vector<std::string> names_of(const std::vector<Parameter>& parameters) {
+  std::vector<std::string> names;
+  names.reserve(parameters.size());
+  for (const Parameter& parameter : parameters) names.push_back(parameter.name);
+  return names;
+}
+
 std::string CaseSpec::name() const {
   if (hidden) return "a hidden case";
   std::vector<std::string> parts;

@@ -24,6 +24,8 @@ struct Parameter {
   int64_t value = 0;
 };
 
+std::vector<std::string> names_of(const std::vector<Parameter>& parameters);
+
 /// One call of the lab's function.
 struct CaseSpec {
   std::vector<Parameter> parameters;

@@ -14,9 +14,7 @@ namespace {
 std::vector<Parameter> read_row(const Lab& lab, std::string_view row) {
   const CaseSpec& example = lab.cases.front();
   std::vector<Parameter> parameters = example.parameters;
-  std::vector<std::string> names;
-  names.reserve(parameters.size());
-  for (const Parameter& parameter : parameters) names.push_back(parameter.name);
+  const std::vector<std::string> names = names_of(parameters);
   const std::string refusal =
       warplab::format("--case takes {} for {}, as in --case {}, and not '{}'.",
                       names.size() == 1 ? "one whole number, with no commas," : "a whole number each", listed(names),

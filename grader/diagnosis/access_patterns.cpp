@@ -67,6 +67,11 @@ Diagnosis misaligned(const Access& access, const Shape& shape) {
                                       fewest(shape.bytes, kSectorBytes)));
 }
 
+/// "an 8-way conflict".
+std::string conflict_of(size_t ways) {
+  return warplab::format("a{} {}-way conflict", ways == 8 || ways == 11 || ways == 18 ? "n" : "", ways);
+}
+
 Diagnosis bank_conflict(const Access& access) {
   const device::Site& site = access.site;
   const BankUse banks = banks_of(site);
@@ -78,9 +83,9 @@ Diagnosis bank_conflict(const Access& access) {
         access, Pattern::bank_conflict,
         warplab::format(
             "The warp {}s a fragment 8 rows at a time, and its rows are {} bytes apart. The 32 banks repeat "
-            "every 128 bytes, so {} of the 8 start in the same bank: a{} {}-way conflict. Rows that are an "
+            "every 128 bytes, so {} of the 8 start in the same bank: {}. Rows that are an "
             "odd multiple of 16 bytes apart have none.",
-            verb(site), grouped(std::abs(step.bytes)), banks.ways(), banks.ways() == 8 ? "n" : "", banks.ways()));
+            verb(site), grouped(std::abs(step.bytes)), banks.ways(), conflict_of(banks.ways())));
   }
   // An odd number of elements from lane to lane spreads over all the banks, so such a step is not the cause.
   if (step.dominant && step.bytes != 0 && step.bytes % (2 * std::max(site.width, 4U)) == 0) {
@@ -102,11 +107,9 @@ Diagnosis bank_conflict(const Access& access) {
                         "leave banks unused: {} wavefronts a request where {} would do.",
                         site.width, average(site.wavefronts, site.requests), average(site.ideal, site.requests)));
   }
-  return diagnosis_at(
-      access, Pattern::bank_conflict,
-      warplab::format("{}Bank {} must serve {} different words, one at a time: a{} {}-way conflict.", cause,
-                      banks.fullest, banks.ways(),
-                      banks.ways() == 8 || banks.ways() == 11 || banks.ways() == 18 ? "n" : "", banks.ways()));
+  return diagnosis_at(access, Pattern::bank_conflict,
+                      warplab::format("{}Bank {} must serve {} different words, one at a time: {}.", cause,
+                                      banks.fullest, banks.ways(), conflict_of(banks.ways())));
 }
 
 }  // namespace

@@ -37,7 +37,7 @@ std::optional<std::string> common_factor(const Elements& elements, std::span<con
     return warplab::format(
         "Each is {:.5g} times what it should be, so look at what they are all multiplied or divided by.", *factor);
   }
-  if (!elements.is_matrix() || buffer.halo != 0) return std::nullopt;
+  if (!elements.is_grid()) return std::nullopt;
 
   std::optional<std::string> words;
   for (auto first = wrong.begin(); first != wrong.end();) {

@@ -38,6 +38,8 @@ class Elements {
   /// "out[33]", or for a matrix "out[33] (row 1, column 0)".
   std::string place(size_t index) const;
   bool is_matrix() const { return buffer_.rows > 1; }
+  /// Rows and columns only make sense without a halo.
+  bool is_grid() const { return is_matrix() && buffer_.halo == 0; }
 
   static bool same(Bytes a, Bytes b);
 

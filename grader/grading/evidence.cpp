@@ -198,8 +198,8 @@ void Evidence::add_hazard(const Call& call, const device::Finding& finding, cons
 void Evidence::add_counts(const Call& call, const CaseRun& run) {
   const course::Case& task = call.task;
   if (!call.on_gpu) {
-    counted.push_back({run.call, call.name, task.spec.parameters, task.job_load_bytes, task.job_write_bytes});
-    counted.back().job_flops = task.spec.flops;
+    counted.push_back(counted_case(task, run.call));
+    counted.back().name = call.name;
     add_up(counted.back(), inputs_of(task));
     return;
   }

@@ -9,6 +9,7 @@
 #include "grader/diagnosis/waste.hpp"
 #include "grader/diagnosis/waves.hpp"
 #include "grader/grading/measure.hpp"
+#include "grader/grading/run_case.hpp"
 
 namespace warplab::grading {
 namespace {
@@ -45,8 +46,7 @@ std::vector<Diagnosis> explain_instructions(const CountedCase& counted) {
 
 std::vector<Diagnosis> explain_measure(const CountedCase& counted, const Measure& measure) {
   // As in a profile, a bad access is the thing to mend, and may itself be what spoils the counts.
-  const auto is_bad_access = [](const record::Hazard& hazard) { return device::is_memory_error(hazard.finding.kind); };
-  if (std::any_of(counted.hazards.begin(), counted.hazards.end(), is_bad_access)) return {};
+  if (has_memory_error(counted)) return {};
   const std::string& counter = measure.limit.counter;
   const std::vector<record::FoldedLaunch> launches = record::fold(counted.launches);
   if (counter == "fill") return explain_graded_fill(counted, launches);

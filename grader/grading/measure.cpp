@@ -129,6 +129,12 @@ const device::CounterInfo* traffic_in(const CountedCase& call, const std::string
   return largest;
 }
 
+CountedCase counted_case(const course::Case& task, const record::Run& call) {
+  CountedCase made{call, task.spec.name(), task.spec.parameters, task.job_load_bytes, task.job_write_bytes};
+  made.job_flops = task.spec.flops;
+  return made;
+}
+
 std::vector<std::string> inputs_of(const course::Case& task) {
   std::vector<std::string> names;
   for (const course::Buffer& buffer : task.buffers) {

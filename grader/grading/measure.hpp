@@ -10,6 +10,9 @@
 
 namespace warplab::grading {
 
+/// A call with its case's figures, and nothing added up yet.
+CountedCase counted_case(const course::Case& task, const record::Run& call);
+
 std::vector<std::string> inputs_of(const course::Case& task);
 
 /// Adds up the launches of a call into its `totals` and `fill`. `inputs` names the lab's inputs.

@@ -8,6 +8,7 @@
 #include "grader/device/device.hpp"
 #include "grader/grading/common_factor.hpp"
 #include "grader/grading/elements.hpp"
+#include "grader/grading/wrong_map.hpp"
 
 namespace warplab::grading {
 namespace {
@@ -15,17 +16,11 @@ namespace {
 using Indices = std::vector<uint32_t>;
 
 constexpr size_t kExamples = 4;
-constexpr uint64_t kMapRows = 32, kMapCols = 64;
-
-uint64_t divided_up(uint64_t a, uint64_t b) { return (a + b - 1) / b; }
 
 template <class Test>
 bool all(const Indices& indices, Test test) {
   return std::all_of(indices.begin(), indices.end(), test);
 }
-
-/// Rows and columns only make sense without a halo.
-bool is_grid(const Elements& elements) { return elements.is_matrix() && elements.buffer().halo == 0; }
 
 std::string range(std::string_view noun, uint64_t first, uint64_t last) {
   return first == last ? warplab::format("{} {}", noun, first) : warplab::format("{}s {} to {}", noun, first, last);
@@ -36,7 +31,7 @@ std::string region(const Elements& elements, const Indices& indices) {
   if (indices.size() == 1) return elements.place(indices.front());
   if (indices.size() == elements.size()) return "all of " + elements.buffer().name;
   const auto some = [&](uint64_t box) { return indices.size() == box ? "" : "part of "; };
-  if (!is_grid(elements)) {
+  if (!elements.is_grid()) {
     return warplab::format("{}{} to {}", some(indices.back() - indices.front() + 1), elements.place(indices.front()),
                            elements.place(indices.back()));
   }
@@ -139,7 +134,7 @@ std::optional<int64_t> common_shift(const Elements& elements, const Indices& wri
 bool misplaced(const Elements& elements, const Indices& written) {
   // Any byte can be found somewhere.
   if (elements.buffer().element_size == 1) return false;
-  const size_t step = divided_up(written.size(), 8);
+  const size_t step = (written.size() + 7) / 8;
   for (size_t i = 0; i < written.size(); i += step) {
     if (!home_of(elements, written[i])) return false;
   }
@@ -157,8 +152,8 @@ bool on_edge(uint64_t position, uint64_t length) {
 bool edges_only(const Elements& elements, const Indices& wrong) {
   const uint64_t rows = elements.buffer().rows, cols = elements.buffer().cols;
   return 2 * wrong.size() <= elements.size() && all(wrong, [&](uint64_t index) {
-           return is_grid(elements) ? on_edge(index / cols, rows) || on_edge(index % cols, cols)
-                                    : on_edge(index, elements.size());
+           return elements.is_grid() ? on_edge(index / cols, rows) || on_edge(index % cols, cols)
+                                     : on_edge(index, elements.size());
          });
 }
 
@@ -262,31 +257,6 @@ Cause cause_of(const Elements& elements, const Indices& wrong, std::span<const c
                                     (elements.buffer().start == abi::Start::poison ? " never written" : " unchanged"))};
 }
 
-WrongMap draw(const Elements& elements, const Indices& wrong) {
-  using Cell = WrongMap::Cell;
-  WrongMap map{.wrapped = !is_grid(elements)};
-  const uint64_t cols = elements.buffer().cols;
-  if (map.wrapped) {
-    map.cell_cols = divided_up(elements.size(), kMapRows / 4 * kMapCols);
-    const uint64_t used = divided_up(elements.size(), map.cell_cols);
-    map.cols = std::min(used, kMapCols);
-    map.rows = divided_up(used, map.cols);
-    map.cells.assign(used, Cell::right);
-  } else {
-    map.cell_rows = divided_up(elements.buffer().rows, kMapRows);
-    map.cell_cols = divided_up(cols, kMapCols);
-    map.rows = divided_up(elements.buffer().rows, map.cell_rows);
-    map.cols = divided_up(cols, map.cell_cols);
-  }
-  map.cells.resize(size_t{map.rows} * map.cols, map.wrapped ? Cell::outside : Cell::right);
-  for (const uint64_t index : wrong) {
-    Cell& cell = map.cells[map.wrapped ? index / map.cell_cols
-                                       : index / cols / map.cell_rows * map.cols + index % cols / map.cell_cols];
-    cell = cell != Cell::wrong && elements.untouched(index) ? Cell::unwritten : Cell::wrong;
-  }
-  return map;
-}
-
 }  // namespace
 
 bool is_right(const course::Buffer& buffer, std::span<const std::byte> actual) {
@@ -317,7 +287,7 @@ std::optional<Mismatch> compare(const course::Buffer& buffer, std::span<const st
          elements.untouched(index) && buffer.start == abi::Start::poison ? "never written"
                                                                          : elements.text(elements.actual(index))});
   }
-  mismatch.map = draw(elements, wrong);
+  mismatch.map = wrong_map(elements, wrong);
   return mismatch;
 }
 

@@ -103,8 +103,7 @@ Truth true_answer(const course::Lab& lab, const course::Question& question, cons
       throw fault("has a memory error: " + hazard.finding.message, hazard.finding.where.line);
   }
 
-  CountedCase call{run.call, task.spec.name(), task.spec.parameters, task.job_load_bytes, task.job_write_bytes};
-  call.job_flops = task.spec.flops;
+  CountedCase call = counted_case(task, run.call);
   add_up(call, inputs_of(task));
   if (question.on_bound()) {
     if (!call.totals.estimate) throw fault("has no estimate of its time.");

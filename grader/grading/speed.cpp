@@ -7,6 +7,7 @@
 #include "common/format.hpp"
 #include "grader/diagnosis/review.hpp"
 #include "grader/diagnosis/time_cost.hpp"
+#include "grader/grading/measure.hpp"
 #include "grader/grading/run_case.hpp"
 #include "grader/grading/trial.hpp"
 
@@ -24,12 +25,6 @@ constexpr uint64_t kBenchSeed = 0;
 // Several times any card's L2, so that the copy runs at the speed of its memory.
 constexpr uint64_t kCopyBytes = 256 << 20;
 constexpr std::chrono::seconds kLongestKernel{20};
-
-BenchCase record_of(const course::Case& task, const runtime::CallResult& call) {
-  BenchCase bench{{call, task.spec.name(), task.spec.parameters, task.job_load_bytes, task.job_write_bytes}};
-  bench.job_flops = task.spec.flops;
-  return bench;
-}
 
 bool ran_out_of_work(const runtime::CallResult& call) {
   return !call.launches.empty() && call.launches.back()->report.outcome == device::Outcome::work_limit;
@@ -154,7 +149,7 @@ CaseRun emulate(const SpeedTrial& trial, backend::Worker& emulator, const course
 }
 
 BenchCase estimate_of(const course::Case& task, const CaseRun& run, const RunOptions& options) {
-  BenchCase bench = record_of(task, run.call);
+  BenchCase bench{counted_case(task, run.call)};
   if (options.call.sampled_blocks != 0 && run.call.read_back) {
     bench.invalid_launches.clear();
     bench.failure = "Host code reads what the kernels wrote, so a sample of their blocks would mislead it.";
@@ -272,7 +267,7 @@ BenchCase SpeedTrial::measure(backend::Worker& gpu) const {
                                 .before_call = [&] { gpu.stopwatch().start_recording(); },
                                 .after_call = [&] { gpu.stopwatch().stop_recording(); }});
   if (run.call.ending == runtime::Ending::unsupported) throw Error(run.call.message);
-  BenchCase bench = record_of(task, run.call);
+  BenchCase bench{counted_case(task, run.call)};
   bench.estimated = false;
   bench.totals = record::totals_of(record::fold(bench.launches));
   if (const std::optional<Failure> failure = why_not_timed(run)) {

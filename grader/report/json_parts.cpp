@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "grader/device/counter_table.hpp"
+#include "grader/report/words.hpp"
 
 namespace warplab::report {
 
@@ -14,6 +15,39 @@ Json placed(Json json, const device::SourceLine& where, const Sources& sources) 
   json["file"] = where.line > 0 ? Json(sources.label(where.file)) : Json();
   json["line"] = where.line > 0 ? Json(where.line) : Json();
   return json;
+}
+
+Json dimensions_json(const device::Dim3& dimensions) { return {dimensions.x, dimensions.y, dimensions.z}; }
+
+Json other_place(const device::SourceLine& where, const Sources& sources) {
+  return where.line > 0 ? placed(Json::object(), where, sources) : Json();
+}
+
+Json kernel_json(const record::KernelInfo& kernel, uint64_t launches, const Sources& sources) {
+  Json json = placed({{"name", kernel.name}, {"launches", launches}}, kernel.where, sources);
+  json.update({{"registers", kernel.resources.registers},
+               {"static_shared_bytes", kernel.resources.static_shared_bytes},
+               {"local_bytes", kernel.resources.local_bytes},
+               {"spill_bytes", kernel.resources.spill_bytes}});
+  return json;
+}
+
+Json lines_json(const diagnosis::Traffic& traffic, const Sources& sources) {
+  Json list = Json::array();
+  for (const device::Site& site : diagnosis::by_line(traffic)) {
+    Json json = placed(Json::object(), site.where, sources);
+    json.update({{"space", name_of(site.space)},
+                 {"access", name_of(site.kind)},
+                 {"width", site.width},
+                 {"requests", site.requests},
+                 {"active_lanes", site.active_lanes},
+                 {"bytes", site.bytes}});
+    json.update(site.space == device::Space::shared
+                    ? Json{{"wavefronts", site.wavefronts}, {"ideal_wavefronts", site.ideal}}
+                    : Json{{"sectors", site.sectors}, {"ideal_sectors", site.ideal}, {"lines", site.lines}});
+    list.push_back(std::move(json));
+  }
+  return list;
 }
 
 double to_the_nanosecond(double time_us) { return std::round(time_us * 1e3) / 1e3; }

@@ -2,6 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "grader/diagnosis/traffic.hpp"
 #include "grader/grading/result.hpp"
 #include "grader/report/sources.hpp"
 
@@ -18,6 +19,12 @@ std::string dump(const Json& json, int indent);
 Json or_null(const std::string& text);
 /// Adds `file` and `line`.
 Json placed(Json json, const device::SourceLine& where, const Sources& sources);
+/// An object with just those two, or null if the line is unknown.
+Json other_place(const device::SourceLine& where, const Sources& sources);
+Json dimensions_json(const device::Dim3& dimensions);
+Json kernel_json(const record::KernelInfo& kernel, uint64_t launches, const Sources& sources);
+/// The accesses of each source line.
+Json lines_json(const diagnosis::Traffic& traffic, const Sources& sources);
 double to_the_nanosecond(double time_us);
 
 Json diagnosis_json(std::string_view pattern, std::string_view title, const std::string& message,

@@ -12,7 +12,7 @@ configure_file(input: 'prism.hpp.in', output: 'prism.hpp', configuration: {'PRIS
 report_lib = static_library('report',
   'bench_report.cpp', 'check_facts.cpp', 'check_html.cpp', 'check_text.cpp', 'comparison_report.cpp',
   'count_metrics.cpp', 'estimate_facts.cpp', 'estimate_html.cpp', 'estimate_metrics.cpp', 'figures.cpp',
-  'html_parts.cpp', 'json.cpp', 'json_parts.cpp', 'junit.cpp', 'metrics.cpp', 'page.cpp', 'profile_csv.cpp',
+  'html_parts.cpp', 'check_json.cpp', 'profile_json.cpp', 'json_parts.cpp', 'junit.cpp', 'metrics.cpp', 'page.cpp', 'profile_csv.cpp',
   'profile_html.cpp', 'profile_summary.cpp', 'profile_text.cpp', 'progress.cpp', 'request_figure.cpp', 'sources.cpp',
   'svg.cpp', 'table.cpp', 'template.cpp', 'terminal.cpp', 'text_parts.cpp', 'text_pictures.cpp', 'words.cpp',
   'picture_html.cpp', 'compiler_remarks.cpp', 'gcc_format.cpp', 'attempts.cpp', 'source_view.cpp',
