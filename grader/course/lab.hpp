@@ -111,6 +111,7 @@ struct Lab {
   std::vector<CaseSpec> cases;     ///< In the order of the calls: correctness, counted, hidden.
   std::optional<CaseSpec> bench;
   std::string speed_card;  ///< A limit on speed is judged on this. Empty means the card that the user chose.
+  bool brief = false;      ///< Its reports in the terminal explain only the first check that fails.
 
   std::filesystem::path manifest() const { return folder / "lab.toml"; }
   /// The student's file, which starts as the stub.

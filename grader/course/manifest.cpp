@@ -189,7 +189,7 @@ Lab load_lab(const fs::path& folder) {
                         root["format"].integer(), kFormat));
   }
   root.allow_only(
-      {"format", "title", "summary", "order", "function", "cards", "speed_card", "cases", "rules", "check"});
+      {"format", "title", "summary", "order", "function", "cards", "speed_card", "report", "cases", "rules", "check"});
   if (!is_lab_name(lab.name)) {
     root.refuse("a lab's folder is named with lower-case letters, digits and dashes. Rename it, and its .cu and .hpp.");
   }
@@ -202,6 +202,9 @@ Lab load_lab(const fs::path& folder) {
     if (!among(lab.cards, read_card(card))) lab.cards.push_back(read_card(card));
   }
   if (const std::optional<Toml> card = root.find("speed_card")) lab.speed_card = read_card(*card);
+  const std::string report = optional_text(root, "report", "full");
+  if (report != "full" && report != "brief") root["report"].refuse(R"(`report` is "full" or "brief".)");
+  lab.brief = report == "brief";
   const Toml cases = root["cases"];
   cases.allow_only({"parameters", "correctness", "counted", "hidden", "bench", "flops"});
   const Names parameters = read_parameters(cases["parameters"]);

@@ -219,6 +219,19 @@ TEST(Diagnosis, NamesAFewWarpsThatALaunchWaitsFor) {
   EXPECT_EQ(review_fill(*launch, cards::find_card("h100")), std::nullopt);
 }
 
+TEST(Diagnosis, LowOccupancyCostsTimeOnlyWhereWarpsWait) {
+  const auto cost_if = [](device::Bound bound) {
+    const Launch launch = launch_of({{.offset = strided(4), .requests = 100'000}}, {}, {32}, 4224);
+    launch->occupancy.fraction = 0.25;
+    launch->report.estimate = device::Estimate{.time_us = 100, .bound = bound, .shares = {0.5}};
+    const std::vector<Diagnosis> found = review_kernels({cards::find_card("h100"), {launch}}).at(0).diagnoses;
+    EXPECT_THAT(found, ElementsAre(Says(Pattern::low_occupancy, "warp slots")));
+    return found.at(0).time_us;
+  };
+  EXPECT_EQ(cost_if(device::Bound::latency), 50);
+  EXPECT_EQ(cost_if(device::Bound::l1), 0);
+}
+
 TEST(Diagnosis, SaysWhichOfALinesArraysItMeans) {
   const examples::Instruction column{.offset = strided(4096), .buffer = "a"};
   EXPECT_THAT(

@@ -36,12 +36,20 @@ bool could_fill_card(const LaunchRecord& launch, const cards::Card& card, double
           estimate->bound != device::Bound::atomics);
 }
 
+bool is_bound_by_a_unit(const LaunchRecord& launch) {
+  return launch.report.estimate && launch.report.estimate->bound < device::Bound::latency;
+}
+
 /// One diagnosis for each way in which the kernel's grids leave the card empty.
 void review_grids(KernelReview& kernel, const cards::Card& card) {
   for (const record::FoldedLaunch& launch : kernel.launches) {
     std::optional<Diagnosis> found = review_fill(*launch.record, card);
     if (!found || !could_fill_card(*launch.record, card, found->waste)) continue;
-    if (const auto each = time_of_empty_slots(*launch.record, found->waste)) found->time_us = *each * launch.times;
+    if (const auto each = time_of_empty_slots(*launch.record, found->waste)) {
+      // More warps on an SM only hide waiting. Where one of the card's units is the limit, they would queue for it.
+      const bool no_help = found->pattern == Pattern::low_occupancy && is_bound_by_a_unit(*launch.record);
+      found->time_us = no_help ? 0 : *each * launch.times;
+    }
     const auto earlier = std::find_if(kernel.diagnoses.begin(), kernel.diagnoses.end(),
                                       [&found](const Diagnosis& d) { return d.pattern == found->pattern; });
     if (earlier != kernel.diagnoses.end()) {

@@ -7,6 +7,8 @@ namespace warplab::diagnosis {
 
 uint64_t cost(const device::Site& site) { return site.space == device::Space::shared ? site.wavefronts : site.sectors; }
 
+bool wasteful(const device::Site& site) { return cost(site) > 1.1 * site.ideal; }
+
 double ratio(double amount, double per) { return per > 0 ? amount / per : 0; }
 
 Traffic traffic_of(const std::vector<record::FoldedLaunch>& launches) {

@@ -68,6 +68,8 @@ std::optional<double> reading(const record::LaunchRecord& launch, std::string_vi
 
 /// Sectors for a global site and wavefronts for a shared one: what `ideal` is the least of.
 uint64_t cost(const device::Site& site);
+/// Whether a site costs a tenth more than its ideal.
+bool wasteful(const device::Site& site);
 
 /// 0 when there is nothing to divide by.
 double ratio(double amount, double per);

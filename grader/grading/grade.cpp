@@ -33,6 +33,7 @@ Result start_result(const course::Lab& lab, const toolchain::Source& source, con
   Result result{.lab = lab.name, .title = lab.title, .file = source.main.path};
   result.sources = sources_of(source);
   result.backend = "emulator";
+  result.brief = lab.brief;
   result.max_score = options.only ? 0 : lab.max_score();
   result.cases = options.only ? 1 : lab.cases.size();
   if (options.only) {

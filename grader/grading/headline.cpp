@@ -58,8 +58,13 @@ std::string against_ideal(double figure, std::string_view noun, uint32_t ideal, 
   return warplab::format("{:.1f} {} per request; {} is ideal for {}-byte accesses", figure, noun, ideal, width);
 }
 
-std::string global_message(const Measure& measure, const CounterInfo& subject, const Site& line, const Site& total,
-                           uint64_t job_bytes) {
+/// The fewest wavefronts that could serve an average request of the line.
+uint32_t ideal_wavefronts(const Site& line) {
+  return static_cast<uint32_t>(std::max(1.0, per(line.ideal, line.requests) + 0.5));
+}
+
+std::string global_requests(const Measure& measure, const CounterInfo& subject, const Site& line, const Site& total,
+                            uint64_t job_bytes) {
   // A full warp's lanes carry 32 times the width, which is `width` sectors.
   const double sectors = per(line.sectors, line.requests), lanes = per(line.active_lanes, line.requests);
   const bool sparse = lanes < 0.9 * device::kWarpSize;
@@ -70,29 +75,29 @@ std::string global_message(const Measure& measure, const CounterInfo& subject, c
   } else if (sectors < line.width - 0.05 && line.bytes < line.active_lanes * line.width) {
     message = warplab::format("{:.1f} sectors per request, as lanes share addresses", sectors);
   }
-  if (subject.unit == Unit::request) {
-    message = warplab::format("{} {}, where the limit is {}; {}", grouped(static_cast<uint64_t>(measure.value)),
-                              course::find_quantity(subject.name)->noun,
-                              grouped(static_cast<uint64_t>(*measure.limit.max * measure.base)), message);
-  }
-  if (measure.met) return message;
-  const bool looks_ideal = !sparse && sectors < line.width + 0.05;
-  if (repeats >= 1.1) {
-    return message + warplab::format(", {} the kernels {} {} times the bytes that the job needs",
-                                     looks_ideal ? "but" : "and", subject.kinds == device::kLoads ? "load" : "write",
-                                     decimal(repeats, 1));
-  }
-  return looks_ideal && subject.unit == Unit::sector
-             ? message +
-                   warplab::format(", but in all {} times the sectors that the job needs", decimal(measure.ratio, 2))
-             : message;
+  if (measure.met || repeats < 1.1) return message;
+  return message + warplab::format(", {} the kernels {} {} times the bytes that the job needs",
+                                   !sparse && sectors < line.width + 0.05 ? "but" : "and",
+                                   subject.kinds == device::kLoads ? "load" : "write", decimal(repeats, 1));
 }
 
-std::string shared_message(const Measure& measure, const Site& line, const Site& total) {
-  const auto ideal = static_cast<uint32_t>(std::max(1.0, per(line.ideal, line.requests) + 0.5));
-  std::string message = against_ideal(per(line.wavefronts, line.requests), "wavefronts", ideal, line.width);
+std::string shared_requests(const Measure& measure, const Site& line, const Site& total) {
+  std::string message =
+      against_ideal(per(line.wavefronts, line.requests), "wavefronts", ideal_wavefronts(line), line.width);
   if (measure.met || static_cast<double>(total.ideal) <= *measure.limit.max * measure.base) return message;
   return message + warplab::format(", but {} requests are too many even with no conflicts", grouped(total.requests));
+}
+
+/// What an average request looks like is only a cause. It is the total that is graded, so that is always given too, and
+/// comes first unless the requests are what is wrong.
+std::string with_total(const Measure& measure, const CounterInfo& subject, const Site& line,
+                       const std::string& requests) {
+  if (measure.met) {
+    return warplab::format("{} {}, where the limit is {}; {}", grouped(static_cast<uint64_t>(measure.value)),
+                           course::find_quantity(subject.name)->noun, grouped(most_allowed(measure)), requests);
+  }
+  const bool wasteful = subject.unit != Unit::request && diagnosis::wasteful(line);
+  return wasteful ? requests + ". In all, " + measure.text : measure.text + ". The line below has " + requests;
 }
 
 /// For a counter of instructions or of local memory: the line with the most, or with the most idle lanes.
@@ -125,7 +130,7 @@ Headline with_culprit(const Measure& measure, const CounterInfo& subject, const 
   const Site& line = culprit(lines, total, subject.unit);
   if (measure.met) return {measure.text, line.where};
   const bool shared = subject.space == Space::shared;
-  const auto ideal = shared ? static_cast<uint32_t>(std::max(1.0, per(line.ideal, line.requests) + 0.5)) : line.width;
+  const auto ideal = shared ? ideal_wavefronts(line) : line.width;
   const double lanes = per(line.active_lanes, line.requests),
                each = per(shared ? line.wavefronts : line.sectors, line.requests);
   std::string message = warplab::format("{}. This line makes {}", measure.text, counted(line.requests, "request"));
@@ -172,9 +177,11 @@ Headline headline(const Measure& measure, const CountedCase& call) {
   if (too_little) return {measure.text, line.where};
   if (!against_job || measure.limit.min || !per_request || !measure.limit.unit.empty())
     return with_culprit(measure, subject, call);
-  if (subject.space == Space::shared) return {shared_message(measure, line, total), line.where};
   const uint64_t job_bytes = base->source == Source::job_loads ? call.job_load_bytes : call.job_write_bytes;
-  return {global_message(measure, subject, line, total, job_bytes), line.where};
+  const std::string requests = subject.space == Space::shared
+                                   ? shared_requests(measure, line, total)
+                                   : global_requests(measure, subject, line, total, job_bytes);
+  return {with_total(measure, subject, line, requests), line.where};
 }
 
 }  // namespace warplab::grading

@@ -238,6 +238,50 @@ TEST_F(Judge, WhereTheJobHasFlopsSpeedIsAShareOfThePeak) {
   EXPECT_THAT(check("speed").message, HasSubstr("0.100 of the card's peak rate for floats"));
 }
 
+TEST_F(Judge, ASpeedThatCanPassThePeakIsNoShareOfIt) {
+  lab.checks.back().limits = {{.counter = "speed", .min = 3.8, .zero_at = 1}};
+  BenchCase bench{.time_us = 100};
+  bench.job_flops = 5'000'000'000;
+  bench.totals.estimate = device::Estimate{.peak_fp32_flops = 1e14};
+  evidence.add(bench);
+  add(launch);
+  EXPECT_THAT(check("speed").message, HasSubstr("0.500 times the most that the card can do without tensor cores"));
+  EXPECT_THAT(check("speed").message, HasSubstr("partial credit, which falls to 0 points at 1"));
+}
+
+TEST_F(Judge, AHeadlineAlwaysHasTheLimitAndLeadsWithWhatIsWrong) {
+  const auto headline_with = [&](uint64_t sectors, uint64_t ideal) {
+    evidence = {};
+    counters[Counter::global_store_sectors] = sectors;
+    launch.report.sites = {{.kind = device::AccessKind::store,
+                            .width = 4,
+                            .requests = ideal / 4,
+                            .active_lanes = 8 * ideal,
+                            .bytes = 32 * ideal,
+                            .sectors = sectors,
+                            .ideal = ideal}};
+    add(launch);
+    return check("coalesced-stores").message;
+  };
+  EXPECT_THAT(headline_with(1000, 1000),
+              testing::StartsWith("1,000 write sectors, where the limit is 1,020; 4.0 sectors"));
+  EXPECT_THAT(headline_with(8000, 1000), testing::MatchesRegex("32.0 sectors per request.*the limit is 1.02 times.*"));
+  EXPECT_THAT(headline_with(2000, 2000),
+              testing::MatchesRegex("2,000 write sectors.*the limit is 1.02 times.*is ideal.*"));
+}
+
+TEST_F(Judge, AWrongResultAtTheBenchSizeFailsCorrectButARefusedCopyDoesNot) {
+  add(launch);
+  run.mismatch = Mismatch{"out", 8000, 1};
+  run.call.violations = {{runtime::Violation::Kind::device_read}};
+  EXPECT_FALSE(evidence.add_faults_at_bench_size(task, run));
+  EXPECT_EQ(score(), 100);
+  run.call.violations.clear();
+  EXPECT_TRUE(evidence.add_faults_at_bench_size(task, run));
+  EXPECT_EQ(score(), 0);
+  EXPECT_EQ(check("correct").row, "");
+}
+
 TEST_F(Judge, WhatWeLackIsNoGrade) {
   run.call.ending = runtime::Ending::unsupported;
   EXPECT_THROW(add(launch), Error);

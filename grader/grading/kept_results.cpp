@@ -1,5 +1,7 @@
 #include "grader/grading/kept_results.hpp"
 
+#include <utility>
+
 #include "common/files.hpp"
 #include "common/format.hpp"
 #include "common/layout.hpp"
@@ -19,7 +21,8 @@ std::string stamp_of(const fs::path& program) {
 
 }  // namespace
 
-KeptResult::KeptResult(const course::Lab& lab, const Result& start, const cards::Card& card) : lab_(lab) {
+KeptResult::KeptResult(const course::Lab& lab, Result start, const cards::Card& card)
+    : lab_(lab), file_(std::exchange(start.file, "")) {
   std::vector<std::string> parts{"result", to_bytes(start), device::codec::encode(card)};
   for (const std::string& id : lab.cards) parts.push_back(device::codec::encode(cards::find_card(id)));
   if (!lab.speed_card.empty()) parts.push_back(device::codec::encode(cards::find_card(lab.speed_card)));
@@ -34,6 +37,8 @@ std::optional<Result> KeptResult::find() const {
   // The cases are not in the key, so that a first check can compile them and the student's file side by side.
   if (!entry || read_file(*entry / "cases") != course::CaseMaker(lab_).version()) return std::nullopt;
   Result result = result_from_bytes(read_file(*entry / "result"));
+  // The compiler's messages have the path in them.
+  if (std::exchange(result.file, file_) != file_ && !result.compiler_output.empty()) return std::nullopt;
   for (Timing& timing : result.timings) timing.seconds = 0;
   return result;
 }

@@ -69,8 +69,7 @@ std::string describe(const Measure& measure, const CountedCase& call) {
   const std::string base = per == nullptr ? expression
                                           : warplab::format("the {} {}{}", amount(measure.base), per->noun,
                                                             of_card ? " of " + call.card.id : "");
-  const std::string as_count =
-      limit.min ? "" : ", or " + amount(std::floor(*limit.max * measure.base * (1 + kRounding)));
+  const std::string as_count = limit.min ? "" : ", or " + grouped(most_allowed(measure));
   return warplab::format("{}, {} times {}; {} times{}", count, ratio_text(measure), base, bound, as_count);
 }
 
@@ -89,9 +88,11 @@ void settle_ratio(Measure& measure) {
 std::string authors_words(const Measure& measure) {
   if (measure.met) return "";
   const bool in_times = !measure.limit.per.empty() && measure.limit.unit.empty();
-  std::string words = measure.limit.zero_at ? warplab::format("; partial credit ends at {}{}", *measure.limit.zero_at,
-                                                              in_times ? " times" : "")
-                                            : "";
+  std::string words;
+  if (measure.limit.zero_at) {
+    words = warplab::format(". A miss earns partial credit, which falls to 0 points at {}{}", *measure.limit.zero_at,
+                            in_times ? " times" : "");
+  }
   if (!measure.limit.message.empty()) words += ". " + measure.limit.message;
   if (words.ends_with('.')) words.pop_back();
   return words;
@@ -105,6 +106,10 @@ double named_value(const CountedCase& call, const std::string& name) {
 }
 
 }  // namespace
+
+uint64_t most_allowed(const Measure& measure) {
+  return static_cast<uint64_t>(std::min(1e18, measure.limit.max.value_or(0) * measure.base * (1 + kRounding)));
+}
 
 double base_of(const CountedCase& call, const std::string& per) {
   if (per.empty()) return 1;
@@ -208,13 +213,19 @@ Measure measure(const course::Limit& limit, const std::vector<CountedCase>& call
   return worst;
 }
 
+std::string speed_unit(const BenchCase& call, double largest) {
+  if (call.job_flops == 0) return largest > 1 ? "times a copy's speed" : "of a copy's speed";
+  return largest > 1 ? "times the most that the card can do without tensor cores"
+                     : "of the card's peak rate for floats";
+}
+
 Measure measure(const course::Limit& limit, const BenchCase& call) {
   const device::Estimate estimate = call.totals.estimate.value_or(device::Estimate{});
   const double share = call.job_flops > 0 ? call.flops_a_second() / estimate.peak_fp32_flops : call.share_of_copy;
   Measure speed{.limit = limit, .value = share, .ratio = share};
   settle_ratio(speed);
-  speed.text = warplab::format("{} of {} (an estimate), bound by {}; {}", ratio_text(speed),
-                               call.job_flops > 0 ? "the card's peak rate for floats" : "a copy's speed",
+  speed.text = warplab::format("{} {} (an estimate), bound by {}; {}", ratio_text(speed),
+                               speed_unit(call, std::max(share, limit.min.value_or(0))),
                                device::name_of(estimate.bound).words, bound_text(limit)) +
                authors_words(speed);
   return speed;

@@ -25,6 +25,9 @@ const record::LaunchRecord& least_occupancy(const CountedCase& call);
 /// The value of any quantity but speed.
 double value_of(const CountedCase& call, const std::string& name);
 
+/// The largest count that meets a limit with a `max`.
+uint64_t most_allowed(const Measure& measure);
+
 /// The value of a limit's `per`. Where a submission's counts make it negative or infinite, it is 0.
 double base_of(const CountedCase& call, const std::string& per);
 
@@ -33,6 +36,9 @@ const device::CounterInfo* traffic_in(const CountedCase& call, const std::string
 
 /// A limit on the case where it fares worst. It must apply to at least one.
 Measure measure(const course::Limit& limit, const std::vector<CountedCase>& calls);
+
+/// What follows a figure of speed: "of a copy's speed". If the largest in the sentence is over 1, none is a share.
+std::string speed_unit(const BenchCase& call, double largest);
 
 /// A limit on speed. The call must have a time.
 Measure measure(const course::Limit& limit, const BenchCase& call);

@@ -228,6 +228,7 @@ struct Result {
 
   std::string only_case, only_row;  ///< If only one case was asked for, its name and its row. Then there is no score.
   Words words;
+  bool brief = false;  ///< As in course::Lab.
 
   bool full_marks() const;
   /// Null if there is none.

@@ -1,5 +1,6 @@
 #include "common/format.hpp"
 #include "common/text.hpp"
+#include "grader/grading/measure.hpp"
 #include "grader/report/json_parts.hpp"
 #include "grader/report/speed.hpp"
 #include "grader/report/text_parts.hpp"
@@ -40,11 +41,12 @@ std::string bench_text(const grading::BenchResult& result, const Terminal& termi
 
   const bool arithmetic = call.job_flops > 0;
   std::string headline = arithmetic ? warplab::format("{:.2f} TFLOP/s", call.flops_a_second() / 1e12)
-                                    : warplab::format("{:.3f} of cudaMemcpy's speed", call.share_of_copy);
+                                    : warplab::format("{:.3f} {} cudaMemcpy's speed", call.share_of_copy,
+                                                      call.share_of_copy > 1 ? "times" : "of");
   if (const auto& estimate = call.totals.estimate) {
     if (arithmetic) {
-      headline += warplab::format(", or {:.3f} of the card's peak rate for floats",
-                                  call.flops_a_second() / estimate->peak_fp32_flops);
+      const double share = call.flops_a_second() / estimate->peak_fp32_flops;
+      headline += warplab::format(", or {:.3f} {}", share, grading::speed_unit(call, share));
     }
     headline += warplab::format(" (an estimate), bound by {}", device::name_of(estimate->bound).words);
   }

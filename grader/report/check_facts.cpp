@@ -52,8 +52,10 @@ std::string failed_case_sentence(const grading::FailedCase& failed) {
   return text;
 }
 
-bool adds_to_message(const grading::CheckResult& check) {
-  return !check.measures.empty() && check.measures.front().value > 0 && check.measures.front().text != check.message;
+Mark mark_of(const grading::CheckResult& check) {
+  if (check.status == grading::Status::fail) return {"✗", Tone::bad};
+  if (check.status == grading::Status::skipped) return {"–", Tone::faint};
+  return check.withheld.empty() ? Mark{"✓", Tone::good} : Mark{"○", Tone::warning};
 }
 
 std::string case_label(const grading::Result& result, size_t counted_case) {

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "grader/grading/result.hpp"
+#include "grader/report/terminal.hpp"
 
 /// What every rendering of a result says in the same words. The text is not yet escaped.
 namespace warplab::report {
@@ -23,8 +24,13 @@ std::string hazard_context(const grading::Hazard& hazard);
 /// "Smallest failing case: n = 33."
 std::string failed_case_sentence(const grading::FailedCase& failed);
 
-/// Whether the deciding limit's text tells a reader more than the message of a check that passed.
-bool adds_to_message(const grading::CheckResult& check);
+struct Mark {
+  std::string_view symbol;
+  Tone tone = Tone::plain;
+};
+
+/// A tick only for a check that has earned all its points. One that passes, but waits for another, gets a ring.
+Mark mark_of(const grading::CheckResult& check);
 
 /// "offset = 1, on the t4". The card is named only if the lab counts on several.
 std::string case_label(const grading::Result& result, size_t counted_case);

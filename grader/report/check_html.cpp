@@ -75,14 +75,12 @@ class CheckPage {
   }
 
   static Fields row(const CheckResult& check) {
-    const bool passed = check.status == Status::pass;
     return {{"id", check.id},
             {"status", grading::name_of(check.status)},
-            {"pass", passed},
+            {"pass", check.status == Status::pass},
             {"fail", check.status == Status::fail},
             {"points", check.max_points > 0 ? warplab::format("{}/{}", check.points, check.max_points) : ""},
             {"message", prose(check.message)},
-            {"measure", passed && adds_to_message(check) ? check.measures.front().text : ""},
             {"withheld", check.withheld}};
   }
 

@@ -40,15 +40,19 @@ class CheckText {
     for (const CheckResult& check : result_.checks) {
       const bool again = before && check.status == Status::skipped && check.message == before->message;
       before = &check;
+      if (result_.brief && check.status == Status::fail && &check != first && !is_common(check)) {
+        out += status_line(check, check.summary.empty() ? check.message : "Wanted: " + check.summary);
+        continue;
+      }
       out += status_line(check, again ? "likewise" : check.message);
       // While the result is wrong, what a kernel wastes would only push the fault off the screen.
-      if (first != nullptr && is_common(*first) && !is_common(check)) {
-        if (!check.withheld.empty()) withheld = check.withheld;
+      if (first != nullptr && is_common(*first) && (!is_common(check) || check.status == Status::pass)) {
+        if (withheld.empty() && check.status == Status::pass) withheld = check.withheld;
       } else {
-        out += check.status == Status::fail ? failure(check) + '\n' : margin(check);
+        out += check.status == Status::fail ? failure(check) + '\n' : waiting(check.withheld);
       }
     }
-    out += detail(withheld, Tone::warning);
+    out += waiting(withheld);
     if (!out.ends_with("\n\n")) out += '\n';
     return out + remarks() + footer();
   }
@@ -74,13 +78,11 @@ class CheckText {
   }
 
   std::string status_line(const CheckResult& check, const std::string& finding) const {
-    const bool failed = check.status == Status::fail, skipped = check.status == Status::skipped;
-    const Tone tone = failed ? Tone::bad : skipped ? Tone::faint : Tone::good;
+    const bool skipped = check.status == Status::skipped;
+    const Mark mark = mark_of(check);
     const std::string points = check.max_points > 0 ? warplab::format("{}/{}", check.points, check.max_points) : "";
-    const std::string lead = terminal_.paint(tone, (failed    ? "✗ "
-                                                    : skipped ? "– "
-                                                              : "✓ ") +
-                                                       padded_right(printable(check.id), id_width_)) +
+    const std::string lead = terminal_.paint(mark.tone, warplab::format("{} {}", mark.symbol,
+                                                                        padded_right(printable(check.id), id_width_))) +
                              "  " + padded_left(points, 5) + "  ";
     const std::string message = terminal_.paint(skipped ? Tone::faint : Tone::plain, printable(finding));
     // A long explanation reads better across the page than down its right-hand side.
@@ -89,14 +91,8 @@ class CheckText {
     return terminal_.wrap(lead, message, columns(lead));
   }
 
-  /// For a check that passed: the figure against its limit, and why it earned nothing if so.
-  std::string margin(const CheckResult& check) const {
-    std::string out;
-    if (adds_to_message(check)) {
-      const std::string place = sources_.place(check.where);
-      out += detail(check.measures.front().text + (place.empty() ? "" : " (" + place + ")"), Tone::faint);
-    }
-    return out + detail(check.withheld, Tone::warning);
+  std::string waiting(const std::string& withheld) const {
+    return withheld.empty() ? "" : detail("○ passes, but earns " + withheld, Tone::warning);
   }
 
   std::string failure(const CheckResult& check) {
@@ -109,7 +105,15 @@ class CheckText {
     if (check.id == course::kCorrect) return quote(check.where) + wrong_result(check);
     // With no figure to show, as for a question or a rule, the student needs to see what is asked.
     const std::string asked = check.measures.empty() ? detail(check.summary, Tone::faint) : "";
-    return asked + over_limit(check) + detail(check.withheld, Tone::warning);
+    const std::string why = result_.brief && !check.measures.empty() ? main_cause(check) : over_limit(check);
+    return asked + why + detail(check.withheld, Tone::warning);
+  }
+
+  /// For a first-ever reader: what is asked in plain words, and one cause with no picture.
+  std::string main_cause(const CheckResult& check) const {
+    const std::string asked = check.summary.empty() ? "" : detail("Wanted: " + check.summary);
+    if (check.diagnoses.empty()) return asked + quote(check.where);
+    return asked + quote(check.diagnoses.front().where) + detail(check.diagnoses.front().message);
   }
 
   std::string hazard_list(const std::vector<const grading::Hazard*>& hazards, const std::string& said) const {
@@ -151,6 +155,30 @@ class CheckText {
     return out + wrong_picture(mismatch.map, terminal_) + values;
   }
 
+  std::string as_under(const Diagnosis& found, const std::string& check) const {
+    return detail(
+        warplab::format("{}: {}, as under {}.", sources_.place(found.where), diagnosis::title(found.pattern), check));
+  }
+
+  std::string too_slow(const std::string& check, grading::BenchCase bench) {
+    if (!speed_shown_under_.empty()) return detail("The reasons are under " + speed_shown_under_ + ".");
+    speed_shown_under_ = check;
+    // At the bench size a fault has other figures, but it is the same fault.
+    std::string repeats;
+    std::erase_if(bench.diagnoses, [&](const Diagnosis& found) {
+      const auto earlier = std::find_if(shown_.begin(), shown_.end(), [&](const auto& entry) {
+        return entry.second.pattern == found.pattern && entry.second.where == found.where;
+      });
+      if (earlier != shown_.end()) repeats += as_under(found, earlier->first);
+      return earlier != shown_.end();
+    });
+    const std::string out =
+        detail(warplab::format("Tried with {}. {}", bench.name, bench_sentence(bench)), Tone::faint);
+    if (repeats.empty() || !bench.totals.estimate) return out + bench_details(bench, sources_, terminal_);
+    return out + estimate_text(*bench.totals.estimate, terminal_) + '\n' + repeats +
+           diagnoses_text(bench.diagnoses, bench.card, sources_, terminal_);
+  }
+
   std::string over_limit(const CheckResult& check) {
     std::string out;
     for (const grading::Measure& measure : check.measures) {
@@ -159,14 +187,7 @@ class CheckText {
       out += detail(measure.text + (elsewhere ? " (with " + case_label(result_, measure.counted_case) + ")" : ""));
     }
     if (check.measures.empty()) return out + quote(check.where);
-    if (check.measures.front().limit.on_speed() && result_.bench) {
-      if (!speed_shown_under_.empty()) return out + detail("The reasons are under " + speed_shown_under_ + ".");
-      speed_shown_under_ = check.id;
-      return out +
-             detail(warplab::format("Tried with {}. {}", result_.bench->name, bench_sentence(*result_.bench)),
-                    Tone::faint) +
-             bench_details(*result_.bench, sources_, terminal_);
-    }
+    if (check.measures.front().limit.on_speed() && result_.bench) return out + too_slow(check.id, *result_.bench);
     const size_t worst = check.measures.front().counted_case;
     const grading::CountedCase& counted = result_.counted.at(worst);
     out += detail(warplab::format("{} {}.", result_.counted.size() > 1 ? "Worst with" : "Counted with",
@@ -181,8 +202,7 @@ class CheckText {
       const auto earlier = std::find_if(shown_.begin(), shown_.end(),
                                         [&](const auto& entry) { return diagnosis::alike(entry.second, next); });
       if (earlier != shown_.end()) {
-        out += detail(warplab::format("{}: {}, as under {}.", sources_.place(next.where),
-                                      diagnosis::title(next.pattern), earlier->first));
+        out += as_under(next, earlier->first);
         continue;
       }
       shown_.emplace_back(check.id, next);

@@ -1,6 +1,7 @@
 #include "grader/report/estimate_facts.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 #include "common/format.hpp"
 #include "common/text.hpp"
@@ -14,9 +15,7 @@ constexpr double kLeastCostUs = 0.5;
 
 std::string kernel_cell(const KernelSummary& kernel) { return printable_line(kernel.short_name(120)); }
 
-}  // namespace
-
-std::string_view bound_meaning(device::Bound bound) {
+std::string_view meaning_of(device::Bound bound) {
   using enum device::Bound;
   switch (bound) {
     case dram: return "The card's memory is the limit, so only moving fewer bytes would help.";
@@ -32,10 +31,33 @@ std::string_view bound_meaning(device::Bound bound) {
     case special: return "The few units for sines, roots, reciprocals and conversions are the limit.";
     case constant: return "Constant memory serves one address at a time, and is asked for too many.";
     case tensor: return "The tensor cores are the limit, so only fewer products, or a narrower type, would help.";
-    case latency: return "No unit is near its peak: the warps wait for results, with too little under way at once.";
+    case latency: return "No unit is the limit: the warps wait for results, with too little under way at once.";
     case launch: return "Starting the launch and its blocks takes longer than their work.";
   }
   return "";
+}
+
+/// Why the bound is not the unit that is nearest to its peak, if it is not.
+std::string why_not_the_busiest(const device::Estimate& estimate) {
+  using enum device::Bound;
+  // Below this, no reader takes a bar for the bound. docs/estimates.md has the same figure.
+  constexpr double kBusy = 0.6;
+  const auto busiest = static_cast<device::Bound>(std::max_element(estimate.shares.begin(), estimate.shares.end()) -
+                                                  estimate.shares.begin());
+  const double of_bound = estimate.bound < latency ? estimate.share(estimate.bound) : kBusy;
+  if (std::lround(100 * estimate.share(busiest)) <= std::lround(100 * of_bound)) return "";
+  if (estimate.bound == fp32 && busiest == issue) return " The bar for instruction issue includes that arithmetic.";
+  if (estimate.bound == atomics && busiest == l2) return " The bar for L2 includes those atomics.";
+  return warplab::format(
+      " The longest bar is for {}, but the bars average over all the SMs and all the time. The bound is what holds up "
+      "the work that takes longest.",
+      device::name_of(busiest).words);
+}
+
+}  // namespace
+
+std::string bound_meaning(const device::Estimate& estimate) {
+  return std::string(meaning_of(estimate.bound)) + why_not_the_busiest(estimate);
 }
 
 std::string caches_sentence(const device::Estimate& estimate) {

@@ -10,8 +10,8 @@
 /// What every rendering says of estimates, in the same words. No table here holds a count beside an estimate.
 namespace warplab::report {
 
-/// What that bound means, for someone who has not met it.
-std::string_view bound_meaning(device::Bound bound);
+/// What its bound means, for someone who has not met it, and why that is not the longest bar if it is not.
+std::string bound_meaning(const device::Estimate& estimate);
 
 /// The traffic below L1, the hit rates and the achieved occupancy.
 std::string caches_sentence(const device::Estimate& estimate);

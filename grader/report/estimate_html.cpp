@@ -62,7 +62,7 @@ Html estimate_html(const device::Estimate& estimate) {
         Fields{{"name", unit.name}, {"bounds", unit.bounds}, {"share", percent(unit.share)}, {"bar", bar(unit.share)}});
   }
   return render("estimate",
-                {{"meaning", bound_meaning(estimate.bound)}, {"units", units}, {"caches", caches_sentence(estimate)}});
+                {{"meaning", bound_meaning(estimate)}, {"units", units}, {"caches", caches_sentence(estimate)}});
 }
 
 Html roofline_figure(const std::vector<RooflinePoint>& points) {

@@ -46,9 +46,9 @@ std::string lines_text(const std::vector<Site>& all, Space space, const Sources&
     const auto with_ideal = [site](double count, double ideal) {
       return warplab::format("{} ({})", per(count, site->requests), per(ideal, site->requests));
     };
-    Table::Row row{{(wasteful(*site) ? "! " : "  ") + access_name(*site), grouped(site->requests),
+    Table::Row row{{(diagnosis::wasteful(*site) ? "! " : "  ") + access_name(*site), grouped(site->requests),
                     grouped(diagnosis::cost(*site)), with_ideal(diagnosis::cost(*site), site->ideal)},
-                   wasteful(*site) ? Tone::bad : Tone::plain};
+                   diagnosis::wasteful(*site) ? Tone::bad : Tone::plain};
     if (space == Space::global) row.cells.push_back(with_ideal(site->lines, ideal_lines(*site)));
     table.rows.push_back(std::move(row));
   }

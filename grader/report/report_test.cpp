@@ -12,6 +12,7 @@
 #include "grader/grading/result.hpp"
 #include "grader/profiling/profile.hpp"
 #include "grader/report/check.hpp"
+#include "grader/report/estimate_facts.hpp"
 #include "grader/report/profile.hpp"
 #include "grader/report/progress.hpp"
 #include "grader/report/table.hpp"
@@ -162,6 +163,43 @@ TEST(CheckText, GivesFigurePlaceCauseAndNextStepInThatOrder) {
     at = text.find(part, at);
     ASSERT_NE(at, std::string::npos) << part << " is missing from\n" << text;
   }
+}
+
+TEST(Check, GivesNoTickWithoutItsPoints) {
+  grading::Result result = strided_stores();
+  result.checks[0].points = 0;
+  result.checks[0].withheld = "no points until speed passes";
+  EXPECT_THAT(check_text(result, {}), AllOf(HasSubstr("○ correct"), HasSubstr("earns no points until speed passes")));
+  EXPECT_THAT(check_text(result, {}), Not(HasSubstr("✓")));
+  EXPECT_THAT(check_html(result), AllOf(HasSubstr("○</span> correct"), Not(HasSubstr("✓"))));
+  EXPECT_EQ(Terminal{.unicode = false}.encode("○"), "o");
+}
+
+TEST(CheckText, IfBriefExplainsOnlyTheFirstFailure) {
+  grading::Result result = strided_stores();
+  result.brief = true;
+  result.checks.push_back(result.checks.back());
+  result.checks.back().summary = "Use the whole card.";
+  const std::string text = check_text(result, {.width = 120});
+  EXPECT_THAT(text, AllOf(HasSubstr("4,096 bytes apart"), HasSubstr("Wanted: Use the whole card.")));
+  EXPECT_THAT(text, Not(HasSubstr("█")));
+  EXPECT_EQ(text.find("a.cu:2"), text.rfind("a.cu:2"));
+}
+
+TEST(Estimate, SaysWhyTheBoundIsNotTheLongestBar) {
+  using enum device::Bound;
+  const auto meaning = [](device::Bound bound, device::Bound longest, double share) {
+    device::Estimate estimate{.bound = bound};
+    estimate.shares.fill(0.3);
+    estimate.shares.at(static_cast<size_t>(longest)) = share;
+    return bound_meaning(estimate);
+  };
+  EXPECT_THAT(meaning(dram, dram, 0.9), Not(HasSubstr("bar")));
+  EXPECT_THAT(meaning(latency, l2, 0.4), Not(HasSubstr("bar")));
+  EXPECT_THAT(meaning(fp32, issue, 0.9), HasSubstr("issue includes that arithmetic"));
+  EXPECT_THAT(meaning(atomics, l2, 0.9), HasSubstr("L2 includes those atomics"));
+  EXPECT_THAT(meaning(l1, dram, 0.4), HasSubstr("The longest bar is for DRAM"));
+  EXPECT_THAT(meaning(latency, l2, 0.7), HasSubstr("The longest bar is for L2"));
 }
 
 TEST(CheckText, FitsTheTerminal) {

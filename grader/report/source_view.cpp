@@ -29,7 +29,7 @@ struct Annotation {
 };
 
 Fields access_cells(const device::Site& site) {
-  return {{"wasteful", wasteful(site)},
+  return {{"wasteful", diagnosis::wasteful(site)},
           {"space", name_of(site.space)},
           {"access", access_name(site)},
           {"cost", grouped(diagnosis::cost(site))},

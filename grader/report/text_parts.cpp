@@ -63,7 +63,7 @@ std::string diagnoses_text(const std::vector<diagnosis::Diagnosis>& diagnoses, c
 }
 
 std::string estimate_text(const device::Estimate& estimate, const Terminal& terminal) {
-  std::string out = terminal.wrap(bound_meaning(estimate.bound), 4);
+  std::string out = terminal.wrap(bound_meaning(estimate), 4);
   for (const UnitShare& unit : unit_shares(estimate)) {
     out += "    " +
            terminal.paint(unit.bounds ? Tone::strong : Tone::plain, share_picture(unit.name, unit.share, terminal)) +

@@ -132,6 +132,4 @@ double ideal_lines(const device::Site& site) {
   return std::min<double>(site.lines, each * site.requests);
 }
 
-bool wasteful(const device::Site& site) { return diagnosis::cost(site) > 1.1 * site.ideal; }
-
 }  // namespace warplab::report

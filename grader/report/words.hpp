@@ -45,7 +45,5 @@ std::string as_title(std::string_view id);
 std::string access_name(const device::Site& site);
 /// The fewest 128-byte lines that could carry a global site's bytes, judging by its average request.
 double ideal_lines(const device::Site& site);
-/// Whether a site costs a tenth more than its ideal.
-bool wasteful(const device::Site& site);
 
 }  // namespace warplab::report

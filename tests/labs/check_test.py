@@ -24,12 +24,18 @@ class Interface(FolderTest):
             [1, "transpose", "emulator", 45, 100],
         )
         stores = check_named(result, "coalesced-stores")
-        self.assertEqual(stores["message"], "32.0 sectors per request; 4 is ideal for 4-byte accesses")
+        self.assertRegex(stores["message"], r"^32.0 sectors per request; 4 is ideal for 4-byte accesses.*limit is 1.02")
         self.assertIn("out[", NAIVE.read_text().splitlines()[stores["line"] - 1])
 
     def test_wide_accesses_are_called_ideal(self) -> None:
         message = check_named(check("offset-copy", reference_solution("offset-copy")), "aligned")["message"]
-        self.assertEqual(message, "16.0 sectors per request, which is ideal for 16-byte accesses")
+        self.assertIn("16.0 sectors per request, which is ideal for 16-byte accesses", message)
+
+    def test_the_first_labs_report_fits_a_window(self) -> None:
+        step = CHECKOUT / "solutions/first-kernel/attempts/step-1-one-thread.cu"
+        done = warplab("check", "first-kernel", step, "--backend", "emulator", cwd=self.folder)
+        self.assertIn("30/100", done.stdout)
+        self.assertLessEqual(len(done.stdout.splitlines()), 30, done.stdout)
 
     def test_wrong_usage_exits_2_and_names_the_cause(self) -> None:
         work = self.save("work.cu", "// an evening's work")

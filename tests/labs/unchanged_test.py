@@ -2,9 +2,10 @@
 
 import json
 import shutil
+import subprocess
 import unittest
 
-from support import CHECKOUT, FolderTest, warplab
+from support import CHECKOUT, WARPLAB, FolderTest, warplab
 
 NAIVE = (CHECKOUT / "solutions/transpose/attempts/step-1-naive.cu").read_text()
 
@@ -41,6 +42,39 @@ class Unchanged(FolderTest):
         for file in (self.folder / "shared.hpp", self.folder / "size.cuh", self.lab / "lab.toml"):
             file.write_text(file.read_text() + ("# more\n" if file.suffix == ".toml" else "// more\n"))
             self.assertTrue(self.ran(), file.name)
+
+    def test_another_spelling_of_the_path_is_the_same_file(self):
+        self.ran()
+        file = str(self.folder / "mine.cu")
+        result = json.loads(warplab("check", self.lab, file, "--backend", "emulator", "--json", "-").stdout)
+        self.assertEqual((result["file"], result["timings"]["emulator"]), (file, 0))
+
+    def test_a_change_to_the_card_that_speed_is_judged_on_is_seen(self):
+        manifest = self.lab / "lab.toml"
+        manifest.write_text('speed_card = "a100"\n' + manifest.read_text())
+        # A copy of warplab with cards of its own.
+        data = self.folder / "prefix/share/warplab"
+        card = shutil.copytree(CHECKOUT / "cards", data / "cards") / "a100.toml"
+        for name in "common", "grader", "labs":
+            (data / name).symlink_to(CHECKOUT / name)
+        helpers, program = self.folder / "prefix/libexec/warplab", self.folder / "prefix/bin/warplab"
+        for folder in helpers, program.parent:
+            folder.mkdir(parents=True)
+        for name in "emulator/warplab-emulator", "standin/libstandin.a":
+            (helpers / name.partition("/")[2]).symlink_to(WARPLAB.parents[1] / name)
+        shutil.copy(WARPLAB, program)
+
+        def estimate():
+            words = [program, "check", self.lab, self.folder / "mine.cu", "--backend", "emulator", "--json", "-"]
+            result = json.loads(subprocess.run(words, cwd=self.folder, stdout=subprocess.PIPE, check=False).stdout)
+            return result["timings"]["emulator"] > 0, result["bench"]["time_us"]
+
+        _, time_us = estimate()
+        self.assertEqual(estimate(), (False, time_us))
+        card.write_text(card.read_text().replace("multiprocessors = 108", "multiprocessors = 8"))
+        ran, slower_us = estimate()
+        self.assertTrue(ran)
+        self.assertGreater(slower_us, time_us)
 
     def test_a_wrong_file_always_runs(self):
         self.save("mine.cu", (self.lab / "transpose.cu").read_text())
