@@ -237,6 +237,8 @@ Result grade(const course::Lab& whole_lab, const toolchain::Source& source, back
   std::optional<Result> earlier = kept ? kept->find() : std::nullopt;
   if (earlier && !backend.choice().gpu) {
     result = std::move(*earlier);
+    // They name the file as it was spelt then. The compile is cached.
+    if (!result.compiler_output.empty()) result.compiler_output = build(lab, source, card).messages;
   } else {
     const CaseQueue cases(lab, result.seed, source.hash,
                           options.only ? std::optional(options.only->index) : std::nullopt);

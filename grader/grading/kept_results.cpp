@@ -23,7 +23,8 @@ std::string stamp_of(const fs::path& program) {
 
 KeptResult::KeptResult(const course::Lab& lab, Result start, const cards::Card& card)
     : lab_(lab), file_(std::exchange(start.file, "")) {
-  std::vector<std::string> parts{"result", to_bytes(start), device::codec::encode(card)};
+  // A copy of the lab in another folder has its own build of the cases, and one entry cannot serve both.
+  std::vector<std::string> parts{"result", lab.folder.string(), to_bytes(start), device::codec::encode(card)};
   for (const std::string& id : lab.cards) parts.push_back(device::codec::encode(cards::find_card(id)));
   if (!lab.speed_card.empty()) parts.push_back(device::codec::encode(cards::find_card(lab.speed_card)));
   for (const fs::path& file : {layout::program(), backend::emulator_program(), layout::helper("libstandin.a")}) {
@@ -37,8 +38,7 @@ std::optional<Result> KeptResult::find() const {
   // The cases are not in the key, so that a first check can compile them and the student's file side by side.
   if (!entry || read_file(*entry / "cases") != course::CaseMaker(lab_).version()) return std::nullopt;
   Result result = result_from_bytes(read_file(*entry / "result"));
-  // The compiler's messages have the path in them.
-  if (std::exchange(result.file, file_) != file_ && !result.compiler_output.empty()) return std::nullopt;
+  result.file = file_;
   for (Timing& timing : result.timings) timing.seconds = 0;
   return result;
 }

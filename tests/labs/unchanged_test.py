@@ -44,10 +44,12 @@ class Unchanged(FolderTest):
             self.assertTrue(self.ran(), file.name)
 
     def test_another_spelling_of_the_path_is_the_same_file(self):
+        self.save("size.cuh", "#warning Something to say\n")
         self.ran()
         file = str(self.folder / "mine.cu")
         result = json.loads(warplab("check", self.lab, file, "--backend", "emulator", "--json", "-").stdout)
         self.assertEqual((result["file"], result["timings"]["emulator"]), (file, 0))
+        self.assertIn(f"{self.folder}/size.cuh", result["compiler_output"])
 
     def test_a_change_to_the_card_that_speed_is_judged_on_is_seen(self):
         manifest = self.lab / "lab.toml"
