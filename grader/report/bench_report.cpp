@@ -41,8 +41,7 @@ std::string bench_text(const grading::BenchResult& result, const Terminal& termi
 
   const bool arithmetic = call.job_flops > 0;
   std::string headline = arithmetic ? warplab::format("{:.2f} TFLOP/s", call.flops_a_second() / 1e12)
-                                    : warplab::format("{:.3f} {} cudaMemcpy's speed", call.share_of_copy,
-                                                      call.share_of_copy > 1 ? "times" : "of");
+                                    : warplab::format("{:.3f} of cudaMemcpy's speed", call.share_of_copy);
   if (const auto& estimate = call.totals.estimate) {
     if (arithmetic) {
       const double share = call.flops_a_second() / estimate->peak_fp32_flops;

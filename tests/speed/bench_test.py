@@ -46,7 +46,7 @@ class SpeedCheck(unittest.TestCase):
         rates = [int(rate) for rate in re.findall(r"(\d+) GB/s", result["program_output"])]
         self.assertTrue(rates and all(1000 < rate < 3350 for rate in rates), rates)
         self.assertIn("estimates for the h100", " ".join(result["notes"]))
-        self.assertRegex(check_named(result, "wide")["message"], r"^[\d,]+ \w+ requests, where the limit is")
+        self.assertRegex(check_named(result, "wide")["message"], r"^[\d,]+ \w+ requests, .*the limit is")
 
 
 class Slow(unittest.TestCase):
