@@ -44,6 +44,8 @@ constexpr Rule kFeatures[] = {
     {"Graph", "a part of CUDA graphs"},
     {"Capture", "a part of CUDA graphs"},
     {"UserObject", "a part of CUDA graphs"},
+    {"StreamSetAttribute", "a stream's priority or memory domain as an attribute"},
+    {"StreamGetAttribute", "a stream's memory domain"},
     {"Cluster", "thread block clusters"},
     {"Ipc", "memory shared between processes"},
     {"MemPool", "memory pools of its own"},

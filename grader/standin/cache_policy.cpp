@@ -75,7 +75,7 @@ cudaError_t cudaStreamSetAttribute(cudaStream_t stream, cudaStreamAttrID which, 
     attributes_of(stream).synchronisation = value->syncPolicy;
   } else if (which == cudaStreamAttributePriority || which == cudaStreamAttributeMemSyncDomain ||
              which == cudaStreamAttributeMemSyncDomainMap) {
-    refuse("cudaStreamSetAttribute for a priority or a memory domain");
+    refuse("cudaStreamSetAttribute");
   } else {
     return remember(cudaErrorInvalidValue);
   }
@@ -93,7 +93,7 @@ cudaError_t cudaStreamGetAttribute(cudaStream_t stream, cudaStreamAttrID which, 
   } else if (which == cudaStreamAttributePriority) {
     return cudaStreamGetPriority(stream, &value->priority);
   } else if (which == cudaStreamAttributeMemSyncDomain || which == cudaStreamAttributeMemSyncDomainMap) {
-    refuse("cudaStreamGetAttribute for a memory domain");
+    refuse("cudaStreamGetAttribute");
   } else {
     return remember(cudaErrorInvalidValue);
   }

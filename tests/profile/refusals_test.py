@@ -50,6 +50,18 @@ LEFT_OUT = {
         sampling.sRGB = 1;
         cudaCreateTextureObject(&texture, &resource, &sampling, nullptr);""",
     ),
+    "a stream's priority": (
+        "stream's priority",
+        "",
+        """const cudaStreamAttrValue value{};
+        cudaStreamSetAttribute(nullptr, cudaStreamAttributePriority, &value);""",
+    ),
+    "a stream's memory domain": (
+        "memory domain",
+        "",
+        """cudaStreamAttrValue value{};
+        cudaStreamGetAttribute(nullptr, cudaStreamAttributeMemSyncDomain, &value);""",
+    ),
     "a library, whether or not its header is installed": ("cuTENSOR", "#include <cutensor.h>", "cutensorGetVersion();"),
 }
 
