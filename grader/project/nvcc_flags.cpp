@@ -100,9 +100,11 @@ std::optional<int> architecture_in(const std::string& value) {
 
 /// Left out of the link: the stand-in is the runtime, and a call into any other is then refused by name.
 bool is_nvidia_library(const std::string& name) {
-  constexpr std::string_view kPrefixes[] = {"cuda",  "cublas", "cufft", "curand", "cusparse",   "cusolver",
-                                            "cudnn", "nccl",   "nvrtc", "npp",    "nvToolsExt", "nvidia-ml"};
-  return std::any_of(std::begin(kPrefixes), std::end(kPrefixes), [&](auto prefix) { return name.starts_with(prefix); });
+  constexpr std::string_view kNames =
+      " cuda cudart cudadevrt culibos cublas cublasLt cufft cufftw curand cusparse cusparseLt cusolver cusolverMg cudnn"
+      " cutensor nccl nvjpeg nvrtc nvJitLink nvToolsExt nvidia-ml nppc nppial nppicc nppidei nppif nppig nppim nppist"
+      " nppisu nppitc npps ";
+  return name.starts_with("cudnn_") || contains(kNames, " " + name.substr(0, name.find("_static")) + " ");
 }
 
 std::optional<toolchain::Language> language_named(const std::string& name) {
@@ -128,7 +130,9 @@ void apply(const Flag& flag, std::string value, const fs::path& directory, NvccF
       break;
     case Use::link: flags.link.push_back("-Wl," + value); break;
     case Use::library:
-      if (!is_nvidia_library(value)) flags.link.push_back(name + value);
+      for (const std::string& library : split(value, ',')) {
+        if (!is_nvidia_library(library)) flags.link.push_back(name + library);
+      }
       break;
     case Use::link_folder: flags.link.push_back(name + (directory / value).string()); break;
     case Use::architecture: flags.architecture = std::max(flags.architecture, architecture_in(value)); break;

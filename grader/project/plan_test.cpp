@@ -31,6 +31,11 @@ TEST(CommandWords, ResponseFilesAreReadInPlace) {
   EXPECT_THROW(with_response_files({"@missing"}, folder.path()), Error);
 }
 
+TEST(TypedFlags, LeaveOutNvidiasLibrariesAndNoOthers) {
+  EXPECT_THAT(sort_nvcc_flags(words_of("-lcudart_static -lcuda_helpers -lcublas,png -lcutensor -lnpp_mine")).link,
+              ElementsAre("-lcuda_helpers", "-lpng", "-lnpp_mine"));
+}
+
 TEST(RecordedFlags, KeepOnlyWhatChangesTheProgram) {
   const NvccFlags cuda = sort_recorded_flags(
       words_of(

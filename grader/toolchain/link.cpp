@@ -34,6 +34,23 @@ std::vector<std::string> link_flags(const LinkOptions& options) {
   return flags;
 }
 
+/// The content of what `-l` may find in the folders of `-L`. Those libraries are the user's own, and change.
+std::vector<std::string> own_libraries(const std::vector<std::string>& flags) {
+  std::vector<std::string> contents;
+  for (const std::string& folder : flags) {
+    if (!folder.starts_with("-L")) continue;
+    for (const std::string& library : flags) {
+      if (!library.starts_with("-l")) continue;
+      const std::string name = library.substr(2);
+      for (const std::string& file :
+           {name.starts_with(':') ? name.substr(1) : "lib" + name + ".a", "lib" + name + ".so"}) {
+        contents.push_back(read_file_if_present(fs::path(folder.substr(2)) / file).value_or(""));
+      }
+    }
+  }
+  return contents;
+}
+
 sandbox::Outcome run_linker(std::vector<std::string> inputs, const LinkOptions& options, const fs::path& folder) {
   inputs.insert(inputs.begin(), {toolkit().host_compiler, "-o", "program"});
   for (std::string& flag : link_flags(options)) inputs.push_back(std::move(flag));
@@ -82,6 +99,7 @@ Linked link(const Compiled& compiled, const LinkOptions& options) {
   contents.reserve(inputs.size() + 1);
   for (const fs::path& input : inputs) contents.push_back(read_file(input));
   contents.push_back(join(link_flags(options), "\n"));
+  for (std::string& library : own_libraries(options.flags)) contents.push_back(std::move(library));
   const std::string key = cache::key(contents);
   if (const auto entry = cache::find(key)) return {.executable = *entry / "program"};
 

@@ -122,6 +122,15 @@ class BuildSystems(Copied):
 
 
 class SmallPrograms(FolderTest):
+    def test_a_library_that_was_rebuilt_is_linked_again(self):
+        main = self.save("main.cu", "int answer();\nint main() { return answer(); }\n")
+        for answer in (7, 8):
+            self.save("answer.cpp", f"int answer() {{ return {answer}; }}\n")
+            for command in ("g++ -c answer.cpp", "ar rc libcuda_mine.a answer.o"):
+                subprocess.run(command.split(), cwd=self.folder, check=True)
+            done = profile(main, f"-L{self.folder}", "-lcuda_mine")
+            self.assertEqual(done.returncode, answer, done.stderr)
+
     def test_a_race_between_two_files_names_both(self):
         self.save("store.cu", "__device__ void store(int* data) { data[threadIdx.x] = 1; }\n")
         self.save(
