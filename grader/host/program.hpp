@@ -32,7 +32,7 @@ struct StandIn {
 
 /// For a Session: the program starts by calling `function`, which `header` declares.
 StandIn stand_in_for_lab(const fs::path& header, const std::string& function);
-/// For run_profile: the program starts in its own main().
+/// For `profile`: the program starts in its own main().
 StandIn stand_in_for_main();
 
 Program link_program(toolchain::Compiled compiled, const StandIn& stand_in, const std::vector<std::string>& flags = {});

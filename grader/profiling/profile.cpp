@@ -13,8 +13,6 @@
 namespace warplab::profiling {
 namespace {
 
-using backend::BackendRequest;
-
 /// After a run on a GPU, the emulator gets some seconds to attribute the counts to lines.
 constexpr uint64_t kDetailWork = 2'000'000'000;
 constexpr std::chrono::seconds kDetailHostTime{20};

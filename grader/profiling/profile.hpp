@@ -4,10 +4,10 @@
 #include <cstdint>
 #include <functional>
 #include <map>
+#include <optional>
 #include <string>
 #include <vector>
 
-#include <optional>
 #include "grader/backend/backend.hpp"
 #include "grader/backend/worker.hpp"
 #include "grader/cards/card.hpp"

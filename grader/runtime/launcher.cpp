@@ -52,8 +52,7 @@ std::string work_limit_message(const record::KernelInfo& kernel, const device::L
   if (spent_by_earlier_launches) {
     return warplab::format(
         "After {} launches, the last of them {}, the call reached the instruction limit, which is far above what the "
-        "job needs. Look for a loop "
-        "in host code that does not end, or that does the whole job many times.",
+        "job needs. Look for a loop in host code that does not end, or that does the whole job many times.",
         grouped(ledger.launches_made()), kernel.short_name());
   }
   const bool races = std::any_of(last.findings.begin(), last.findings.end(),

@@ -76,7 +76,8 @@ uint32_t chosen_printf_buffer();
 /// False once the program has put in a handler of its own for SIGSEGV.
 bool handles_faults();
 
-/// Ends the program, and tells the user which call warplab lacks.
+/// Ends the program, and tells the user which call warplab lacks. `call` is a bare name: runtime/refusals.cpp has the
+/// words for it.
 [[noreturn]] void refuse(const char* call);
 
 /// As realloc, but ends the program rather than fail.
@@ -94,5 +95,7 @@ cudaError_t ask(const Call& call, typename Call::Answer* answer = nullptr) {
 
 inline uint64_t address_of(const void* pointer) { return reinterpret_cast<uint64_t>(pointer); }
 inline void* pointer_to(uint64_t address) { return reinterpret_cast<void*>(address); }
+/// Whether it is managed or pinned, or the twin of registered memory.
+inline bool in_arena(const void* pointer) { return address_of(pointer) - wire::kArenaBase < wire::kArenaBytes; }
 
 }  // namespace warplab::standin

@@ -17,9 +17,6 @@
 namespace warplab::standin {
 namespace {
 
-/// Whether it is managed or pinned, or the twin of registered memory.
-bool in_arena(const void* pointer) { return address_of(pointer) - wire::kArenaBase < wire::kArenaBytes; }
-
 char* origin(const cudaPitchedPtr& array, const cudaPos& corner, size_t slice) {
   return static_cast<char*>(array.ptr) + ((corner.z + slice) * array.ysize + corner.y) * array.pitch + corner.x;
 }

@@ -18,7 +18,7 @@ cudaError_t allocate(void** pointer, wire::Memory kind, size_t size) {
   const cudaError_t error = ask(wire::Allocate{{}, kind, size}, &address);
   if (error != cudaSuccess) return error;
   if (address.value == 0) return remember(posix_memalign(pointer, 256, size) ? cudaErrorMemoryAllocation : cudaSuccess);
-  if (address.value - wire::kArenaBase < wire::kArenaBytes && !map_arena()) return remember(cudaErrorMemoryAllocation);
+  if (in_arena(pointer_to(address.value)) && !map_arena()) return remember(cudaErrorMemoryAllocation);
   *pointer = pointer_to(address.value);
   return cudaSuccess;
 }

@@ -109,7 +109,7 @@ cudaError_t cudaHostRegister(void* pointer, size_t size, unsigned flags) {
       cudaHostRegisterPortable | cudaHostRegisterMapped | cudaHostRegisterIoMemory | cudaHostRegisterReadOnly;
   const uint64_t begin = address_of(pointer);
   if (size == 0 || (flags & ~kFlags) != 0 || unmapped(pointer) || unmapped(pointer_to(begin + size - 1)) ||
-      begin - wire::kArenaBase < wire::kArenaBytes) {
+      in_arena(pointer)) {
     return remember(cudaErrorInvalidValue);
   }
   const Lock lock(registrations_mutex);
@@ -127,8 +127,7 @@ cudaError_t cudaHostUnregister(void* pointer) {
   finish_all_streams();
   const Lock lock(registrations_mutex);
   const Registration* found = holder_of(address_of(pointer));
-  const bool ours = address_of(pointer) - wire::kArenaBase < wire::kArenaBytes;
-  if (found == nullptr && !ours) return remember(cudaErrorHostMemoryNotRegistered);
+  if (found == nullptr && !in_arena(pointer)) return remember(cudaErrorHostMemoryNotRegistered);
   if (found == nullptr || found->own != pointer) return remember(cudaErrorInvalidValue);
   const Registration memory = *found;
   registrations->remove(memory);

@@ -75,7 +75,7 @@ char __cudaInitModule(void** /*handle*/) {
   for (Variable* variable = variables.first(); variable != nullptr; variable = variable->next) {
     wire::SymbolFacts facts{};
     if (variable->managed == nullptr || locate(variable, facts) != cudaSuccess) continue;
-    if (facts.address - wire::kArenaBase < wire::kArenaBytes && !map_arena()) return 0;
+    if (in_arena(pointer_to(facts.address)) && !map_arena()) return 0;
     variable->key = *variable->managed = pointer_to(facts.address);
   }
   guard_new_writes();

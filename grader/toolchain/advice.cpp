@@ -50,8 +50,7 @@ constexpr Pointer pointers[] = {
      "place of a device number."},
     {R"(function("cudaDeviceSynchronize")|"cudaDeviceSynchronize" is undefined in device code)", "",
      "Since CUDA 12 a kernel cannot call cudaDeviceSynchronize. Use __syncthreads() within a block; to wait for a "
-     "whole "
-     "grid, end the kernel and launch the next from the host."},
+     "whole grid, end the kernel and launch the next from the host."},
     {"Unresolved extern function", "",
      "Device code that calls into another file needs separate compilation: under `warplab profile`, name both files "
      "and add -rdc=true."},

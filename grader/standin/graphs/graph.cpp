@@ -2,7 +2,15 @@
 
 #include <atomic>
 
+extern "C" cudaError_t cudaRuntimeGetVersion(int* version);
+
 namespace warplab::standin {
+
+bool has_edge_data() {
+  int version = 0;
+  cudaRuntimeGetVersion(&version);
+  return version >= 13000;
+}
 
 cudaGraphNode_t add_node(cudaGraph_t graph, const Nodes& before, const Work& work) {
   static std::atomic<uint64_t> made{0};

@@ -35,6 +35,9 @@ namespace warplab::standin {
 
 using Nodes = List<cudaGraphNode_t>;
 
+/// CUDA 13 gave calls on edges a parameter for their data, before the count. Every edge is of the default kind here.
+bool has_edge_data();
+
 /// It checks nothing.
 cudaGraphNode_t add_node(cudaGraph_t graph, const Nodes& before, const Work& work);
 /// It takes a copy of a child graph.

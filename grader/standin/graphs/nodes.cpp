@@ -2,8 +2,6 @@
 #include "grader/standin/copies.hpp"
 #include "grader/standin/graphs/graph.hpp"
 
-extern "C" cudaError_t cudaRuntimeGetVersion(int* version);
-
 namespace warplab::standin {
 namespace {
 
@@ -149,12 +147,9 @@ cudaError_t cudaGraphAddChildGraphNode(WARPLAB_PLACE, cudaGraph_t inner) {
   return add(node, graph, before, count, child(inner));
 }
 
-// Before CUDA 13 it had no parameter for the edges' data.
 cudaError_t cudaGraphAddNode(cudaGraphNode_t* node, cudaGraph_t graph, const cudaGraphNode_t* before, const void* data,
                              size_t count, const cudaGraphNodeParams* given) {
-  int version = 0;
-  cudaRuntimeGetVersion(&version);
-  if (version >= 13000) return add(node, graph, before, count, any(given));
+  if (has_edge_data()) return add(node, graph, before, count, any(given));
   return add(node, graph, before, address_of(data), any(static_cast<const cudaGraphNodeParams*>(pointer_to(count))));
 }
 cudaError_t cudaGraphNodeSetParams(cudaGraphNode_t node, const cudaGraphNodeParams* given) {

@@ -1,8 +1,6 @@
 // The calls that make and destroy graphs, and that ask about or change their edges.
 #include "grader/standin/graphs/graph.hpp"
 
-extern "C" cudaError_t cudaRuntimeGetVersion(int* version);
-
 namespace warplab::standin {
 namespace {
 
@@ -12,13 +10,6 @@ cudaError_t give(const Nodes& nodes, cudaGraphNode_t* array, size_t* count) {
   for (size_t i = 0; array != nullptr && i < *count; ++i) array[i] = i < nodes.size() ? nodes[i] : nullptr;
   if (array == nullptr || nodes.size() < *count) *count = nodes.size();
   return cudaSuccess;
-}
-
-/// CUDA 13 put a parameter for the edges' data before the count. Every edge is of the default kind here.
-bool has_edge_data() {
-  int version = 0;
-  cudaRuntimeGetVersion(&version);
-  return version >= 13000;
 }
 
 size_t* count_among(void* edge_data, size_t* count) {
