@@ -15,4 +15,5 @@ foreach name, args : {
   test(name, python, args: args, env: test_env, depends: warplab_all, suite: 'slow', timeout: 1800)
 endforeach
 test('remarks', python, args: files('remarks_test.py'), env: test_env, depends: warplab_all, timeout: 900)
+test('cuBLAS order', python, args: files('blas_order_test.py'), env: test_env, depends: warplab_all, timeout: 900)
 test('quick', python, args: files('quick_test.py'), env: test_env, depends: warplab_all, timeout: 900)

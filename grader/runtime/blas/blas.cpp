@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 #include <cstring>
+#include <type_traits>
 
 #include "common/error.hpp"
 #include "common/format.hpp"
@@ -20,6 +21,25 @@ using wire::Routine;
 
 /// Below this many multiplications, starting threads costs more than it saves.
 constexpr double kWorthThreads = 1 << 26;
+
+/// Deeper sums, and those of a matrix with a vector, are left in pieces, which is the more accurate.
+constexpr int64_t kDeepestInOrder = 16384;
+
+/// Has BLIS sum each element over all of k in order, as a plain kernel does, where it would add up sums of a few
+/// hundred terms. Programs compare with tolerances that leave no room for another order.
+void sum_in_order(num_t type, int64_t k, cntx_t& blocking, rntm_t& how) {
+  bli_rntm_disable_l3_sup(&how);
+  const int64_t usual = bli_cntx_get_blksz_def_dt(type, BLIS_KC, &blocking);
+  if (k <= usual) return;
+  // A deeper block of A has fewer rows, to stay in the cache.
+  const int64_t step = bli_cntx_get_blksz_def_dt(type, BLIS_MR, &blocking);
+  const int64_t rows =
+      std::max<int64_t>(bli_cntx_get_blksz_def_dt(type, BLIS_MC, &blocking) * usual / k / step, 4) * step;
+  for (const auto& [which, size] : {std::pair{BLIS_KC, k}, std::pair{BLIS_MC, rows}}) {
+    bli_cntx_set_blksz_def_dt(type, which, size, &blocking);
+    bli_cntx_set_blksz_max_dt(type, which, size, &blocking);
+  }
+}
 
 /// Why an operand cannot be used. It follows "because".
 struct BadOperand {
@@ -42,9 +62,9 @@ class BlasCall {
       if (work_.routine != Routine::product) {
         combine();
       } else if (wide) {
-        multiply<double>(bli_dgemm);
+        multiply<double>(bli_dgemm_ex);
       } else {
-        multiply<float>(bli_sgemm);
+        multiply<float>(bli_sgemm_ex);
       }
     }
     return 0;
@@ -120,8 +140,13 @@ class BlasCall {
     }
     Real alpha = alpha_, beta = beta_;
     bli_thread_set_num_threads(static_cast<double>(m * n) * k < kWorthThreads ? 1 : threads_);
+    cntx_t blocking = *bli_gks_query_cntx();
+    rntm_t how;
+    bli_rntm_init_from_global(&how);
+    if (m > 1 && n > 1 && k <= kDeepestInOrder)
+      sum_in_order(std::is_same_v<Real, float> ? BLIS_FLOAT : BLIS_DOUBLE, k, blocking, how);
     gemm(BLIS_NO_TRANSPOSE, BLIS_NO_TRANSPOSE, m, n, k, &alpha, a.data(), 1, m, b.data(), 1, std::max<int64_t>(k, 1),
-         &beta, c.data(), 1, m);
+         &beta, c.data(), 1, m, &blocking, &how);
     write(out, c);
   }
 
