@@ -10,6 +10,7 @@
 #include "common/text.hpp"
 #include "grader/host/host_failure.hpp"
 #include "grader/host/host_process.hpp"
+#include "grader/profiling/repeats.hpp"
 #include "grader/toolchain/host_lines.hpp"
 
 namespace warplab::profiling {
@@ -128,13 +129,11 @@ void add_notes(Profile& profile, const runtime::CallResult& result, const Profil
         grouped(lost.lines), grouped(lost.room)));
   }
   if (lost.unawaited_bytes > 0) {
-    profile.notes.push_back(
-        warplab::format("The program ended without waiting for kernels that call printf. Their {} are shown here, but "
-                        "a card would most "
-                        "likely have printed nothing: it drops the output of a kernel that is still running. Call "
-                        "cudaDeviceSynchronize "
-                        "before main returns.",
-                        counted(lost.unawaited_bytes, "byte")));
+    profile.notes.push_back(warplab::format(
+        "The program ended without waiting for kernels that call printf. Their {} are shown here, but a card would "
+        "most likely have printed nothing: it drops the output of a kernel that is still running. Call "
+        "cudaDeviceSynchronize before main returns.",
+        counted(lost.unawaited_bytes, "byte")));
   }
   profile.library_calls = server.library_calls();
   if (!profile.library_calls.empty()) profile.notes.push_back(library_note(profile));
@@ -153,8 +152,13 @@ Profile run_program(const host::Program& program, backend::Worker& worker, const
   worker.device().on_progress = options.on_progress;
   device::Image image = program.image();
   image.threads = options.threads;
-  runtime::Context context{worker.device(), card,           runtime::Ledger(kNoLimits), false,
-                           on_gpu,          worker.arena(), toolchain::toolkit().major};
+  Repeats without_repeats(worker.device());
+  runtime::Context context{.device = on_gpu ? static_cast<device::Device&>(worker.device()) : without_repeats,
+                           .card = card,
+                           .ledger = runtime::Ledger(kNoLimits),
+                           .on_gpu = on_gpu,
+                           .arena = worker.arena(),
+                           .cuda_major = toolchain::toolkit().major};
   context.host_line = [&](std::span<const uint64_t> calls) {
     const auto found =
         toolchain::first_own_line(program.linked.executable, calls, program.compiled.files, program.directory);

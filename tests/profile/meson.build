@@ -16,4 +16,5 @@ foreach name, args : {
 endforeach
 test('remarks', python, args: files('remarks_test.py'), env: test_env, depends: warplab_all, timeout: 900)
 test('cuBLAS order', python, args: files('blas_order_test.py'), env: test_env, depends: warplab_all, timeout: 900)
+test('repeats', python, args: files('repeats_test.py'), env: test_env, depends: warplab_all, timeout: 900)
 test('quick', python, args: files('quick_test.py'), env: test_env, depends: warplab_all, timeout: 900)
