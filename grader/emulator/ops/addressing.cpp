@@ -85,10 +85,7 @@ Op& emit_access(Builder& b, Handler handler, const AccessSite& site, const std::
 
 const Op* after_strong_access(Warp& warp, const Op& op, const Target& target, bool changed_memory) {
   const bool same_place = warp.runner().memory.repeats_poll(warp, op.index, target);
-  if (changed_memory) {
-    ++warp.runner().progress;
-    warp.made_progress();
-  }
+  if (changed_memory) note_store(warp);
   if (warp.runner().schedule.gives_way() && warp.give_way(op)) return nullptr;
   return target.site.observes ? warp.polled(op, same_place && !changed_memory) : &op + 1;
 }

@@ -52,6 +52,12 @@ inline Target resolve(Warp& warp, const Op& op, size_t address_slot, Mask lanes,
   return warp.runner().memory.resolve(warp, op.index, warp.at(op.slots[address_slot]), op.immediate, lanes, incoming);
 }
 
+/// Whoever waits on memory may now have something to see.
+inline void note_store(Warp& warp) {
+  ++warp.runner().progress;
+  warp.made_progress();
+}
+
 /// Finishes an atomic or volatile access, and returns the op to run next.
 const Op* after_strong_access(Warp& warp, const Op& op, const Target& target, bool changed_memory);
 

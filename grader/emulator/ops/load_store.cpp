@@ -51,12 +51,6 @@ const Op* run_tile_load(Warp& warp, const Op& op, Mask lanes) {
   return run_load<uint32_t, kLength>(warp, op, lanes);
 }
 
-/// Whoever waits on memory may now have something to see.
-void note_store(Warp& warp) {
-  ++warp.runner().progress;
-  warp.made_progress();
-}
-
 template <class T, int kLength>
 [[gnu::noinline]] const Op* run_store(Warp& warp, const Op& op, Mask lanes) {
   Staging staging;

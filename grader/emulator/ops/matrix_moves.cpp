@@ -69,8 +69,7 @@ const Op* store_matrices(Warp& warp, const Op& op, Mask lanes) {
   if (const Mask rows = row_lanes(site, lanes)) {
     scatter<kMatrixRowBytes>(resolve(warp, op, site.matrices, rows, staging.bytes.data()), staging.bytes.data());
   }
-  ++warp.runner().progress;
-  warp.made_progress();
+  note_store(warp);
   return &op + 1;
 }
 

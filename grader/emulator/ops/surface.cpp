@@ -135,8 +135,7 @@ const Op* run_surface_store(Warp& warp, const Op& op, Mask lanes) {
     }
   }
   reach_surface(warp, op, lanes, staging);
-  ++warp.runner().progress;
-  warp.made_progress();
+  note_store(warp);
   return &op + 1;
 }
 
