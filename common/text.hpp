@@ -24,6 +24,8 @@ std::string listed(const std::vector<std::string>& parts, std::string_view conju
 
 /// Changes ASCII letters only.
 std::string lower_case(std::string_view text);
+/// With a capital first letter, if that is ASCII.
+std::string capitalised(std::string text);
 
 std::string replace_all(std::string_view text, std::string_view from, std::string_view to);
 

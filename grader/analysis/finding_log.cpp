@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "common/format.hpp"
+#include "common/text.hpp"
 
 namespace warplab::analysis {
 namespace {
@@ -77,8 +78,8 @@ std::string FindingLog::describe(device::Finding& finding, Thread thread, const 
                                   ? names::elements(array, place.offset, site.width, "`")
                                   : names::element(array, place.offset, site.width, "`");
   const size_t code = std::min(touched.find('`'), touched.size());
-  return sentence(warplab::format("{} {} {}{}{}", thread_name(thread), verb(site.kind), touched.substr(0, code), space,
-                                  touched.substr(code)));
+  return capitalised(warplab::format("{} {} {}{}{}", thread_name(thread), verb(site.kind), touched.substr(0, code),
+                                     space, touched.substr(code)));
 }
 
 void FindingLog::set_rival(device::Finding& finding, Thread thread) const {
@@ -88,11 +89,6 @@ void FindingLog::set_rival(device::Finding& finding, Thread thread) const {
 
 const char* verb(AccessKind kind) {
   return kind == AccessKind::load ? "reads" : kind == AccessKind::store ? "writes" : "atomically updates";
-}
-
-std::string sentence(std::string text) {
-  text[0] = static_cast<char>(std::toupper(static_cast<unsigned char>(text[0])));
-  return text;
 }
 
 std::string with_sign(int64_t number) {

@@ -47,8 +47,6 @@ class FindingLog {
 
 /// "reads", "writes" or "atomically updates"
 const char* verb(AccessKind kind);
-/// With a capital first letter.
-std::string sentence(std::string text);
 /// "-1,024"
 std::string with_sign(int64_t number);
 

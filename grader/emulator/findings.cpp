@@ -1,13 +1,13 @@
 #include "grader/emulator/findings.hpp"
 
 #include "common/format.hpp"
+#include "common/text.hpp"
 #include "grader/emulator/block.hpp"
 #include "grader/emulator/runner.hpp"
 
 namespace warplab::emulator {
 namespace {
 
-using analysis::sentence;
 using analysis::verb;
 using analysis::with_sign;
 using device::Finding;
@@ -82,7 +82,7 @@ void Findings::wild_access(const Warp& warp, int lane, const AccessSite& site, A
                           ? "through a null pointer."
                           : "at an address that is not device memory. Is it a pointer to host memory, or one that "
                             "was never set?";
-  finding->message = sentence(
+  finding->message = capitalised(
       warplab::format("{} {} {} {}", thread_name(warp, lane), verb(site.kind), counted(site.width, "byte"), cause));
 }
 
@@ -97,7 +97,7 @@ void Findings::left_before_barrier(const Block& block, ptx::Location where, uint
 
 void Findings::divergent_barrier(const Warp& warp, int lane, ptx::Location where) {
   if (Finding* finding = add_for(Hazard::inactive_lane, warp, lane, where)) {
-    finding->message = sentence(warplab::format(
+    finding->message = capitalised(warplab::format(
         "{} waits at this barrier while other lanes of its warp wait at another. CUDA leaves that undefined: move "
         "__syncthreads() out of the branches, so that all threads reach the same one.",
         thread_name(warp, lane)));
@@ -107,24 +107,24 @@ void Findings::divergent_barrier(const Warp& warp, int lane, ptx::Location where
 void Findings::absent_lane(const Warp& warp, int lane, ptx::Location where, int source) {
   if (Finding* finding = add_for(Hazard::inactive_lane, warp, lane, where)) {
     finding->message =
-        sentence(warplab::format("{} shuffles from lane {}, which is in the mask but has left the "
-                                 "kernel or never existed, so the value is undefined.",
-                                 thread_name(warp, lane), source));
+        capitalised(warplab::format("{} shuffles from lane {}, which is in the mask but has left the "
+                                    "kernel or never existed, so the value is undefined.",
+                                    thread_name(warp, lane), source));
   }
 }
 
 void Findings::lane_outside_mask(const Warp& warp, int lane, ptx::Location where, Mask members) {
   if (Finding* finding = add_for(Hazard::inactive_lane, warp, lane, where)) {
     finding->message =
-        sentence(warplab::format("{} is lane {}, which the mask {:#010x} of this call leaves out, so "
-                                 "the result is undefined.",
-                                 thread_name(warp, lane), lane, members));
+        capitalised(warplab::format("{} is lane {}, which the mask {:#010x} of this call leaves out, so "
+                                    "the result is undefined.",
+                                    thread_name(warp, lane), lane, members));
   }
 }
 
 void Findings::part_of_warp(const Warp& warp, Mask lanes, ptx::Location where) {
   if (Finding* finding = add_for(Hazard::inactive_lane, warp, first_lane(lanes), where)) {
-    finding->message = sentence(warplab::format(
+    finding->message = capitalised(warplab::format(
         "{} comes to this tensor-core instruction with only {} of its warp's 32 lanes, so the result is undefined. A "
         "block must be a whole number of warps, and a condition around the instruction the same for all of a warp.",
         thread_name(warp, first_lane(lanes)), std::popcount(lanes)));
@@ -133,7 +133,7 @@ void Findings::part_of_warp(const Warp& warp, Mask lanes, ptx::Location where) {
 
 void Findings::lanes_disagree(const Warp& warp, int lane, ptx::Location where) {
   if (Finding* finding = add_for(Hazard::inactive_lane, warp, lane, where)) {
-    finding->message = sentence(warplab::format(
+    finding->message = capitalised(warplab::format(
         "{} gives another address or stride here than lane 0 of its warp, so the result is undefined. The warp moves "
         "a fragment together: choose the tile by the warp's number, not by the thread's.",
         thread_name(warp, lane)));
@@ -142,13 +142,13 @@ void Findings::lanes_disagree(const Warp& warp, int lane, ptx::Location where) {
 
 void Findings::bad_texel(Hazard kind, const Warp& warp, int lane, ptx::Location where, const std::string& deed) {
   if (Finding* finding = add_for(kind, warp, lane, where)) {
-    finding->message = sentence(thread_name(warp, lane) + " " + deed);
+    finding->message = capitalised(thread_name(warp, lane) + " " + deed);
   }
 }
 
 void Findings::source_overwritten(const Warp& warp, int lane, ptx::Location where) {
   if (Finding* finding = add_for(Hazard::race, warp, lane, where)) {
-    finding->message = sentence(warplab::format(
+    finding->message = capitalised(warplab::format(
         "{} starts this bulk store, and its source is overwritten while the copy may still be reading it. That thread "
         "must commit the copy and wait for it, with cp.async.bulk.wait_group.read, before anyone writes there again.",
         thread_name(warp, lane)));

@@ -46,7 +46,7 @@ BenchResult bench(const course::Lab& lab, const toolchain::Source& source, backe
   result.call = trial.sample(worker);
   if (result.call.invalid_launches.empty() && !SpeedTrial::representative(result.call)) {
     on_progress("Running every block of " + result.file);
-    result.call = trial.whole(worker, result.call).bench;
+    result.call = trial.whole(worker, &result.call).bench;
   }
   return result;
 }

@@ -4,6 +4,7 @@
 #include <cstring>
 
 #include "common/format.hpp"
+#include "common/short_float.hpp"
 
 namespace warplab::grading {
 namespace {
@@ -18,16 +19,6 @@ T read(Elements::Bytes bytes) {
 int64_t read_signed(Elements::Bytes bytes) {
   const int unused = 64 - 8 * static_cast<int>(std::min<size_t>(bytes.size(), 8));
   return static_cast<int64_t>(read<uint64_t>(bytes) << unused) >> unused;
-}
-
-/// Of a half, whose fraction has 10 bits, or a bfloat16, whose fraction has 7.
-float read_short_float(Elements::Bytes bytes, int fraction_bits) {
-  const int bits = read<uint16_t>(bytes), one = 1 << fraction_bits, top = 0x7fff >> fraction_bits;
-  const int exponent = bits >> fraction_bits & top, fraction = bits & (one - 1);
-  const float sign = bits >> 15 != 0 ? -1 : 1;
-  if (exponent == top) return fraction == 0 ? sign * INFINITY : NAN;
-  return sign * std::ldexp(static_cast<float>(exponent == 0 ? fraction : one + fraction),
-                           std::max(exponent, 1) - top / 2 - fraction_bits);
 }
 
 }  // namespace
@@ -64,9 +55,9 @@ long double Elements::value(Bytes element) const {
   switch (buffer_.element) {
     case abi::Element::signed_integer: return read_signed(element);
     case abi::Element::unsigned_integer: return read<uint64_t>(element);
-    case abi::Element::bfloat16: return read_short_float(element, 7);
+    case abi::Element::bfloat16: return short_float(read<uint16_t>(element), kFractionOfBfloat16);
     case abi::Element::floating:
-      if (element.size() == 2) return read_short_float(element, 10);
+      if (element.size() == 2) return short_float(read<uint16_t>(element), kFractionOfHalf);
       return element.size() == 4 ? read<float>(element) : read<double>(element);
     default: return 0;
   }

@@ -131,7 +131,7 @@ void estimate_speed(const SpeedTrial& trial, const course::Case& any_case, backe
                           speed_decides(trial.lab, judge(trial.lab, evidence), usable && !sample.extrapolated);
   if (!needs_time && !deserves_whole_run(sample, evidence.lines_run, any_case.buffers)) return;
   tell("Running every block with ");
-  WholeRun whole = trial.whole(emulator, sample);
+  WholeRun whole = trial.whole(emulator, needs_time ? &sample : nullptr);
   if (!evidence.add_faults_at_bench_size(whole.task, whole.run) && needs_time) evidence.add(std::move(whole.bench));
 }
 

@@ -89,7 +89,8 @@ Truth true_answer(const course::Lab& lab, const course::Question& question, cons
 
   const course::Case task = maker.make(question.spec, kQuestionSeed);
   host::CallOptions options = budget_for(task);
-  options.only_timed = question.on_bound();
+  options.estimate = question.on_bound();
+  options.find_races = !options.estimate;
   emulator.set_deadline(kEmulatorDeadline);
   host::Session session(built.program, emulator, modelled);
   const CaseRun run = run_case(session, task, {.call = options, .inspect = false});

@@ -195,7 +195,8 @@ BenchCase SpeedTrial::sample(backend::Worker& emulator) const {
   const course::Case task = maker.make(lab.bench.value_or(course::CaseSpec{}), kBenchSeed, true);
   host::CallOptions call{.work_limit = kWorkOfSample,
                          .work_of_launch = kWorkOfSampledLaunch,
-                         .only_timed = true,
+                         .estimate = true,
+                         .find_races = false,
                          .sampled_blocks = kSampledBlocks};
   BenchCase sample = estimate(*this, emulator, task, {.call = call, .inspect = false});
   const std::optional<uint64_t> fair_work = work_of_fair_shares(sample);
@@ -247,13 +248,14 @@ bool SpeedTrial::falls_short(const BenchCase& sample) {
   return loaded < 0.75 * sample.job_load_bytes || written < 0.75 * sample.job_write_bytes;
 }
 
-WholeRun SpeedTrial::whole(backend::Worker& emulator, const BenchCase& sample) const {
+WholeRun SpeedTrial::whole(backend::Worker& emulator, const BenchCase* sample) const {
   course::Case task = maker.make(lab.bench.value_or(course::CaseSpec{}), kBenchSeed);
   host::CallOptions call = budget_for(task);
-  call.only_timed = true;
+  call.estimate = sample != nullptr;
+  call.find_races = false;
   CaseRun run = emulate(*this, emulator, task, {.call = call});
   BenchCase bench = estimate_of(task, run, {.call = call});
-  if (bench.extrapolated && !sample.extrapolated && representative(sample)) bench = sample;
+  if (sample && bench.extrapolated && !sample->extrapolated && representative(*sample)) bench = *sample;
   return {std::move(task), std::move(run), std::move(bench)};
 }
 

@@ -31,9 +31,9 @@ struct SpeedTrial {
   /// Whether a sample, scaled up to every block, leaves much of the job undone.
   static bool falls_short(const BenchCase& sample);
 
-  /// An estimate from every block, with the results checked, which takes seconds. If the call is too long even for
-  /// that, `sample` stands where it has a time.
-  WholeRun whole(backend::Worker& emulator, const BenchCase& sample) const;
+  /// Runs every block and checks the results, which takes seconds. Given a `sample` to improve on, it estimates the
+  /// time too. If the call is too long even for that, the sample stands where it has a time.
+  WholeRun whole(backend::Worker& emulator, const BenchCase* sample) const;
 
   /// A GPU's own time, with the results checked.
   BenchCase measure(backend::Worker& gpu) const;

@@ -101,9 +101,9 @@ runtime::CallResult Session::call(std::span<const Argument> arguments, const Cal
       options.work_limit, options.work_of_launch, [&ledger, options](const record::KernelInfo&) {
         return runtime::Treatment{.read_counters = options.read_counters && ledger.launches_made() <= kMeasuredLaunches,
                                   .sampled_blocks = options.sampled_blocks,
-                                  .estimate = options.only_timed,
+                                  .estimate = options.estimate,
                                   .order = options.order,
-                                  .find_races = !options.only_timed};
+                                  .find_races = options.find_races};
       }};
   if (!std::exchange(state.started, true)) state.run();
   if (!over()) {

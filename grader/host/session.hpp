@@ -33,8 +33,8 @@ struct CallOptions {
   uint64_t work_of_launch = 0;       ///< What each launch takes of that, besides its kernel's work.
   bool read_counters = true;         ///< On a GPU, for the first kMeasuredLaunches launches.
   device::Order order;
-  /// The call is made only to estimate its time, so races are not looked for.
-  bool only_timed = false;
+  bool estimate = false;  ///< Its time.
+  bool find_races = true;
   uint64_t sampled_blocks = 0;  ///< See device::Launch.
   runtime::CopyAllowance copies;
   runtime::HostBlock host_block;

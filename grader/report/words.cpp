@@ -117,11 +117,7 @@ std::string_view name_of(device::Outcome outcome) {
   return "stopped";
 }
 
-std::string as_title(std::string_view id) {
-  std::string title = replace_all(id, "-", " ");
-  if (!title.empty()) title[0] = static_cast<char>(std::toupper(static_cast<unsigned char>(title[0])));
-  return title;
-}
+std::string as_title(std::string_view id) { return capitalised(replace_all(id, "-", " ")); }
 
 std::string access_name(const device::Site& site) {
   return warplab::format("{}, {} B", name_of(site.kind), site.width);

@@ -4,6 +4,7 @@
 #include <bit>
 
 #include "common/format.hpp"
+#include "common/text.hpp"
 #include "grader/trace/condition.hpp"
 #include "grader/trace/links.hpp"
 
@@ -84,9 +85,10 @@ Note tell_of_side(Flow& flow, const Wording& wording, const Side& side, int64_t 
   const char* verb = access.kind == AccessKind::load    ? "reads"
                      : access.kind == AccessKind::store ? "writes"
                                                         : "atomically updates";
-  return {sentence(warplab::format("{} {} {}{}:", history.thread_name(side.at), verb,
-                                   wording.element(bytes, side.at.warp), wording.coordinates(access.buffer, offset))),
-          instruction.where};
+  return {
+      capitalised(warplab::format("{} {} {}{}:", history.thread_name(side.at), verb,
+                                  wording.element(bytes, side.at.warp), wording.coordinates(access.buffer, offset))),
+      instruction.where};
 }
 
 std::string missing_barrier(const History& history, const Side& first, const Side& second, device::Reach reach) {
@@ -215,8 +217,8 @@ std::vector<Note> explain_endless(History& history) {
   std::vector<Note> notes = last_tests(history, end);
   if (!notes.empty()) {
     notes.insert(notes.begin(),
-                 {sentence(warplab::format("{} was still going after {}. These are its last tests.",
-                                           history.thread_name(end), counted(end.step, "instruction")))});
+                 {capitalised(warplab::format("{} was still going after {}. These are its last tests.",
+                                              history.thread_name(end), counted(end.step, "instruction")))});
   }
   return notes;
 }

@@ -4,6 +4,7 @@
 #include <tuple>
 
 #include "common/format.hpp"
+#include "common/text.hpp"
 #include "grader/trace/links.hpp"
 #include "grader/trace/survey.hpp"
 #include "grader/trace/unwritten.hpp"
@@ -39,8 +40,8 @@ void tell_of_writers(Flow& flow, const Wording& wording, const Node& last, Origi
   origin.thread = history.thread_name(last.at);
   origin.where = history.instruction(last.at).where;
   if (writers.size() == 1) {
-    origin.writers.push_back({sentence(warplab::format("{} {} it:", writer_name(history, wording, last.at),
-                                                       atomics > 0 ? "atomically updated" : "wrote")),
+    origin.writers.push_back({capitalised(warplab::format("{} {} it:", writer_name(history, wording, last.at),
+                                                          atomics > 0 ? "atomically updated" : "wrote")),
                               origin.where});
     return;
   }
@@ -62,7 +63,7 @@ std::vector<Note> tell_of_suspect(Flow& flow, const Wording& wording, const Node
   History& history = flow.history();
   if (node.at.warp >= history.journal().warps.size()) return {};
   const Journal::Instruction& user = history.instruction(node.at);
-  const std::string who = sentence(history.thread_name(node.at));
+  const std::string who = capitalised(history.thread_name(node.at));
   if (node.kind == Node::Kind::failed) return {{who + " made a bad load, which was not carried out:", user.where}};
   if (node.kind == Node::Kind::unset && user.opcode == "shfl")
     return {{who + " shuffled from a lane that took no part, or that had no value:", user.where}};

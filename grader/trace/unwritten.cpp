@@ -5,6 +5,7 @@
 #include <set>
 
 #include "common/format.hpp"
+#include "common/text.hpp"
 #include "grader/trace/condition.hpp"
 
 namespace warplab::trace {
@@ -81,8 +82,8 @@ std::vector<Neighbour> neighbours_of(History& history, const Node& bytes, uint32
 Note turned_away(History& history, Moment branch, std::string_view what) {
   const std::string test = test_at(history, branch);
   const device::SourceLine& where = history.instruction(branch).where;
-  return {sentence(warplab::format("{} {} on line {}{}.", history.thread_name(branch), what, where.line,
-                                   test.empty() ? "" : ", where it found " + test)),
+  return {capitalised(warplab::format("{} {} on line {}{}.", history.thread_name(branch), what, where.line,
+                                      test.empty() ? "" : ", where it found " + test)),
           where};
 }
 
@@ -235,8 +236,8 @@ std::vector<Note> why_unwritten(History& history, const Wording& wording, const 
                         where};
       return {short_transfer(history.journal(), wording, bytes.store.buffer).value_or(update)};
     }
-    return {{sentence(warplab::format("{} writes it on line {}, but only afterwards.", history.thread_name(*at),
-                                      where.line)),
+    return {{capitalised(warplab::format("{} writes it on line {}, but only afterwards.", history.thread_name(*at),
+                                         where.line)),
              where}};
   }
   const std::optional<Note> cause =

@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "common/format.hpp"
+#include "common/short_float.hpp"
 #include "common/text.hpp"
 #include "grader/record/launch_record.hpp"
 
@@ -12,14 +13,6 @@ namespace warplab::trace {
 namespace {
 
 constexpr size_t kMostRanges = 6;
-
-float half_value(uint64_t bits) {
-  const int exponent = static_cast<int>(bits >> 10 & 31), fraction = static_cast<int>(bits & 1023);
-  const float size = exponent == 31 ? (fraction == 0 ? INFINITY : NAN)
-                                    : std::ldexp(static_cast<float>(exponent == 0 ? fraction : 1024 + fraction),
-                                                 std::max(exponent, 1) - 25);
-  return (bits & 0x8000) != 0 ? -size : size;
-}
 
 std::string span_text(std::string_view noun, int64_t first, int64_t last) {
   return first == last ? warplab::format("{} {}", noun, first) : warplab::format("{}s {} to {}", noun, first, last);
@@ -39,7 +32,8 @@ std::string number_text(uint64_t bits, char kind, uint32_t size) {
   const int unused = 64 - 8 * static_cast<int>(std::clamp(size, 1U, 8U));
   if (kind == 'u') return std::to_string(bits << unused >> unused);
   if (kind != 'f') return std::to_string(static_cast<int64_t>(bits << unused) >> unused);
-  const float single = size == 2 ? half_value(bits) : std::bit_cast<float>(static_cast<uint32_t>(bits));
+  const float single =
+      size == 2 ? short_float(bits, kFractionOfHalf) : std::bit_cast<float>(static_cast<uint32_t>(bits));
   const double value = size == 8 ? std::bit_cast<double>(bits) : single;
   return std::isnan(value) ? "NaN" : size == 8 ? warplab::format("{}", value) : warplab::format("{}", single);
 }
@@ -58,11 +52,6 @@ std::string lines_text(const std::set<int>& lines) {
   numbers.reserve(lines.size());
   for (const int line : lines) numbers.push_back(std::to_string(line));
   return (lines.size() == 1 ? "line " : "lines ") + listed(numbers);
-}
-
-std::string sentence(std::string text) {
-  text[0] = static_cast<char>(std::toupper(static_cast<unsigned char>(text[0])));
-  return text;
 }
 
 const Given* Wording::given(uint32_t buffer) const {

@@ -23,8 +23,6 @@ std::string number_text(uint64_t bits, char kind, uint32_t size);
 names::Member operand_type(const Journal::Instruction& instruction);
 /// "line 7", "lines 7 and 12".
 std::string lines_text(const std::set<int>& lines);
-/// With a capital first letter.
-std::string sentence(std::string text);
 
 /// Names a journal's buffers, elements and launches in the student's words.
 class Wording {

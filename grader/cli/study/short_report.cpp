@@ -6,21 +6,19 @@
 
 #include "common/format.hpp"
 #include "grader/report/check.hpp"
+#include "grader/report/check_facts.hpp"
 
 namespace warplab::cli::study {
 namespace {
 
-using grading::Status;
 using report::Tone;
 
 std::string status_line(const grading::Result& result, const report::Terminal& terminal) {
   std::string text;
   size_t used = 0;
   for (const grading::CheckResult& check : result.checks) {
-    const std::string id = printable(check.id);
-    const std::string item = check.status == Status::pass   ? terminal.paint(Tone::good, "✓ " + id)
-                             : check.status == Status::fail ? terminal.paint(Tone::bad, "✗ " + id)
-                                                            : terminal.paint(Tone::faint, "– " + id);
+    const auto [mark, tone] = report::mark_of(check);
+    const std::string item = terminal.paint(tone, std::string(mark) + " " + printable(check.id));
     if (used + report::columns(item) > terminal.width) used = 0;
     if (!text.empty()) text += used == 0 ? "\n" : "  ";
     text += item;

@@ -183,7 +183,7 @@ void StreamRaces::report(Hazard kind, const Touch& earlier, const Touch& later) 
                       names::element(array, offset, shown.width, "`"), earlier.actor, verb(earlier.kind),
                       earlier.where.line == 0 ? "" : warplab::format(" on line {}{}", earlier.where.line, other_file),
                       in_graph(earlier.stream, later.stream) ? "another branch of a graph" : "another stream");
-  message.front() = static_cast<char>(std::toupper(message.front()));
+  message = capitalised(std::move(message));
   message += kind == Hazard::race ? warplab::format("Either may come first. {}", remedy(earlier.stream, later.stream))
                                   : "Both write the same value, so the order does not matter, but one write would do.";
   const device::SourceLine other = &shown == &later ? earlier.where : device::SourceLine{};
