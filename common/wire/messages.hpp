@@ -47,6 +47,7 @@ enum class Op : uint32_t {
   ask_guards,
   touched,
   lost_output,
+  no_such_device,
   blas,
   bad_capture,
   allocate_array,
@@ -258,6 +259,11 @@ struct ErrorFetched : Call<Op::error_fetched> {};
 /// Answers with nanoseconds, for an event.
 struct Clock : Call<Op::clock, Number> {
   uint64_t shown;  ///< 1 when the program asks for the time between two events.
+};
+
+/// A cudaSetDevice that has failed, so that the report can explain it.
+struct NoSuchDevice : Call<Op::no_such_device> {
+  int64_t device;
 };
 
 struct Reset : Call<Op::reset> {};

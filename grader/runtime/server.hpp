@@ -79,6 +79,7 @@ class Server {
   Response guards();
   Response touched(const wire::Touched& touch, const std::string& payload);
   Response reset();
+  void no_such_device(int64_t device);
   void refuse(const std::string& call);
 
   Context context_;

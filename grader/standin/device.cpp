@@ -62,7 +62,12 @@ cudaError_t cudaDeviceGetAttribute(int* value, int attribute, int device) {
 
 cudaError_t cudaGetDeviceCount(int* count) { return give(count, 1); }
 cudaError_t cudaGetDevice(int* device) { return give(device, 0); }
-cudaError_t cudaSetDevice(int device) { return check_device(device); }
+
+cudaError_t cudaSetDevice(int device) {
+  if (device != 0) ask(wire::NoSuchDevice{{}, device});
+  return check_device(device);
+}
+
 cudaError_t cudaInitDevice(int device, unsigned /*device_flags*/, unsigned /*flags*/) { return check_device(device); }
 cudaError_t cudaChooseDevice(int* device, const void* /*wanted*/) { return give(device, 0); }
 

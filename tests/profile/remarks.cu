@@ -17,6 +17,7 @@ int main(int, char** argv) {
   if (is("middle")) cudaFree(device + 1);
   if (is("pinned")) cudaFree(pinned);
   if (is("device")) cudaFreeHost(device);
+  cudaSetDevice(is("second") ? 1 : 0);
   cudaFree(nullptr);
   cudaFree(device);
   cudaFreeHost(pinned);

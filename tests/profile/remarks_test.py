@@ -1,4 +1,4 @@
-"""What `profile` says unasked: that a free failed, and that a launch will take long."""
+"""What `profile` says unasked: that a call failed, and that a launch will take long."""
 
 import json
 import subprocess
@@ -30,6 +30,10 @@ class Remarks(unittest.TestCase):
             with self.subTest(scenario):
                 (note,) = notes(scenario)
                 self.assertRegex(note, words)
+
+    def test_asking_for_a_second_device_is_explained(self):
+        (note,) = notes("second")
+        self.assertRegex(note, r"cudaSetDevice\(1\) failed .* only device 0")
 
     def test_a_launch_of_days_says_how_far_it_is_while_it_runs(self):
         command = [WARPLAB, "profile", PROGRAM, "--backend", "emulator", "--threads", "1", "--", "days"]
