@@ -35,6 +35,14 @@ TEST_F(MemoryModel, ALockCoversOnlyWhatIsInsideIt) {
   EXPECT_THAT(hazards("unlock_by_volatile_store", 3, 40), IsEmpty());
 }
 
+TEST_F(MemoryModel, OnlyALockWithoutFencesIsToldToGetThem) {
+  EXPECT_THAT(run("lock_without_fences", 2, 1).findings.at(0).message, HasSubstr("If a lock is meant"));
+  for (const char* kernel : {"write_after_unlock", "volatile_update"}) {
+    reset();
+    EXPECT_THAT(run(kernel, 2, 1).findings.at(0).message, testing::Not(HasSubstr("If a lock is meant")));
+  }
+}
+
 TEST_F(MemoryModel, AnAtomicWithBlockScopeRacesWithOtherBlocks) {
   EXPECT_THAT(hazards("scoped_add", 2, 64, 0), IsEmpty());
   EXPECT_THAT(hazards("scoped_add", 1, 64, 1), IsEmpty());

@@ -36,6 +36,13 @@ KERNEL first_holder_fences(volatile int* data, int* lock, int scope) {
   atomicExch(lock, 0);
 }
 
+KERNEL lock_without_fences(int* data, int* lock, int) {
+  while (atomicCAS(lock, 0, 1) != 0) {
+  }
+  data[0] += 1;
+  atomicExch(lock, 0);
+}
+
 KERNEL write_after_unlock(volatile int* data, int* lock, int) {
   while (atomicCAS(lock, 0, 1) != 0) {
   }

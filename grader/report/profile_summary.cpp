@@ -162,8 +162,11 @@ std::vector<std::pair<std::string, std::string>> profile_facts(const profiling::
   for (const record::KernelInfo& kernel : profile.kernels) {
     // Libraries instantiate kernels that they never use; those have no line in the user's files.
     const bool own = kernel.where.line > 0 && !kernel.where.file.starts_with('/');
-    if (own && !launched.contains(identity(kernel)) && idle.size() < 20)
-      idle.push_back(shortened(kernel.short_name(), 120));
+    if (!own || launched.contains(identity(kernel)) || idle.size() == 20) continue;
+    const auto same_name = [&](const record::KernelInfo& other) { return other.short_name() == kernel.short_name(); };
+    const bool overloaded = std::ranges::count_if(profile.kernels, same_name) > 1;
+    idle.push_back(shortened(kernel.short_name(), 120) +
+                   (overloaded ? warplab::format(" ({}:{})", kernel.where.file, kernel.where.line) : ""));
   }
   if (!idle.empty() && !filtered && profile.unsupported.empty())
     facts.emplace_back("Not run", listed(idle) + ": defined, but never launched");

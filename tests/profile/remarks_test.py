@@ -5,7 +5,7 @@ import subprocess
 import unittest
 from pathlib import Path
 
-from support import WARPLAB, warplab
+from support import WARPLAB, FolderTest, warplab
 
 PROGRAM = Path(__file__).with_name("remarks.cu")
 
@@ -16,7 +16,7 @@ def notes(scenario):
     ]
 
 
-class Remarks(unittest.TestCase):
+class Remarks(FolderTest):
     def test_right_frees_get_no_note(self):
         self.assertEqual(notes("none"), [])
 
@@ -34,6 +34,11 @@ class Remarks(unittest.TestCase):
     def test_asking_for_a_second_device_is_explained(self):
         (note,) = notes("second")
         self.assertRegex(note, r"cudaSetDevice\(1\) failed .* only device 0")
+
+    def test_kernels_of_one_name_that_did_not_run_are_told_apart(self):
+        program = self.save("twins.cu", "__global__ void f(int*) {}\n__global__ void f(float*) {}\nint main() {}\n")
+        report = warplab("profile", program, "--backend", "emulator").stdout
+        self.assertRegex(report, r"f \(twins.cu:[12]\) and f \(twins.cu:[12]\): defined")
 
     def test_a_launch_of_days_says_how_far_it_is_while_it_runs(self):
         command = [WARPLAB, "profile", PROGRAM, "--backend", "emulator", "--threads", "1", "--", "days"]

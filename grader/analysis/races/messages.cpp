@@ -10,8 +10,7 @@ namespace {
 const char* cause(device::Reach reach, bool fences) {
   if (reach == device::Reach::lanes) {
     return "They share a warp, but its lanes need not run in step: only __syncwarp() or __syncthreads() between the "
-           "two "
-           "accesses orders them.";
+           "two accesses orders them.";
   }
   if (reach == device::Reach::warps)
     return "They are in different warps, with no __syncthreads() between the two accesses.";
@@ -19,12 +18,14 @@ const char* cause(device::Reach reach, bool fences) {
     return "This is a race between blocks. Blocks run in any order, and __syncthreads() does not reach across them.";
   return "This is a race between blocks. Blocks run in any order, and a fence makes none wait for another. Use two "
          "launches, or a flag: one thread calls __threadfence() and raises it with an atomic, and the other waits for "
-         "it "
-         "and calls __threadfence(). __threadfence_block() does not reach another block.";
+         "it and calls __threadfence(). __threadfence_block() does not reach another block.";
 }
 
 /// The write that a cp.async makes when it is waited for.
 bool is_arrival(const AccessSite& site) { return site.asynchronous && site.kind == AccessKind::store; }
+
+/// A swap whose result decides whether a loop goes round again.
+bool may_take_a_lock(const AccessSite& site) { return site.swaps && site.uses_flag; }
 
 std::string remedy(const Conflict& conflict, const AccessSite& site, const AccessSite& other, bool fences) {
   const bool between_blocks = conflict.reach == device::Reach::blocks;
@@ -102,6 +103,11 @@ void report_conflict(const Context& context, const Conflict& conflict, const Acc
   } else {
     finding->message = warplab::format("{}, which {} {} on line {}, and either may come first. {}", subject, rival,
                                        verb(other.kind), line, remedy(conflict, site, other, ordering.any_fence()));
+    if (!ordering.any_fence() && std::ranges::any_of(context.scene.sites, may_take_a_lock)) {
+      finding->message +=
+          " If a lock is meant to guard this, it needs fences: call __threadfence() after taking it, and again before "
+          "giving it back.";
+    }
   }
 }
 
