@@ -83,6 +83,12 @@ TEST_F(MemoryModel, ARaceBetweenBlocksIsCalledThatEvenIfLanesRaceFirst) {
   EXPECT_THAT(findings[0].message, HasSubstr("race between blocks"));
 }
 
+TEST_F(MemoryModel, LanesThatFailEitherTestRunTheElseBranchTogether) {
+  const device::Counters counters = run("fails_either_test", 1, 32, 16).counters.value_or(device::Counters{});
+  EXPECT_EQ(counters[device::Counter::global_load_requests], 3);
+  EXPECT_EQ(counters[device::Counter::global_store_requests], 2);
+}
+
 TEST_F(MemoryModel, AWarpMustNotSplitBetweenTwoBarriers) {
   EXPECT_THAT(hazards("two_barriers", 1, 64, 32), IsEmpty());
   EXPECT_THAT(hazards("two_barriers", 1, 64, 5), ElementsAre(inactive_lane));

@@ -36,6 +36,16 @@ KERNEL first_holder_fences(volatile int* data, int* lock, int scope) {
   atomicExch(lock, 0);
 }
 
+// The even lanes fail the first test, and half of the others the second. The else branch is too long to be predicated.
+KERNEL fails_either_test(int* data, int* out, int number) {
+  if (threadIdx.x % 2 != 0 && data[threadIdx.x] < number) {
+    out[threadIdx.x] = data[32 + threadIdx.x] / number;
+  } else {
+    out[32 + threadIdx.x] = number / data[64 + threadIdx.x];
+  }
+  __syncthreads();
+}
+
 KERNEL lock_without_fences(int* data, int* lock, int) {
   while (atomicCAS(lock, 0, 1) != 0) {
   }

@@ -198,6 +198,12 @@ const Op* Warp::gather(const Op& op) {
   return arrive_at_join(op);
 }
 
+const Op* Warp::rejoin(const Op& op) {
+  if (strands_.empty()) return &op + 1;
+  set_aside({&op + 1, frame_, active_, Wait::company});
+  return next_strand();
+}
+
 void Warp::leave_barrier() {
   wake(Wait::barrier);
   aligned_barrier = 0;
@@ -256,6 +262,16 @@ bool Warp::open_join(bool even_if_incomplete) {
   return std::any_of(joins_.rbegin(), joins_.rend(), [&](Join& join) { return release(join, even_if_incomplete); });
 }
 
+bool Warp::open_rejoin() {
+  Strand* earliest = nullptr;
+  for (Strand& strand : strands_) {
+    if (strand.wait != Wait::company) continue;
+    if (!earliest || (strand.frame == earliest->frame && strand.op < earliest->op)) earliest = &strand;
+  }
+  if (earliest) earliest->wait = Wait::none;
+  return earliest != nullptr;
+}
+
 bool Warp::open_exchange() {
   Mask met = lanes_waiting(Wait::lanes);
   for (Mask before = 0; met != before;) {
@@ -311,7 +327,7 @@ const Op* Warp::choose_strand() {
       strands_.erase(std::next(ready).base());
       return op;
     }
-    if (open_exchange()) continue;
+    if (open_rejoin() || open_exchange()) continue;
     if (!open_join(true)) break;
     // The lanes just let go may hold the lock that others spin on, so those get another turn after them.
     wake(Wait::memory);

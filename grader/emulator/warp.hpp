@@ -109,6 +109,8 @@ class Warp {
   const Op* yield(const Op& op);
   /// A join for every lane of the warp.
   const Op* gather(const Op& op);
+  /// A join that not all lanes come to: these wait until no others can run.
+  const Op* rejoin(const Op& op);
   void made_progress() { idle_polls_ = idle_turns_ = 0; }
 
   /// Returns a local address, or stops the kernel if there is no room.
@@ -130,7 +132,7 @@ class Warp {
   uint32_t aligned_barrier = 0;  ///< The line of PTX at which some lanes wait, if the rest must come to the same.
 
  private:
-  enum class Wait : uint8_t { none, join, barrier, lanes, memory };
+  enum class Wait : uint8_t { none, join, company, barrier, lanes, memory };
 
   struct Strand {
     const Op* op = nullptr;
@@ -169,6 +171,8 @@ class Warp {
   /// Makes the lanes that wait at a join ready to run; false if there are none, or too few.
   bool release(Join& join, bool even_if_incomplete);
   bool open_join(bool even_if_incomplete);
+  /// Lets the lanes at the earliest rejoin go on. False if there are none.
+  bool open_rejoin();
   bool open_exchange();
   void wake(Wait wait);
   Mask lanes_waiting(Wait wait) const;

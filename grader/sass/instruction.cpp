@@ -11,7 +11,7 @@ constexpr uint8_t kNever = Instruction::kAlways + 8;
 constexpr uint64_t kUniformBranch = 0x547;
 constexpr uint16_t kLocalLoad = 0x183, kLocalStore = 0x187, kRelativeCall = 0x944;
 constexpr uint16_t kMatrixLoad = 0x03b, kMatrixStore = 0x044;  // LDSM and STSM
-constexpr uint16_t kSharedIncrement = 0xf8c, kSharedSwap = 0x18d;
+constexpr uint16_t kSharedIncrement = 0xf8c, kSharedSwap = 0x18d, kRejoin = 0x141;
 
 Kind kind_of(uint16_t opcode) {
   switch (opcode) {
@@ -89,6 +89,7 @@ Instruction decode(const Encoding& encoding, uint32_t architecture) {
   instruction.flow = flow_of(encoding);
   instruction.retries = instruction.opcode == kSharedSwap && field(encoding, 87, 2) == 3;
   instruction.counts_lanes = field(encoding, 0, 12) == kSharedIncrement && field(encoding, 87, 4) == 11;
+  instruction.rejoins = instruction.opcode == kRejoin;
   return instruction;
 }
 

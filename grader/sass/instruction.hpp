@@ -47,6 +47,8 @@ struct Instruction {
   bool retries = false;
   /// A shared atomic that adds 1, for which lanes at one address are counted rather than queued.
   bool counts_lanes = false;
+  /// BSYNC, at which lanes that branched apart wait for each other.
+  bool rejoins = false;
 };
 
 using Encoding = std::array<uint64_t, 2>;

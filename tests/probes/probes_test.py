@@ -5,7 +5,7 @@ import json
 import unittest
 from pathlib import Path
 
-from support import FolderTest, warplab
+from support import CHECKOUT, FolderTest, check, warplab
 
 
 class ProbesTest(FolderTest):
@@ -47,6 +47,10 @@ class ProbesTest(FolderTest):
 
     def test_textures_and_surfaces(self) -> None:
         self.assert_matches_the_card("textures", 147)
+
+    def test_lanes_that_pass_either_of_two_tests_load_together(self) -> None:
+        result = check("stencil-halos", CHECKOUT / "solutions/stencil-halos/attempts/full-shuffles.cu")
+        self.assertEqual(result["counted"][0]["counters"]["global_load_requests"], 16_390)  # As an H200 counted.
 
 
 if __name__ == "__main__":

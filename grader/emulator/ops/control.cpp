@@ -76,6 +76,8 @@ const Op* run_yield(Warp& warp, const Op& op, Mask /*lanes*/) { return warp.yiel
 
 const Op* run_gather(Warp& warp, const Op& op, Mask /*lanes*/) { return warp.gather(op); }
 
+const Op* run_rejoin(Warp& warp, const Op& op, Mask /*lanes*/) { return warp.rejoin(op); }
+
 const Op* run_trap(Warp& warp, const Op& op, Mask lanes) {
   return warp.runner().stop(
       Outcome::trap, warp.location(op),
@@ -151,6 +153,8 @@ void leave(Builder& b) {
 void yield(Builder& b) { b.emit(run_yield, {}, {}); }
 
 void gather_warp(Builder& b) { b.emit(run_gather, {}, {}); }
+
+void rejoin(Builder& b) { b.emit(run_rejoin, {}, {}); }
 
 void hint(Builder& b) { b.ignore({""}); }
 

@@ -130,6 +130,7 @@ const std::unordered_map<std::string_view, Translation> kOpcodes{
     {ptx::kAgreeOpcode, agree_on_fragment},
     {ptx::kCountOpcode, count_moved},
     {ptx::kGatherOpcode, gather_warp},
+    {ptx::kRejoinOpcode, rejoin},
     {ptx::kYieldOpcode, yield},
 };
 

@@ -121,6 +121,7 @@ void call(Builder& b);
 void leave(Builder& b);  // ret, exit, trap, brkpt
 void yield(Builder& b);
 void gather_warp(Builder& b);
+void rejoin(Builder& b);
 void hint(Builder& b);  // What has no effect here.
 const Op* join(Warp& warp, const Op& op, Mask lanes);
 const Op* pass(Warp& warp, const Op& op, Mask lanes);

@@ -37,6 +37,7 @@ Rewritten rewritten(const Module& module, uint32_t function, uint32_t kernel, co
   Edits edits(shaped);
   if (!machine.empty()) {
     const Structure structure(code, machine);
+    rejoin_lanes(structure, edits);
     add_regroupings(structure, edits);
     count_accesses(structure, edits);
     combine_atomics(code, machine, edits);

@@ -36,6 +36,8 @@ inline constexpr std::string_view kCountOpcode = "ptxas.count";
 inline constexpr std::string_view kYieldOpcode = "ptxas.yield";
 /// The whole warp runs together from here, unless some of it is held up elsewhere.
 inline constexpr std::string_view kGatherOpcode = "ptxas.gather";
+/// Lanes wait here for those of their warp that are still on their way to it.
+inline constexpr std::string_view kRejoinOpcode = "ptxas.rejoin";
 /// Begins a wmma.load or wmma.store. The whole warp must be here, with one address and one stride: the second and third
 /// operands.
 inline constexpr std::string_view kAgreeOpcode = "ptxas.agree";

@@ -23,6 +23,10 @@ std::optional<Function> unroll_loops(const Code& code, MachineCode& machine);
 
 // These each add to `edits`.
 
+/// Where `a || b` or `a && b` stays as two branches, the lanes which reach a block by either may wait for each other
+/// there, though others never come to it.
+void rejoin_lanes(const Structure& structure, Edits& edits);
+
 /// A load or a store counts as the machine instructions that were made from it: none, narrower ones or a wider one. A
 /// load counts where the machine code has it, which may be before its loop or on the other side of a branch.
 void count_accesses(const Structure& structure, Edits& edits);
