@@ -19,9 +19,25 @@ double work_of_all_blocks(const BenchCase& sample) {
   return work;
 }
 
-/// Whether one launch reads a summary that another made, such as the totals of tiles. It is longer than in any case, so
-/// the reader may take only a part, or go round a loop that has never had a second turn.
-bool hands_on_a_summary(const BenchCase& sample) {
+double stored_bytes(const record::LaunchRecord& launch) {
+  return static_cast<double>(launch.counters().value_or(device::Counters{})[device::Counter::global_store_bytes]) *
+         launch.scale();
+}
+
+/// As with a grid that is sized for the card, and leaves one total for each block.
+bool stored_as_much_before(const record::LaunchRecord& launch, std::span<const CountedCase> counted) {
+  const auto as_much = [&](const auto& earlier) {
+    return earlier->kernel.mangled == launch.kernel.mangled && earlier->grid.volume() >= launch.grid.volume() &&
+           1.001 * stored_bytes(*earlier) >= stored_bytes(launch);
+  };
+  return stored_bytes(launch) > 0 && std::ranges::any_of(counted, [&](const CountedCase& run) {
+           return std::ranges::any_of(run.launches, as_much);
+         });
+}
+
+/// Whether one launch reads a summary that another made, such as the totals of tiles, and it is longer than in the
+/// cases. The reader may then take only a part, or go round a loop that has never had a second turn.
+bool hands_on_a_summary(const BenchCase& sample, std::span<const CountedCase> counted) {
   const double most_sectors = static_cast<double>(sample.job_load_bytes) / device::kSectorBytes / 4;
   std::set<std::string> summaries;
   for (const auto& launch : sample.launches) {
@@ -30,6 +46,7 @@ bool hands_on_a_summary(const BenchCase& sample) {
       if (touched.read_sectors > 0 && summaries.contains(touched.buffer)) return true;
       reads = reads || touched.read_sectors > 0;
     }
+    if (stored_as_much_before(*launch, counted)) continue;
     for (const device::Footprint& touched : launch->report.footprints) {
       const double written = static_cast<double>(touched.written_sectors) * launch->scale();
       if (reads && written > 0 && written < most_sectors) summaries.insert(touched.buffer);
@@ -72,10 +89,10 @@ bool fills_a_fixed_array(const BenchCase& sample, std::span<const course::Buffer
 
 }  // namespace
 
-bool deserves_whole_run(const BenchCase& sample, const LinesRun& checked, std::span<const course::Buffer> buffers) {
+bool deserves_whole_run(const BenchCase& sample, const Evidence& cases, std::span<const course::Buffer> buffers) {
   if (!sample.failure.empty() || sample.extrapolated || work_of_all_blocks(sample) > kMostWorkOfDoubt) return false;
-  return has_memory_error(sample) || SpeedTrial::falls_short(sample) || hands_on_a_summary(sample) ||
-         runs_unchecked_lines(sample, checked) || leaves_an_output_alone(sample, buffers) ||
+  return has_memory_error(sample) || SpeedTrial::falls_short(sample) || hands_on_a_summary(sample, cases.counted) ||
+         runs_unchecked_lines(sample, cases.lines_run) || leaves_an_output_alone(sample, buffers) ||
          fills_a_fixed_array(sample, buffers);
 }
 

@@ -3,7 +3,7 @@
 #include <span>
 
 #include "grader/course/case.hpp"
-#include "grader/grading/code_rules.hpp"
+#include "grader/grading/evidence.hpp"
 #include "grader/grading/result.hpp"
 
 namespace warplab::grading {
@@ -11,7 +11,7 @@ namespace warplab::grading {
 /// Whether a file that was right on every case may still be wrong at the bench size, going by a sample of its blocks
 /// there, and running them all would take only seconds. A doubt costs time, and never a point.
 ///
-/// `checked` has the lines that the cases ran, and `buffers` are those of any case.
-bool deserves_whole_run(const BenchCase& sample, const LinesRun& checked, std::span<const course::Buffer> buffers);
+/// `buffers` are those of any case.
+bool deserves_whole_run(const BenchCase& sample, const Evidence& cases, std::span<const course::Buffer> buffers);
 
 }  // namespace warplab::grading

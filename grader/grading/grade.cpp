@@ -129,7 +129,7 @@ void estimate_speed(const SpeedTrial& trial, const course::Case& any_case, backe
   const bool partial = sample.extrapolated || (sample.totals.sampled && !meets_limits(trial.lab, sample));
   const bool needs_time = !sample.shares_a_queue && (!usable || partial) &&
                           speed_decides(trial.lab, judge(trial.lab, evidence), usable && !sample.extrapolated);
-  if (!needs_time && !deserves_whole_run(sample, evidence.lines_run, any_case.buffers)) return;
+  if (!needs_time && !deserves_whole_run(sample, evidence, any_case.buffers)) return;
   tell("Running every block with ");
   WholeRun whole = trial.whole(emulator, needs_time ? &sample : nullptr);
   if (!evidence.add_faults_at_bench_size(whole.task, whole.run) && needs_time) evidence.add(std::move(whole.bench));
