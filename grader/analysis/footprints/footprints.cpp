@@ -1,7 +1,6 @@
 #include "grader/analysis/footprints/footprints.hpp"
 
 #include <algorithm>
-#include <cstdlib>
 
 namespace warplab::analysis {
 
@@ -15,13 +14,7 @@ bool Footprints::begin(const Context& context) {
 
 void Footprints::series(const Series& series) {
   const Access& first = series.first;
-  SectorSet& set = set_for(first);
-  const uint64_t position = first.buffer.position(first.address);
-  // Steps of at most a sector leave none out, so one request for each sector will do, and the last.
-  const uint64_t distance = std::abs(series.step);
-  const uint64_t every = distance == 0 ? series.count : std::max<uint64_t>(device::kSectorBytes / distance, 1);
-  for (uint64_t i = 0; i < series.count; i += every) set.add(first.shape, position + i * series.step);
-  set.add(first.shape, position + (series.count - 1) * series.step);
+  set_for(first).add_series(first.shape, first.buffer.position(first.address), series.step, series.count);
 }
 
 void Footprints::merge(Footprints& other) {

@@ -20,6 +20,24 @@ class SectorSet {
     high_ = std::max(high_, high);
   }
 
+  /// The same shape `count` times, each `step` bytes after the last.
+  void add_series(const Shape& shape, uint64_t base, int64_t step, uint64_t count) {
+    const uint64_t last = base + (count - 1) * step;
+    add(shape, base);
+    add(shape, last);
+    if (shape.low != shape.high) {
+      for (; base != last; base += step) add_runs(shape, base);
+      return;
+    }
+    // One sector each time. A word is written only when the series leaves it.
+    for (uint64_t bits = 0; base != last; base += step) {
+      const uint64_t word = base / kBytesAWord;
+      bits |= uint64_t{1} << base / device::kSectorBytes % 64;
+      if ((base + step) / kBytesAWord != word || base + step == last)
+        words_.data<uint64_t>()[word] |= std::exchange(bits, 0);
+    }
+  }
+
   void merge(const SectorSet& other) {
     for (uint64_t i = other.first_word(); i < other.end_word(); ++i)
       words_.data<uint64_t>()[i] |= other.words_.data<uint64_t>()[i];
