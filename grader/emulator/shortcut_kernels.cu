@@ -53,7 +53,7 @@ KERNEL(walks_off_a_buffer) {
   out[threadIdx.x] = sum;
 }
 
-// Twice over, each thread takes 21 steps of `number` through `data` from near its middle, and leaves its sums along `out`.
+// Twice over, each thread takes 21 steps of `number` from near the middle of `data`, and leaves its sums in `out`.
 KERNEL(strides) {
   int sum = 0;
 #pragma unroll 1
