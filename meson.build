@@ -65,7 +65,8 @@ endforeach
 cuda_headers_dep = declare_dependency(compile_args: cuda_include_args)
 
 with_tests = get_option('tests')
-gtest_dep = with_tests ? [dependency('gtest', main: true), dependency('gmock')] : []
+# Any test may include CUDA's headers, which are on the compiler's own path only on some machines.
+gtest_dep = with_tests ? [dependency('gtest', main: true), dependency('gmock'), cuda_headers_dep] : []
 # Tests that look for nvcc themselves must find this one, which may be private to the checkout.
 with_nvcc = environment()
 with_nvcc.prepend('PATH', import('fs').parent(nvcc.full_path()))
