@@ -68,6 +68,8 @@ std::vector<fs::path> Lab::further_files() const {
   return files;
 }
 
+bool Lab::limits_speed() const { return std::ranges::any_of(checks, &Check::limits_speed); }
+
 bool Check::limits_speed() const {
   return std::any_of(limits.begin(), limits.end(), [](const Limit& limit) { return limit.on_speed(); });
 }

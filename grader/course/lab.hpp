@@ -113,6 +113,7 @@ struct Lab {
   std::string speed_card;  ///< A limit on speed is judged on this. Empty means the card that the user chose.
   bool brief = false;      ///< Its reports in the terminal explain only the first check that fails.
 
+  bool limits_speed() const;
   std::filesystem::path manifest() const { return folder / "lab.toml"; }
   /// The student's file, which starts as the stub.
   std::filesystem::path source() const { return folder / (name + ".cu"); }

@@ -201,9 +201,7 @@ void build_and_judge(const course::Lab& lab, const toolchain::Source& source, co
       run_on_gpu(trial, source, built, backend, options, evidence, result);
       result.timings.push_back(since(phase, "gpu"));
     }
-    const bool limits_speed =
-        std::any_of(lab.checks.begin(), lab.checks.end(), std::mem_fn(&course::Check::limits_speed));
-    if (limits_speed && !evidence.wrong && !evidence.has_errors()) {
+    if (lab.limits_speed() && !evidence.wrong && !evidence.has_errors()) {
       phase = Clock::now();
       const cards::Card& timed = lab.speed_card.empty() ? card : cards::find_card(lab.speed_card);
       const host::Program program = program_for(timed, lab, source, built.program, card);

@@ -21,12 +21,17 @@ std::string stamp_of(const fs::path& program) {
 
 }  // namespace
 
+std::string figures_of_cards(const course::Lab& lab, const cards::Card& chosen) {
+  std::string figures = device::codec::encode(chosen);
+  for (const std::string& id : lab.cards) figures += device::codec::encode(cards::find_card(id));
+  if (!lab.speed_card.empty()) figures += device::codec::encode(cards::find_card(lab.speed_card));
+  return figures;
+}
+
 KeptResult::KeptResult(const course::Lab& lab, Result start, const cards::Card& card)
     : lab_(lab), file_(std::exchange(start.file, "")) {
   // A copy of the lab in another folder has its own build of the cases, and one entry cannot serve both.
-  std::vector<std::string> parts{"result", lab.folder.string(), to_bytes(start), device::codec::encode(card)};
-  for (const std::string& id : lab.cards) parts.push_back(device::codec::encode(cards::find_card(id)));
-  if (!lab.speed_card.empty()) parts.push_back(device::codec::encode(cards::find_card(lab.speed_card)));
+  std::vector<std::string> parts{"result", lab.folder.string(), to_bytes(start), figures_of_cards(lab, card)};
   for (const fs::path& file : {layout::program(), backend::emulator_program(), layout::helper("libstandin.a")}) {
     parts.push_back(stamp_of(file));
   }

@@ -9,6 +9,9 @@
 
 namespace warplab::grading {
 
+/// Of every card that a grade rests on, as bytes for a key.
+std::string figures_of_cards(const course::Lab& lab, const cards::Card& chosen);
+
 /// The emulator's result for one file, kept in the user's cache so that a check of an unchanged file need not run it.
 class KeptResult {
  public:

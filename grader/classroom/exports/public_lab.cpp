@@ -28,8 +28,7 @@ course::Lab load_edited(const course::Lab& lab, const std::string& manifest) try
 
 /// With counts and speed judged on that card, unless the lab names its own.
 std::string with_card(std::string manifest, const course::Lab& lab, const std::string& card) {
-  const auto limits_speed = [](const course::Check& check) { return check.limits_speed(); };
-  if (lab.speed_card.empty() && std::any_of(lab.checks.begin(), lab.checks.end(), limits_speed)) {
+  if (lab.speed_card.empty() && lab.limits_speed()) {
     manifest = warplab::format("speed_card = \"{}\"\n{}", card, manifest);
   }
   if (!lab.cards.empty() || contains(manifest, "\ncards")) return manifest;

@@ -5,7 +5,7 @@
 #include "common/hash.hpp"
 #include "common/layout.hpp"
 #include "grader/cards/card.hpp"
-#include "grader/device/codec.hpp"
+#include "grader/grading/kept_results.hpp"
 #include "grader/sandbox/confinement.hpp"
 #include "grader/toolchain/toolkit.hpp"
 
@@ -27,14 +27,6 @@ std::string build_hash() {
     if (const auto helper = layout::find_helper(name)) hashes += sha256(read_file(*helper));
   }
   return hashes;
-}
-
-/// The figures of every card that a grade rests on.
-std::string cards_of(const course::Lab& lab, const std::string& choice) {
-  std::string figures = device::codec::encode(cards::chosen_card(choice));
-  for (const std::string& id : lab.cards) figures += device::codec::encode(cards::find_card(id));
-  if (!lab.speed_card.empty()) figures += device::codec::encode(cards::find_card(lab.speed_card));
-  return figures;
 }
 
 }  // namespace
@@ -82,8 +74,9 @@ classroom::Marking marking_for(const course::Lab& lab, const classroom::CourseSe
   for (const std::string& points : settings.points_for(lab.name)) marking.options.push_back("--points=" + points);
   const bool confined = !arguments.has("--allow-unconfined");
   if (confined) marking.options.emplace_back("--require-confinement");
-  marking.fingerprint = sha256_of_parts({lab.name, course::content_hash(lab), backend, cards_of(lab, device),
-                                         tool_versions(), build_hash(), confined ? "confined" : "maybe not confined"});
+  marking.fingerprint = sha256_of_parts({lab.name, course::content_hash(lab), backend,
+                                         grading::figures_of_cards(lab, cards::chosen_card(device)), tool_versions(),
+                                         build_hash(), confined ? "confined" : "maybe not confined"});
   return marking;
 }
 

@@ -44,6 +44,11 @@ bool is_branch(const Instruction& instruction) {
          instruction.operands[0].kind == Operand::Kind::label;
 }
 
+uint32_t destination(const Code& code, uint32_t index) {
+  const Instruction& first = code.body[index];
+  return is_branch(first) && !first.guard ? first.operands[0].index : index;
+}
+
 const Operand* address_of(const Instruction& instruction) {
   for (const Operand& operand : instruction.operands) {
     if (operand.kind == Operand::Kind::address && operand.items.size() == 1) return &operand;

@@ -34,6 +34,9 @@ std::vector<Loop> loops_of(const Code& code);
 /// A `bra` to a label; conditional or not.
 bool is_branch(const Instruction& instruction);
 
+/// Where control really goes from here, past any unconditional branch.
+uint32_t destination(const Code& code, uint32_t index);
+
 /// The `[address]` of a load, a store or an atomic; null if it has none.
 const Operand* address_of(const Instruction& instruction);
 

@@ -7,12 +7,6 @@ namespace {
 
 bool is_conditional_branch(const Instruction& instruction) { return is_branch(instruction) && instruction.guard; }
 
-/// Where control really goes from here, past any unconditional branch.
-uint32_t destination(const Code& code, uint32_t index) {
-  const Instruction& first = code.body[index];
-  return is_branch(first) && !first.guard ? first.operands[0].index : index;
-}
-
 bool only_computes_a_condition(const Code& code, const BasicBlock& block, uint32_t first_condition) {
   if (block.predecessors.size() != 1) return false;
   return is_conditional_branch(code.body[block.end - 1]) &&

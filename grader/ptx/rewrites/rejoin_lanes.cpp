@@ -6,12 +6,6 @@
 namespace warplab::ptx {
 namespace {
 
-/// Where lanes that enter the block really go, past an unconditional branch.
-uint32_t past_jump(const Code& code, uint32_t block) {
-  const Instruction& first = code.body[code.graph.blocks[block].begin];
-  return is_branch(first) && !first.guard ? code.graph.block_of[first.operands[0].index] : block;
-}
-
 bool has_several_ways_in(const Code& code, uint32_t block) {
   return std::ranges::count_if(code.graph.blocks[block].predecessors, [&](uint32_t from) { return from < block; }) > 1;
 }
@@ -28,7 +22,8 @@ void rejoin_lanes(const Structure& structure, Edits& edits) {
     if (!structure.machine[structure.machine.target(*branch)].rejoins) continue;
     // The machine's branch may be the opposite of this one, so either side can be the one that it leads to.
     std::vector<uint32_t> sides;
-    for (const uint32_t successor : code.graph.blocks[block].successors) sides.push_back(past_jump(code, successor));
+    for (const uint32_t successor : code.graph.blocks[block].successors)
+      sides.push_back(code.graph.block_of[destination(code, code.graph.blocks[successor].begin)]);
     if (std::ranges::count(sides, meeting[block]) > 0) continue;
     std::erase_if(sides, [&](uint32_t side) { return side <= block || !has_several_ways_in(code, side); });
     if (sides.size() == 1) places.insert(code.graph.blocks[sides[0]].begin);
