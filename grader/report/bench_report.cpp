@@ -1,5 +1,6 @@
 #include "common/format.hpp"
 #include "common/text.hpp"
+#include "grader/cards/label.hpp"
 #include "grader/grading/measure.hpp"
 #include "grader/report/json_parts.hpp"
 #include "grader/report/speed.hpp"
@@ -32,9 +33,9 @@ std::string bench_details(const grading::BenchCase& call, const Sources& sources
 std::string bench_text(const grading::BenchResult& result, const Terminal& terminal) {
   const grading::BenchCase& call = result.call;
   const Sources sources(result.sources, result.file);
-  std::string out = terminal.wrap(warplab::format("{} {} {}, {}", printable_line(result.file),
-                                                  call.estimated ? "estimated for the" : "on",
-                                                  call.estimated ? call.card.id : call.card.name, call.name));
+  std::string out = terminal.wrap(
+      warplab::format("{} {} {}, {}", printable_line(result.file), call.estimated ? "estimated for the" : "on",
+                      call.estimated ? cards::label_with_file(call.card) : call.card.name, call.name));
   out += printable(result.compiler_output);
   if (!call.failure.empty())
     return out + terminal.wrap("Not timed. " + printable(call.failure), 2) + quote_text(call.where, sources, terminal);

@@ -5,12 +5,22 @@
 #include "common/format.hpp"
 #include "common/layout.hpp"
 #include "common/text.hpp"
+#include "grader/cards/label.hpp"
 
 namespace warplab::report {
 
 std::string backend_sentence(std::string_view backend, const std::string& device, const std::string& gpu) {
   if (backend == "gpu") return warplab::format("gpu: hardware counters of the {}", gpu);
   return warplab::format("emulator, modelling the {}{}", device, gpu.empty() ? "" : "; results from the " + gpu);
+}
+
+std::string backend_sentence(const grading::Result& result) {
+  // A result has the card itself only with what was counted on it.
+  std::string card = cards::is_bundled(result.device) ? result.device : "card in " + result.device;
+  for (const grading::CountedCase& counted : result.counted) {
+    if (counted.card.id == result.device) card = cards::label_with_file(counted.card);
+  }
+  return backend_sentence(result.backend, card, result.gpu);
 }
 
 std::string kernel_list(const grading::Result& result, bool launched) {
@@ -62,8 +72,8 @@ std::string case_label(const grading::Result& result, size_t counted_case) {
   const grading::CountedCase& counted = result.counted.at(counted_case);
   const bool several = std::any_of(result.counted.begin(), result.counted.end(),
                                    [&](const auto& other) { return other.card.id != counted.card.id; });
-  return several && !contains(counted.name, counted.card.id) ? counted.name + ", on the " + counted.card.id
-                                                             : counted.name;
+  const std::string card = cards::label(counted.card);
+  return several && !contains(counted.name, card) ? counted.name + ", on the " + card : counted.name;
 }
 
 std::string difference_sentence(const grading::Difference& difference) {

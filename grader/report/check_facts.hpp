@@ -9,8 +9,9 @@
 /// What every rendering of a result says in the same words. The text is not yet escaped.
 namespace warplab::report {
 
-/// "emulator, modelling an h100". `gpu` is the GPU that ran the kernels, if any.
+/// "emulator, modelling the h100". `gpu` is the GPU that ran the kernels, if any.
 std::string backend_sentence(std::string_view backend, const std::string& device, const std::string& gpu);
+std::string backend_sentence(const grading::Result& result);
 
 /// The kernels that were launched, or those that never were.
 std::string kernel_list(const grading::Result& result, bool launched);

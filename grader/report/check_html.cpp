@@ -2,6 +2,7 @@
 
 #include "common/format.hpp"
 #include "common/text.hpp"
+#include "grader/cards/label.hpp"
 #include "grader/device/counter_table.hpp"
 #include "grader/report/check.hpp"
 #include "grader/report/check_facts.hpp"
@@ -55,9 +56,7 @@ class CheckPage {
  private:
   Html facts() const {
     std::vector<std::pair<std::string, std::string>> facts = {
-        {"File", printable_line(result_.file)},
-        {"Case", result_.only_case},
-        {"Back end", backend_sentence(result_.backend, result_.device, result_.gpu)}};
+        {"File", printable_line(result_.file)}, {"Case", result_.only_case}, {"Back end", backend_sentence(result_)}};
     for (const std::string& note : result_.notes) facts.emplace_back("Note", note);
     if (result_.cases_run > 0) {
       const std::string ran = kernel_list(result_, true);
@@ -210,7 +209,7 @@ class CheckPage {
           counted.launches.begin(), counted.launches.end(),
           [](const auto& a, const auto& b) { return a->report.fill.duration < b->report.fill.duration; });
       if (longest == counted.launches.end()) continue;
-      cards.emplace_back(Fields{{"card", counted.card.id},
+      cards.emplace_back(Fields{{"card", cards::label(counted.card)},
                                 {"fill", warplab::format("{:.2f}", counted.fill)},
                                 {"figure", waves_figure(**longest, counted.card)}});
     }

@@ -67,7 +67,7 @@ class CheckText {
     std::string out = fact_text("Lab", result_.lab, terminal_, Tone::strong);
     out += fact_text("File", printable_line(result_.file), terminal_);
     if (!result_.only_row.empty()) out += fact_text("Case", result_.only_case, terminal_);
-    out += fact_text("Back end", backend_sentence(result_.backend, result_.device, result_.gpu), terminal_);
+    out += fact_text("Back end", backend_sentence(result_), terminal_);
     for (const std::string& note : result_.notes) out += fact_text("", note, terminal_, Tone::faint);
     const std::string ran = kernel_list(result_, true), idle = kernel_list(result_, false);
     if (!ran.empty() || result_.cases_run > 0) out += fact_text("Ran", ran.empty() ? "no kernel" : ran, terminal_);

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "common/format.hpp"
+#include "grader/cards/label.hpp"
 #include "grader/diagnosis/waves.hpp"
 #include "grader/report/svg.hpp"
 #include "grader/report/text_pictures.hpp"
@@ -65,8 +66,8 @@ Html waves_figure(const record::LaunchRecord& launch, const cards::Card& card) {
   std::string caption = warplab::format(
       "A model of {} of {} on the {}. Each column is an SM's {} warp slots, and holds {} at a time; grey slots are "
       "empty.",
-      counted(waves.blocks, "block"), counted(launch.block.volume(), "thread"), card.id, card.warps_per_multiprocessor,
-      counted(launch.occupancy.blocks, "block"));
+      counted(waves.blocks, "block"), counted(launch.block.volume(), "thread"), cards::label(card),
+      card.warps_per_multiprocessor, counted(launch.occupancy.blocks, "block"));
 
   if (waves.blocks < launch.grid.volume()) {
     caption += warplab::format(" It leaves out {} that load nothing.", grouped(launch.grid.volume() - waves.blocks));

@@ -8,6 +8,7 @@
 #include "common/decimal.hpp"
 #include "common/format.hpp"
 #include "common/text.hpp"
+#include "grader/cards/label.hpp"
 #include "grader/device/counter_table.hpp"
 #include "grader/diagnosis/waves.hpp"
 #include "grader/report/check_facts.hpp"
@@ -136,7 +137,8 @@ std::vector<Warning> warnings_of(const profiling::Profile& profile) {
 std::vector<std::pair<std::string, std::string>> profile_facts(const profiling::Profile& profile) {
   const backend::BackendChoice& backend = profile.backend;
   std::vector<std::pair<std::string, std::string>> facts = {
-      {"Back end", backend_sentence(backend.name(), profile.card.id, backend.gpu ? backend.gpu->name : "")}};
+      {"Back end",
+       backend_sentence(backend.name(), cards::label_with_file(profile.card), backend.gpu ? backend.gpu->name : "")}};
   if (!backend.reason.empty()) facts.emplace_back("", backend.reason);
   if (profile.files.size() > 1)
     facts.emplace(facts.begin(), "Files", printable_line(shortened(join(profile.files, ", "), 600)));

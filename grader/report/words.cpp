@@ -7,6 +7,7 @@
 #include "common/decimal.hpp"
 #include "common/format.hpp"
 #include "common/text.hpp"
+#include "grader/cards/label.hpp"
 #include "grader/cards/speeds.hpp"
 #include "grader/diagnosis/request.hpp"
 #include "grader/diagnosis/traffic.hpp"
@@ -38,7 +39,7 @@ std::string bandwidth(double bytes_a_second) {
 }
 
 std::string card_of_estimate(const cards::Card& card) {
-  return warplab::format("the {}{}", card.id == "gpu" ? card.name : card.id,
+  return warplab::format("the {}{}", cards::label(card),
                          cards::is_calibrated(card) ? "" : " (from a data sheet, unchecked)");
 }
 

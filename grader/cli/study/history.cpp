@@ -8,6 +8,7 @@
 #include "common/files.hpp"
 #include "common/format.hpp"
 #include "common/unicode.hpp"
+#include "grader/cards/label.hpp"
 #include "grader/device/counter_table.hpp"
 
 namespace warplab::report {
@@ -48,7 +49,7 @@ History read_history(const fs::path& file) {
 void add_figures(const grading::Result& result, report::Attempt& attempt) {
   if (!result.counted.empty()) {
     const grading::CountedCase& counted = result.counted.front();
-    attempt.counted_with = warplab::format("{}, on the {}", counted.name, counted.card.id);
+    attempt.counted_with = warplab::format("{}, on the {}", counted.name, cards::label_with_file(counted.card));
     std::vector<std::string> names = {"warp_instructions"};
     for (const grading::CheckResult& check : result.checks) {
       for (const grading::Measure& measure : check.measures) names.push_back(measure.limit.counter);
@@ -58,7 +59,8 @@ void add_figures(const grading::Result& result, report::Attempt& attempt) {
     }
   }
   if (result.bench && result.bench->estimated && result.bench->time_us > 0) {
-    attempt.estimated_with = warplab::format("{}, on the {}", result.bench->name, result.bench->card.id);
+    attempt.estimated_with =
+        warplab::format("{}, on the {}", result.bench->name, cards::label_with_file(result.bench->card));
     attempt.estimated_us = result.bench->time_us;
   }
 }
