@@ -43,7 +43,7 @@ int check(const Arguments& arguments) {
   std::vector<report::Attempt> attempts;
   // A lab named by its path, or with other points, is being graded for somebody else. One case is no attempt.
   if (arguments.text("LAB") == lab.name && !arguments.has("--points") && !arguments.has("--case")) {
-    const study::Workspace workspace(catalog);
+    const study::Workspace workspace(arguments);
     workspace.record(lab, file, result);
     if (arguments.has("--html")) attempts = study::attempts_up_to(workspace.progress(), result);
   }

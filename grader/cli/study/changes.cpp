@@ -33,7 +33,9 @@ std::string changed_figures(const LastCheck& before, const LastCheck& after, con
   for (const auto& [counter, value] : after.figures) {
     const auto old = before.figures.find(counter);
     if (old == before.figures.end() || figure(old->second) == figure(value)) continue;
-    text += terminal.wrap(warplab::format("{}  {} → {}", printable(counter), figure(old->second), figure(value)), 2);
+    text += terminal.wrap(warplab::format("{}  {} → {}{}", printable(counter), figure(old->second), figure(value),
+                                          counter == "speed" ? " (estimates)" : ""),
+                          2);
   }
   return text;
 }

@@ -23,7 +23,7 @@ grading::Debugging debug_file(const course::Lab& lab, const fs::path& file, cons
 }
 
 int debug(const Arguments& arguments) {
-  const Workspace workspace(catalog_for(arguments));
+  const Workspace workspace(arguments);
   const course::Lab lab = workspace.chosen_lab(arguments);
   const fs::path file = chosen_file(workspace.catalog(), lab, arguments);
   refuse_bad_destinations(arguments, {"--json"}, file);

@@ -26,7 +26,7 @@ fs::path file_in_hand(const fs::path& working, const std::optional<LastCheck>& l
 }
 
 int hint(const Arguments& arguments) {
-  const Workspace workspace(catalog_for(arguments));
+  const Workspace workspace(arguments);
   const course::Lab lab = workspace.chosen_lab(arguments);
   const fs::path file = arguments.has("FILE") ? fs::path(arguments.text("FILE"))
                                               : file_in_hand(workspace.catalog().working_file(lab),
@@ -57,7 +57,8 @@ std::string next_hint(const Workspace& workspace, const course::Lab& lab, const 
   const grading::CheckResult* failure = result.first_failure();
   if (!failure) {
     return terminal.wrap(warplab::format("{} {} passes every check. `{}` shows what is next.",
-                                         terminal.paint(Tone::good, "✓"), shown(result.file), typed("list")));
+                                         terminal.paint(Tone::good, "✓"), shown(result.file),
+                                         workspace.command("list")));
   }
   const std::optional<FirstHint> first = first_hint(result);
   std::string text = finding_text(result, *failure, first ? first->where : failure->where, terminal);

@@ -5,7 +5,6 @@
 #include "common/files.hpp"
 #include "common/format.hpp"
 #include "common/layout.hpp"
-#include "grader/cli/check.hpp"
 #include "grader/cli/options.hpp"
 
 namespace warplab::cli::study {
@@ -38,7 +37,7 @@ std::string next_steps(const Workspace& workspace, const Terminal& terminal) {
   if (!lab) {
     return terminal.paint(Tone::good, "Full marks on every lab.") + " To go further:\n\n" +
            step_table({{typed("profile FILE.cu"), "counts a program of your own"},
-                       {typed("bench LAB"), "times your solution at a large size"}},
+                       {workspace.command("bench LAB"), "times your solution at a large size"}},
                       terminal);
   }
   const std::string name = printable(lab->name);
@@ -48,13 +47,13 @@ std::string next_steps(const Workspace& workspace, const Terminal& terminal) {
   if (const std::optional<fs::path> handout = workspace.handout(*lab)) {
     const bool first = !started && lab->name == workspace.catalog().labs().front().name;
     if (first && fs::exists(handout->parent_path() / "primer.md")) {
-      steps.push_back({typed("read primer"), "the ideas that every lab uses"});
+      steps.push_back({workspace.command("read primer"), "the ideas that every lab uses"});
     }
-    steps.push_back({typed("read " + name), "the task, step by step"});
+    steps.push_back({workspace.command("read " + name), "the task, step by step"});
   }
-  if (!fs::exists(file)) steps.push_back({typed("reset " + name), "writes the file, which is missing"});
-  steps.push_back({typed("watch " + name), "checks the file each time you save it"});
-  steps.push_back({typed("hint " + name), "when you are stuck"});
+  if (!fs::exists(file)) steps.push_back({workspace.command("reset " + name), "writes the file, which is missing"});
+  steps.push_back({workspace.command("watch " + name), "checks the file each time you save it"});
+  steps.push_back({workspace.command("hint " + name), "when you are stuck"});
   return terminal.wrap(warplab::format("Next: {}, in {}", terminal.paint(Tone::strong, name), shown(file))) + "\n" +
          step_table(steps, terminal);
 }
@@ -73,7 +72,7 @@ std::string newer_labs(const Workspace& workspace, const Terminal& terminal) {
 }
 
 int list(const Arguments& arguments) {
-  const Workspace workspace(catalog_for(arguments));
+  const Workspace workspace(arguments);
   const Terminal terminal = Terminal::of(1);
   terminal.print(lab_table(workspace, terminal, true) + newer_labs(workspace, terminal) + "\n" +
                  next_steps(workspace, terminal));
@@ -115,13 +114,14 @@ Command list_command() {
 }
 
 int say_what_is_next(const Arguments& arguments) {
-  const Workspace workspace(catalog_for(arguments));
+  const Workspace workspace(arguments);
   const Terminal terminal = Terminal::of(1);
   std::string text = terminal.wrap(warplab::format("{} {}: a CUDA course, with or without a GPU.",
                                                    terminal.paint(Tone::strong, "warplab"), layout::version()));
   if (workspace.has_own_labs()) text += "\n" + lab_table(workspace, terminal) + newer_labs(workspace, terminal);
   text += "\n" + next_steps(workspace, terminal) + "\n";
-  terminal.print(text + step_table({{typed("doctor"), "checks this machine"}, {typed("--help"), "lists every command"}},
+  terminal.print(text + step_table({{workspace.command("doctor"), "checks this machine"},
+                                    {typed("--help"), "lists every command"}},
                                    terminal));
   return kSuccess;
 }

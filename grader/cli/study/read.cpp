@@ -10,7 +10,6 @@
 #include "common/files.hpp"
 #include "common/format.hpp"
 #include "common/layout.hpp"
-#include "grader/cli/check.hpp"
 #include "grader/cli/destinations.hpp"
 #include "grader/cli/options.hpp"
 #include "grader/cli/study/handout_page.hpp"
@@ -67,7 +66,7 @@ bool start_detached(std::string program, std::string argument) {
 }
 
 int read(const Arguments& arguments) {
-  const Workspace workspace(catalog_for(arguments));
+  const Workspace workspace(arguments);
   const fs::path handout = chosen_handout(workspace, arguments);
   if (arguments.has("--html")) {
     refuse_bad_destinations(arguments, {"--html"}, handout);

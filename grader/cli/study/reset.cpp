@@ -3,7 +3,6 @@
 #include "common/error.hpp"
 #include "common/files.hpp"
 #include "common/format.hpp"
-#include "grader/cli/check.hpp"
 #include "grader/cli/options.hpp"
 #include "grader/cli/study/workspace.hpp"
 #include "grader/report/terminal.hpp"
@@ -23,7 +22,7 @@ fs::path back_up(const fs::path& file) {
 }
 
 int reset(const Arguments& arguments) {
-  const Workspace workspace(catalog_for(arguments));
+  const Workspace workspace(arguments);
   const course::Lab lab = workspace.chosen_lab(arguments);
   const fs::path file = workspace.own_file(lab);
   const std::optional<std::string> stub = original_stub(lab);

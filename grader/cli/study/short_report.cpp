@@ -4,9 +4,10 @@
 
 #include <algorithm>
 
-#include "common/format.hpp"
+#include "common/text.hpp"
 #include "grader/report/check.hpp"
 #include "grader/report/check_facts.hpp"
+#include "grader/report/text_parts.hpp"
 
 namespace warplab::cli::study {
 namespace {
@@ -49,9 +50,8 @@ std::string short_report(grading::Result result, const report::Terminal& termina
 std::string headline(const grading::Result& result, const report::Terminal& terminal) {
   const grading::CheckResult* failure = result.first_failure();
   if (!failure) return "";
-  const device::SourceLine& where = failure->where;
-  const std::string place = where.line > 0 ? warplab::format(" ({}:{})", where.file, where.line) : "";
-  return "\n" + terminal.wrap(terminal.paint(Tone::bad, "Mend first: "), printable(failure->message + place), 2);
+  return "\n" + terminal.wrap(terminal.paint(Tone::bad, "Mend first: "), printable(failure->message), 2) +
+         report::quote_text(failure->where, report::Sources(result.sources, result.file), terminal);
 }
 
 }  // namespace warplab::cli::study

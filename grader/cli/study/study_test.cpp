@@ -81,18 +81,20 @@ TEST(Progress, LosesNoConcurrentUpdate) {
 }
 
 TEST(Changes, NamesTheScoreTheChecksAndTheFigures) {
-  const study::LastCheck before{.score = 45,
-                                .checks = {{"loads", "pass", ""}, {"stores", "fail", ""}, {"banks", "pass", ""}},
-                                .figures = {{"sectors", 1572864}, {"requests", 49152}, {"fill", 0.045}}};
+  const study::LastCheck before{
+      .score = 45,
+      .checks = {{"loads", "pass", ""}, {"stores", "fail", ""}, {"banks", "pass", ""}},
+      .figures = {{"sectors", 1572864}, {"requests", 49152}, {"fill", 0.045}, {"speed", 0.18}}};
   const study::LastCheck after{.score = 75,
                                .checks = {{"loads", "pass", ""}, {"stores", "pass", ""}, {"banks", "fail", ""}},
-                               .figures = {{"sectors", 196608}, {"requests", 49152}, {"fill", 0.97}}};
+                               .figures = {{"sectors", 196608}, {"requests", 49152}, {"fill", 0.97}, {"speed", 0.59}}};
   EXPECT_EQ(describe_changes(before, after, {}),
             "Since the last run: 45 → 75 points (+30)\n"
             "  ✓ stores now passes\n"
             "  ✗ banks now fails\n"
             "  fill  0.04 → 0.97\n"
-            "  sectors  1,572,864 → 196,608\n");
+            "  sectors  1,572,864 → 196,608\n"
+            "  speed  0.18 → 0.59 (estimates)\n");
   EXPECT_EQ(describe_changes(after, after, {}), "Since the last run: still 75 points, and no count changed\n");
 }
 

@@ -35,16 +35,17 @@ struct Subject {
 
 class Watch {
  public:
-  explicit Watch(const Arguments& arguments) : arguments_(arguments), workspace_(catalog_for(arguments)) {
+  explicit Watch(const Arguments& arguments) : arguments_(arguments), workspace_(arguments) {
     const course::Lab chosen = workspace_.chosen_lab(arguments);
     const fs::path file = arguments.has("FILE") ? fs::path(arguments.text("FILE")) : workspace_.own_file(chosen);
     if (!fs::is_regular_file(file)) {
-      const std::string remedy = arguments.has("FILE") ? "" : " `" + typed("reset " + chosen.name) + "` writes it.";
+      const std::string remedy =
+          arguments.has("FILE") ? "" : " `" + workspace_.command("reset " + chosen.name) + "` writes it.";
       throw Error(warplab::format("There is no file {}.{}", shown(file), remedy));
     }
     refuse_bad_destinations(arguments, {"--html"}, file);
     add(chosen, file);
-    if (arguments.has("FILE")) return;
+    if (arguments.has("FILE") || !workspace_.has_own_labs()) return;
     for (const course::Lab& lab : workspace_.catalog().labs()) {
       if (lab.name != chosen.name) add(lab, workspace_.own_file(lab));
     }
@@ -127,7 +128,10 @@ class Watch {
   }
 
   std::string grade(Subject& subject, const Terminal& terminal) {
-    const grading::Result result = check_file(subject.lab, from_here(fs::absolute(subject.file)), arguments_);
+    Arguments arguments = arguments_;
+    // LAB is the lab that the watch began on. The commands in another lab's report must not name it.
+    if (current_ != 0) arguments.given.erase("LAB");
+    const grading::Result result = check_file(subject.lab, from_here(fs::absolute(subject.file)), arguments);
     workspace_.record(subject.lab, subject.file, result);
     if (arguments_.has("--html")) {
       write_file(arguments_.text("--html"),
@@ -151,7 +155,7 @@ class Watch {
     if (!next) return "That is full marks on every lab.";
     const std::string name = printable(subjects_[*next].lab.name);
     return warplab::format("The next lab is {}: {}`{}` has its handout.", name,
-                           keyboard_.available() ? "press n to go on. " : "", typed("read " + name));
+                           keyboard_.available() ? "press n to go on. " : "", workspace_.command("read " + name));
   }
 
   std::string prompt(const Terminal& terminal) const {

@@ -19,7 +19,10 @@ fs::path progress_folder(const course::Catalog& catalog) {
 
 }  // namespace
 
-Workspace::Workspace(course::Catalog catalog) : catalog_(std::move(catalog)), progress_(progress_folder(catalog_)) {}
+Workspace::Workspace(const Arguments& arguments)
+    : catalog_(catalog_for(arguments)),
+      progress_(progress_folder(catalog_)),
+      labs_option_(arguments.has("--labs") ? " --labs " + shell_quoted(arguments.text("--labs")) : "") {}
 
 bool Workspace::finished(const course::Lab& lab) const {
   return progress_.load(lab.name).best.value_or(-1) >= lab.max_score();
@@ -77,6 +80,8 @@ void Workspace::remember(const course::Lab& lab, const std::function<void(Standi
     terminal.print(terminal.wrap("warplab: your progress was not saved. " + printable(error.what())));
   }
 }
+
+std::string Workspace::command(const std::string& words) const { return typed(words + labs_option_); }
 
 LastCheck summarise(const fs::path& file, const grading::Result& result) {
   LastCheck run{.file = fs::absolute(file).lexically_normal().string(),

@@ -14,7 +14,8 @@ namespace warplab::cli::study {
 /// A student's labs, and what warplab remembers about them.
 class Workspace {
  public:
-  explicit Workspace(course::Catalog catalog);
+  /// The labs that --labs, the environment or the current folder point to.
+  explicit Workspace(const Arguments& arguments);
 
   const course::Catalog& catalog() const { return catalog_; }
   /// In .warplab beside the labs folder, or in the cache if the student has no such folder.
@@ -42,9 +43,13 @@ class Workspace {
   /// Like ProgressStore::update, but a failure is only a warning.
   void remember(const course::Lab& lab, const std::function<void(Standing&)>& change) const;
 
+  /// Like `typed`, for a command that must find these labs: it ends with --labs if the student gave that.
+  std::string command(const std::string& words) const;
+
  private:
   course::Catalog catalog_;
   ProgressStore progress_;
+  std::string labs_option_;
 };
 
 LastCheck summarise(const std::filesystem::path& file, const grading::Result& result);
