@@ -1,9 +1,9 @@
-"""The shape of the source tree: includes point one way."""
+"""The shape of the source tree: includes point one way, and what only a GPU runs keeps up with the labs."""
 
 import re
 import unittest
 
-from support import CHECKOUT
+from support import CHECKOUT, LABS
 
 MODULES = re.findall(r"^subdir\('(\w+)'\)", (CHECKOUT / "grader/meson.build").read_text(), re.MULTILINE)
 # The supervisor reaches a back end only as a separate process, and the stand-in is linked into students' programs.
@@ -53,6 +53,12 @@ class Includes(unittest.TestCase):
         self.assertGreater(len(includes), 100)
         faults = [f"{file} includes {name}: {why}" for file, name in includes if (why := fault(file, name))]
         self.assertFalse(faults, "\n" + "\n".join(faults))
+
+
+class Sanitizer(unittest.TestCase):
+    def test_its_program_can_call_every_lab(self) -> None:
+        called = re.findall(r"defined\(LAB_(\w+)\)", (CHECKOUT / "tests/gpu/sanitizer_main.cuh").read_text())
+        self.assertCountEqual([name.replace("_", "-") for name in called], LABS)
 
 
 if __name__ == "__main__":

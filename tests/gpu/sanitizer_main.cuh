@@ -1,6 +1,7 @@
 // Calls a lab's function at a few ragged sizes with the real CUDA runtime, for compute-sanitizer to watch. It follows
 // the submission in one translation unit, and one macro names the lab.
 #include <initializer_list>
+#include <vector>
 
 template <class T>
 T* zeroed_buffer(int count) {
@@ -36,6 +37,27 @@ int main() {
     copy_halves(zeroed_buffer<int>(32 * n), n);
 #elif defined(LAB_fill_the_gpu)
     sum(zeroed_buffer<unsigned>(n), n, zeroed_buffer<unsigned>(1));
+#elif defined(LAB_convolution)
+    const int rows = n % 100 + 1;
+    const float filter[7 * 7] = {};
+    convolve(zeroed_buffer<float>(rows * n), filter, zeroed_buffer<float>(rows * n), rows, n);
+#elif defined(LAB_matmul)
+    const int m = n % 100 + 1, k = n % 37 + 1, cols = n % 300;
+    matmul(zeroed_buffer<float>(m * k), zeroed_buffer<float>(k * cols), zeroed_buffer<float>(m * cols), m, k, cols);
+#elif defined(LAB_softmax)
+    const int rows = n % 20 + 1;
+    softmax(zeroed_buffer<float>(rows * n), zeroed_buffer<float>(rows * n), rows, n);
+#elif defined(LAB_spmv)
+    std::vector<int> starts(n + 1);  // The first row is full, and the others have up to two entries.
+    for (int row = 0; row < n; ++row) starts[row + 1] = starts[row] + (row == 0 ? n : row % 3);
+    int* const row_starts = zeroed_buffer<int>(n + 1);
+    cudaMemcpy(row_starts, starts.data(), starts.size() * sizeof(int), cudaMemcpyHostToDevice);
+    spmv(row_starts, zeroed_buffer<int>(starts[n]), zeroed_buffer<float>(starts[n]), zeroed_buffer<float>(n),
+         zeroed_buffer<float>(n), n);
+#elif defined(LAB_tensor_matmul)
+    const int m = 16 * (n % 11 + 1), k = 16 * (n % 13 + 1), cols = 16 * (n % 17 + 1);
+    tensor_matmul(zeroed_buffer<__half>(m * k), zeroed_buffer<__half>(k * cols), zeroed_buffer<float>(m * cols), m, k,
+                  cols);
 #else
 #error "Add a call of this lab's function."
 #endif
