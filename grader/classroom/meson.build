@@ -29,7 +29,7 @@ install_subdir('bundles', install_dir: data_dir / 'grader/classroom')
 if with_tests
   test('classroom', executable('classroom_test',
     'downloads/downloads_test.cpp', 'gradebooks/gradebook_test.cpp', 'jobs/jobs_test.cpp', 'rules/marks_test.cpp',
-    'students/groups_test.cpp',
+    'exports/public_lab_test.cpp', 'reports/class_files_test.cpp', 'students/groups_test.cpp',
     override_options: 'optimization=0',
     dependencies: [classroom_dep, gtest_dep],
   ), suite: 'unit', timeout: 300)

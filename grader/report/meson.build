@@ -25,7 +25,8 @@ report_dep = declare_dependency(link_with: report_lib, dependencies: [comparison
 install_subdir('templates', install_dir: data_dir / 'grader/report')
 
 if with_tests
-  test('report', executable('report_test', 'report_test.cpp', 'template_test.cpp',
+  test('report', executable('report_test',
+    'check_test.cpp', 'profile_test.cpp', 'template_test.cpp', 'terminal_test.cpp',
     override_options: 'optimization=0',
     dependencies: [report_dep, json_dep, gtest_dep],
   ), suite: 'unit')

@@ -33,8 +33,10 @@ bool does_what_honest_code_does() {
   for (int i = 0; i < 1 << 20; ++i) grown.push_back(i);  // NOLINT(performance-inefficient-vector-operation)
   std::this_thread::sleep_for(std::chrono::milliseconds(1));
   const std::time_t now = std::time(nullptr);
-  const bool has_surroundings = std::localtime(&now) != nullptr && std::clock() > 0 &&
-                                std::thread::hardware_concurrency() > 0 && std::random_device()() + 1ULL > 0;
+  const bool has_surroundings =
+      std::localtime(&now) != nullptr && std::clock() > 0 && std::thread::hardware_concurrency() > 0;
+  std::random_device entropy;
+  entropy();  // It throws if the system refuses.
   try {
     std::async(std::launch::async, [] { throw std::runtime_error("from a thread"); }).get();
   } catch (const std::exception& error) {

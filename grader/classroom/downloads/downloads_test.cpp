@@ -263,7 +263,7 @@ TEST_F(Download, ArchivesAreBounded) {
   EXPECT_THAT(select(Files{{"in.zip", nested}}).notes[0], HasSubstr("too many other archives"));
 }
 
-TEST_F(Download, AnArchiveThatWasCutShortIsRefusedWhereverItWasCut) {
+TEST_F(Download, AnArchiveThatWasCutShortIsRefusedOrGivesEveryFile) {
   const std::string whole = packed({{"a.cu", answer("1")}, {"b.cu", answer("2")}, {"c.cu", answer("3")}});
   for (size_t size = 1; size < whole.size(); ++size) {
     const Listing listing = opened(whole.substr(0, size));
