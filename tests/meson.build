@@ -5,6 +5,9 @@ test_env.set('WARPLAB_NVCC', nvcc.full_path())
 # Cold in a fresh build, and apart from the user's own.
 test_env.set('WARPLAB_CACHE', meson.current_build_dir() / 'cache')
 
+end_to_end = {'env': test_env, 'depends': warplab_all, 'timeout': 900}
+slow_end_to_end = end_to_end + {'suite': 'slow', 'timeout': 1800}
+
 subdir('labs')
 subdir('probes')
 subdir('agreement')

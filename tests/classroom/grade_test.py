@@ -15,7 +15,7 @@ import zipfile
 from pathlib import Path
 
 from small_course import COURSE_FILE, FULL, NAIVE, SECRET, CourseTest
-from support import CHECKOUT, WARPLAB, wait_until, warplab
+from support import CHECKOUT, WARPLAB, descendants, flat, process_status, wait_until, warplab
 
 GRADEBOOK = (
     "Student;ID;Section;Quiz (7);Transpose (8)\r\n"
@@ -40,11 +40,11 @@ def tar_of(name: str, text: str) -> bytes:
 
 def checks_run_by(parent: int) -> list[int]:
     found = []
-    for process in Path("/proc").glob("[0-9]*"):
+    for process in descendants(parent):
         with contextlib.suppress(OSError):
-            ours = int((process / "stat").read_text().rpartition(")")[2].split()[1]) == parent
-            if ours and b"\0check\0" in (process / "cmdline").read_bytes():
-                found.append(int(process.name))
+            is_check = b"\0check\0" in Path(f"/proc/{process}/cmdline").read_bytes()
+            if is_check and (status := process_status(process)) and status[2] == parent:
+                found.append(process)
     return found
 
 
@@ -104,7 +104,7 @@ class Grade(CourseTest):
 
         again = self.grade("--pick", "student03=second.cu", source="submissions.zip")
         self.assertEqual((again.returncode, self.scores()["student03"]), (0, "100"))
-        self.assertIn("4 kept", " ".join(again.stdout.split()))
+        self.assertIn("4 kept", flat(again.stdout))
         self.assertIn("gradebook.csv there is from an earlier run", again.stdout)
 
     def test_it_resumes_after_a_kill_and_regrades_after_a_change(self) -> None:
@@ -142,8 +142,7 @@ class Grade(CourseTest):
         self.save("class/student01/transpose.cu", f"{FULL}// {self.folder}\n")
         self.save("class/student02/transpose.cu", NAIVE)
         grader = self.start()
-        wait_until(lambda: checks_run_by(grader.pid), "a check")
-        os.kill(checks_run_by(grader.pid)[0], signal.SIGKILL)
+        os.kill(wait_until(lambda: checks_run_by(grader.pid), "a check")[0], signal.SIGKILL)
 
         self.assertEqual(grader.wait(), 1)
         self.assertEqual(self.scores(), {"student01": "error", "student02": "55"})

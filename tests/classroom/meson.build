@@ -1,6 +1,5 @@
-foreach name : ['grade', 'export', 'platforms']
-  test(name, python, args: files(name + '_test.py'), env: test_env, depends: warplab_all, timeout: 900)
-endforeach
-foreach name : ['slurm', 'term']
-  test(name, python, args: files(name + '_test.py'), env: test_env, depends: warplab_all, timeout: 900, suite: 'slow')
-endforeach
+test('grade', python, args: files('grade_test.py'), kwargs: end_to_end)
+test('export', python, args: files('export_test.py'), kwargs: end_to_end)
+test('platforms', python, args: files('platforms_test.py'), kwargs: end_to_end)
+test('slurm', python, args: files('slurm_test.py'), kwargs: slow_end_to_end)
+test('term', python, args: files('term_test.py'), kwargs: slow_end_to_end)

@@ -9,7 +9,7 @@ import unittest
 from pathlib import Path
 
 from small_course import FULL, NAIVE, STUB, CourseTest
-from support import WARPLAB, wait_until
+from support import WARPLAB, flat, wait_until
 
 SKIPPED = 77
 CONFIGURATION = """ClusterName=test
@@ -72,7 +72,7 @@ class Slurm(CourseTest):
         return self.start(WARPLAB, "grade", "transpose", "class", "--out", self.out, "--slurm", *options)
 
     def said(self) -> str:
-        return " ".join((self.folder / "warplab.log").read_text().split())
+        return flat((self.folder / "warplab.log").read_text())
 
     def queued_job(self) -> str:
         wait_until(lambda: "Submitted" in self.said(), "the job to be submitted")

@@ -5,12 +5,12 @@ import re
 import shutil
 from pathlib import Path
 
-from support import CHECKOUT, FolderTest, reference_solution
+from support import CHECKOUT, NAIVE_TRANSPOSE, FolderTest, reference_solution
 
 SECRET = "a private seed"
 FULL = reference_solution("transpose").read_text()
 # 55 in this course, where `correct` is worth 40 and `bank-conflicts` 15.
-NAIVE = (CHECKOUT / "solutions/transpose/attempts/step-1-naive.cu").read_text()
+NAIVE = NAIVE_TRANSPOSE.read_text()
 STUB = (CHECKOUT / "labs/transpose/.stub").read_text()
 
 CASES = """[cases]

@@ -6,7 +6,7 @@ import re
 import zipfile
 from pathlib import Path
 
-from support import FolderTest, warplab
+from support import FolderTest, flat, warplab
 
 
 def answer(index: str = "blockIdx.x * blockDim.x + threadIdx.x", value: str = "factor * in[i]") -> str:
@@ -28,7 +28,7 @@ class TinyCourse(FolderTest):
         """What it printed, on one line."""
         done = warplab(*words, cwd=self.folder)
         self.assertEqual(done.returncode, status, done.stdout + done.stderr)
-        return " ".join((done.stdout + done.stderr).split())
+        return flat(done.stdout + done.stderr)
 
     def add_lab(self, name: str) -> Path:
         self.run_for(0, "lab", "new", name)

@@ -1,19 +1,6 @@
-foreach name, suite : {'canary': 'slow', 'leftovers': 'confinement', 'untidy': 'confinement'}
-  test(name, python,
-    args: files(name + '_test.py'),
-    env: test_env,
-    depends: warplab_all,
-    suite: suite,
-    timeout: 900,
-  )
-endforeach
-
-foreach name, part : {'machine-limits': [['Limits'], 'confinement'], 'machine-faults': [['Cache', 'Killed'], 'slow']}
-  test(name, python,
-    args: [files('machine_faults_test.py'), part[0]],
-    env: test_env,
-    depends: warplab_all,
-    suite: part[1],
-    timeout: 900,
-  )
-endforeach
+test('leftovers', python, args: files('leftovers_test.py'), suite: 'confinement', kwargs: end_to_end)
+test('untidy', python, args: files('untidy_test.py'), suite: 'confinement', kwargs: end_to_end)
+test('machine-limits', python, args: [files('machine_faults_test.py'), 'Limits'], suite: 'confinement',
+  kwargs: end_to_end)
+test('machine-faults', python, args: [files('machine_faults_test.py'), 'Cache', 'Killed'], kwargs: slow_end_to_end)
+test('canary', python, args: files('canary_test.py'), kwargs: slow_end_to_end)

@@ -2,10 +2,10 @@
 
 import unittest
 
-from support import CHECKOUT, FolderTest, check, check_named, warplab
+from support import NAIVE_TRANSPOSE, FolderTest, check, check_named, warplab
 
 # Part marks, so that the same grade also means the same figures and lines.
-CLEAN = "// Größe: ½ Kachel\n" + (CHECKOUT / "solutions/transpose/attempts/step-1-naive.cu").read_text()
+CLEAN = "// Größe: ½ Kachel\n" + NAIVE_TRANSPOSE.read_text()
 
 
 def grade(result):

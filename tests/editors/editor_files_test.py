@@ -5,14 +5,14 @@ import re
 import subprocess
 import unittest
 
-from support import CHECKOUT, FolderTest, warplab
+from support import NAIVE_TRANSPOSE, FolderTest, flat, warplab
 
 
 class EditorFiles(FolderTest):
     def init(self, **env):
         done = warplab("init", self.folder, env=env)
         self.assertEqual(done.returncode, 0, done.stderr)
-        return " ".join(done.stdout.split())
+        return flat(done.stdout)
 
     def problems(self, label, file):
         """Runs a task as VS Code does, and returns what its matcher makes of the output."""
@@ -27,7 +27,7 @@ class EditorFiles(FolderTest):
 
     def test_the_tasks_find_their_problems(self):
         self.init()
-        naive = (CHECKOUT / "solutions/transpose/attempts/step-1-naive.cu").read_text()
+        naive = NAIVE_TRANSPOSE.read_text()
         file = self.save("labs/transpose/my: attempt.cu", naive)
         store = next(str(number) for number, line in enumerate(naive.splitlines(), 1) if "out[" in line)
         self.assertEqual(set(self.problems("check", file)), {(str(file), store, kind) for kind in ("error", "warning")})

@@ -10,12 +10,10 @@ import sys
 import unittest
 from pathlib import Path
 
-from support import CHECKOUT, TEST_TOOLS, WARPLAB, FolderTest, reference_solution
+from support import CHECKOUT, NAIVE_TRANSPOSE, TEST_TOOLS, WARPLAB, FolderTest, reference_solution
+from support.browser import CHROMIUM, Browser
 
-sys.path.append(str(CHECKOUT / "tests/pages"))
-from browser import CHROMIUM, Browser  # noqa: E402
-
-NAIVE = (CHECKOUT / "solutions/transpose/attempts/step-1-naive.cu").read_text()
+NAIVE = NAIVE_TRANSPOSE.read_text()
 ECHO = """#include <cstdio>
 __global__ void fill(int* out) { out[threadIdx.x * STEP] = 1; }  // </iframe>"><script>document.title = 'ran'</script>
 int main(int, char** words) {

@@ -14,6 +14,7 @@ from support import (
     TIMEOUT_SECONDS,
     FolderTest,
     check_named,
+    flat,
     install_with_pretend_gpu,
     nvcc_knows,
     reference_solution,
@@ -41,7 +42,7 @@ class FallbackTest(FolderTest):
         report = self.folder / "result.json"
         done = self.warplab(gpu, "check", LAB, reference_solution(LAB), "--backend", backend, "--json", report)
         self.assertIn(done.returncode, (0, 1), done.stderr)
-        return json.loads(report.read_text()), " ".join(done.stdout.split())
+        return json.loads(report.read_text()), flat(done.stdout)
 
     def test_readable_counters_decide_and_a_difference_is_shown(self) -> None:
         result, text = self.check("healthy")

@@ -1,1 +1,1 @@
-test('probes', python, args: files('probes_test.py'), env: test_env, depends: warplab_all, timeout: 900)
+test('probes', python, args: files('probes_test.py'), kwargs: end_to_end)

@@ -1,20 +1,15 @@
-test('profile', python, args: [files('profile_test.py')], env: test_env, depends: warplab_all, timeout: 900)
-test('profile_libraries', python,
-  args: [files('libraries_test.py')], env: test_env, depends: warplab_all, suite: 'slow', timeout: 1800,
-)
-test('waits', python, args: files('waits_test.py'), env: test_env, depends: warplab_all, timeout: 900)
-test('newer-cards', python, args: files('newer_cards_test.py'), env: test_env, depends: warplab_all, timeout: 900)
-test('device hazards', python, args: files('device_hazards_test.py'), env: test_env, depends: warplab_all, timeout: 900)
-test('orders', python, args: [files('orders_test.py'), 'Orders'], env: test_env, depends: warplab_all, timeout: 900)
-foreach name, args : {
-  'orders in a lab': [files('orders_test.py'), 'InALab'],
-  'recorded programs': files('probes_test.py'),
-  'refusals': files('refusals_test.py'),
-  'projects': files('project_test.py'),
-}
-  test(name, python, args: args, env: test_env, depends: warplab_all, suite: 'slow', timeout: 1800)
-endforeach
-test('remarks', python, args: files('remarks_test.py'), env: test_env, depends: warplab_all, timeout: 900)
-test('cuBLAS order', python, args: files('blas_order_test.py'), env: test_env, depends: warplab_all, timeout: 900)
-test('repeats', python, args: files('repeats_test.py'), env: test_env, depends: warplab_all, timeout: 900)
-test('quick', python, args: files('quick_test.py'), env: test_env, depends: warplab_all, timeout: 900)
+test('profile', python, args: files('profile_test.py'), kwargs: end_to_end)
+test('patterns', python, args: files('patterns_test.py'), kwargs: end_to_end)
+test('waits', python, args: files('waits_test.py'), kwargs: end_to_end)
+test('newer-cards', python, args: files('newer_cards_test.py'), kwargs: end_to_end)
+test('device hazards', python, args: files('device_hazards_test.py'), kwargs: end_to_end)
+test('orders', python, args: [files('orders_test.py'), 'Orders'], kwargs: end_to_end)
+test('remarks', python, args: files('remarks_test.py'), kwargs: end_to_end)
+test('cuBLAS order', python, args: files('blas_order_test.py'), kwargs: end_to_end)
+test('repeats', python, args: files('repeats_test.py'), kwargs: end_to_end)
+test('quick', python, args: files('quick_test.py'), kwargs: end_to_end)
+test('profile_libraries', python, args: files('libraries_test.py'), kwargs: slow_end_to_end)
+test('orders in a lab', python, args: [files('orders_test.py'), 'InALab'], kwargs: slow_end_to_end)
+test('recorded programs', python, args: files('probes_test.py'), kwargs: slow_end_to_end)
+test('refusals', python, args: files('refusals_test.py'), kwargs: slow_end_to_end)
+test('projects', python, args: files('project_test.py'), kwargs: slow_end_to_end)

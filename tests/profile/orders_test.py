@@ -4,7 +4,7 @@ import json
 import unittest
 from pathlib import Path
 
-from support import FolderTest, check, reference_solution, warplab
+from support import FolderTest, check, flat, reference_solution, warplab
 
 PROGRAM = Path(__file__).with_name("orders.cu")
 
@@ -45,7 +45,7 @@ class Orders(FolderTest):
                 self.assertEqual(result["printed"].split()[-1], value)
 
     def test_a_graph_can_be_drawn(self):
-        drawing = " ".join(self.profile("drawing")["printed"].split())
+        drawing = flat(self.profile("drawing")["printed"])
         self.assertIn('0 [label="_Z4fillPff"]; 1 [label="HOST"]; 0 -> 1; 2 [label="EMPTY"]; 0 -> 2;', drawing)
 
     def test_cublas_is_listed_and_has_no_counts(self):
@@ -78,7 +78,7 @@ class InALab(FolderTest):
         file = self.submission("cublasHandle_t handle; cublasCreate(&handle);", "")
         done = warplab("check", "transpose", file, "--backend", "emulator")
         self.assertEqual(done.returncode, 2)
-        self.assertIn("cuBLAS (cublasCreate), which a lab's submission may not", " ".join(done.stderr.split()))
+        self.assertIn("cuBLAS (cublasCreate), which a lab's submission may not", flat(done.stderr))
 
     def test_a_graph_is_graded_as_its_launches_are(self):
         file = self.submission(

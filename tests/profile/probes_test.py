@@ -2,12 +2,11 @@
 
 import csv
 import json
-import os
 import subprocess
 import unittest
 
 from probes.record import COUNTED, HERE, PROBES
-from support import CHECKOUT, FolderTest, warplab
+from support import CHECKOUT, NVCC, FolderTest, skip_if_no_gpu, warplab
 
 
 class OnTheEmulator(FolderTest):
@@ -16,15 +15,14 @@ class OnTheEmulator(FolderTest):
 
     def setUp(self):
         super().setUp()
-        version = subprocess.check_output([os.environ.get("WARPLAB_NVCC", "nvcc"), "--version"], text=True)
+        version = subprocess.check_output([NVCC, "--version"], text=True)
         if "release 13.0" not in version:
             self.skipTest("the recordings are of CUDA 13.0")
 
     def assert_as_recorded(self, name, *flags):
         report = self.folder / "report.json"
         done = warplab("profile", *PROBES[name], *flags, "--backend", self.backend, "--quiet", "--json", report)
-        if "Cannot use --backend gpu" in done.stderr:
-            self.skipTest("there is no GPU whose counters can be read")
+        skip_if_no_gpu(done)
         self.assertEqual(done.returncode, 0, done.stderr)
         result = json.loads(report.read_text())
         if result["gpu"] and "H100" not in result["gpu"] and "H200" not in result["gpu"]:

@@ -5,7 +5,7 @@ import json
 import unittest
 from pathlib import Path
 
-from support import FolderTest, warplab
+from support import FolderTest, flat, warplab
 
 HERE = Path(__file__).resolve().parent
 HABITS = HERE / "habits.cu"
@@ -22,10 +22,6 @@ def result(habit, *options):
 
 def kernels(*options):
     return [launch["kernel"].split("(")[0] for launch in result("sweep", *options)["launches"]]
-
-
-def flat(text):
-    return " ".join(text.split())
 
 
 class ReportTest(FolderTest):

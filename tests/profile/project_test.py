@@ -9,7 +9,7 @@ import unittest
 from pathlib import Path
 
 from probes.record import HERE, PARTS, PROJECT
-from support import FolderTest, warplab
+from support import NVCC, FolderTest, flat, warplab
 
 FILES = [f"src/{part}" for part in PARTS]
 FLAGS = ["-Iinclude", "-DSIZE=1024", "-rdc=true"]
@@ -19,10 +19,6 @@ SUMS = [line for line in (HERE / "project.txt").read_text().splitlines() if line
 
 def profile(*words, **how):
     return warplab("profile", "--backend", "emulator", *words, **how)
-
-
-def flat(text):
-    return " ".join(text.split())
 
 
 class Copied(unittest.TestCase):
@@ -99,7 +95,7 @@ class NamedFiles(Copied):
 
 class BuildSystems(Copied):
     def configure(self, *command):
-        nvcc = Path(shutil.which(os.environ.get("WARPLAB_NVCC", "nvcc")))
+        nvcc = Path(shutil.which(NVCC))
         env = {**os.environ, "PATH": f"{nvcc.parent}:{os.environ['PATH']}", "CXX": "g++"}
         if shutil.which(command[0]) is None or not list(nvcc.resolve().parents[1].glob("lib*/libcudart.so")):
             self.skipTest(f"this needs {command[0]} and a whole CUDA toolkit")

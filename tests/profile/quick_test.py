@@ -5,7 +5,7 @@ import json
 import unittest
 from pathlib import Path
 
-from support import warplab
+from support import flat, warplab
 
 PROGRAM = Path(__file__).resolve().with_name("quick.cu")
 
@@ -38,7 +38,7 @@ class QuickTest(unittest.TestCase):
             self.assertEqual(quick["counters"], whole["counters"])
 
     def test_the_report_says_that_the_counts_are_not_exact(self):
-        report = " ".join(profile("--quick").stdout.split())
+        report = flat(profile("--quick").stdout)
         self.assertIn("scaled up to the whole grid, so these counts are estimates too", report)
         self.assertIn("its own checks may fail", report)
 

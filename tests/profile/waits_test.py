@@ -4,14 +4,9 @@ import json
 import unittest
 from pathlib import Path
 
-from support import FolderTest, warplab
+from support import FolderTest, line_of, warplab
 
 PROGRAM = Path(__file__).with_name("waits.cu")
-
-
-def line_of(ending: str) -> int:
-    (number,) = (n for n, line in enumerate(PROGRAM.read_text().splitlines(), 1) if line.endswith(ending))
-    return number
 
 
 class Waits(FolderTest):
@@ -28,7 +23,7 @@ class Waits(FolderTest):
         for scenario in (*kernels, "copy", "wrong-stream", "registered"):
             with self.subTest(scenario):
                 (hazard,) = self.profile(scenario)["hazards"]
-                self.assertEqual((hazard["kind"], hazard["line"]), ("missing-wait", line_of(f"// {scenario}")))
+                self.assertEqual((hazard["kind"], hazard["line"]), ("missing-wait", line_of(PROGRAM, f"// {scenario}")))
                 self.assertIn("the kernel" if scenario in kernels else "cudaMemcpyAsync", hazard["message"])
 
     def test_streams_race_in_profile_too(self) -> None:

@@ -6,10 +6,9 @@ import shutil
 import unittest
 from pathlib import Path
 
-from support import CHECKOUT, LABS, FolderTest, check, check_named, reference_solution, warplab
+from support import CHECKOUT, LABS, NAIVE_TRANSPOSE, FolderTest, check, check_named, flat, reference_solution, warplab
 
 SUBMISSIONS = Path(__file__).with_name("submissions")
-NAIVE = CHECKOUT / "solutions/transpose/attempts/step-1-naive.cu"
 WRONG = CHECKOUT / "solutions/transpose/attempts/mistake-float-tile.cu"
 
 
@@ -37,7 +36,7 @@ class SpeedCheck(unittest.TestCase):
         self.assertIn("This lab's speed is always estimated for the h100.", result["notes"])
 
     def test_a_slow_step_is_judged_on_a_sample_as_no_point_is_at_stake(self):
-        result = check("transpose", NAIVE)
+        result = check("transpose", NAIVE_TRANSPOSE)
         self.assertEqual((result["score"], result["bench"]["sampled"]), (45, True))
         self.assertEqual(check_named(result, "speed")["diagnoses"][0]["pattern"], "stride")
 
@@ -61,10 +60,26 @@ class Slow(unittest.TestCase):
 
 class Commands(FolderTest):
     def test_bench_estimates_what_check_does(self):
-        status, result = bench("transpose", NAIVE)
+        status, result = bench("transpose", NAIVE_TRANSPOSE)
         self.assertEqual((status, result["estimated"]), (0, True))
-        self.assertEqual(result["share_of_copy"], check("transpose", NAIVE)["bench"]["share_of_copy"])
-        self.assertGreater(bench("transpose", NAIVE, "--device", "t4")[1]["time_us"], 2 * result["time_us"])
+        self.assertEqual(result["share_of_copy"], check("transpose", NAIVE_TRANSPOSE)["bench"]["share_of_copy"])
+        self.assertGreater(bench("transpose", NAIVE_TRANSPOSE, "--device", "t4")[1]["time_us"], 2 * result["time_us"])
+
+    def test_a_card_of_ones_own_goes_by_its_name_in_words_and_by_its_file_in_json(self):
+        text = re.sub(r"(?m)^name = .*", 'name = "Lab GPU"', (CHECKOUT / "cards/h100.toml").read_text())
+        options = ["--backend", "emulator", "--device", self.save("mine.toml", text), "--json", "out.json"]
+        program = self.save("program.cu", "__global__ void k() {}\nint main() { k<<<1, 1>>>(); }\n")
+        for command, words in (
+            (["check", "transpose", NAIVE_TRANSPOSE], "modelling the Lab GPU (mine.toml)"),
+            (["check", "transpose", self.save("empty.cu", "")], "modelling the card in mine.toml"),
+            (["bench", "transpose", NAIVE_TRANSPOSE], "Lab GPU (mine.toml)"),
+            (["profile", program], "modelling the Lab GPU (mine.toml)"),
+        ):
+            with self.subTest(command):
+                done = warplab(*command, *options, cwd=self.folder)
+                self.assertEqual(json.loads((self.folder / "out.json").read_text())["device"], "mine.toml")
+                self.assertIn(words, flat(done.stdout))
+                self.assertNotIn("the mine.toml", flat(done.stdout))
 
     def test_bench_times_nothing_that_is_wrong(self):
         for file in WRONG, SUBMISSIONS / "transpose/invalid-when-large.cu", self.save("broken.cu", "int x = ;"):
@@ -73,7 +88,7 @@ class Commands(FolderTest):
             self.assertTrue(result["failure"])
 
     def test_compare_keeps_the_order_given_and_explains(self):
-        files = [NAIVE, WRONG, reference_solution("transpose")]
+        files = [NAIVE_TRANSPOSE, WRONG, reference_solution("transpose")]
         report, page = self.folder / "compared.json", self.folder / "compared.html"
         done = warplab("compare", "transpose", *files, "--json", report, "--html", page)
         self.assertEqual(done.returncode, 1, done.stderr)
@@ -85,7 +100,12 @@ class Commands(FolderTest):
         self.assertIn("as long as the fastest", page.read_text())
 
     def test_compare_needs_two_of_a_kind(self):
-        for words in (["transpose", NAIVE], [NAIVE, WRONG], ["a.json", NAIVE], ["transpose", NAIVE, "a.json"]):
+        for words in (
+            ["transpose", NAIVE_TRANSPOSE],
+            [NAIVE_TRANSPOSE, WRONG],
+            ["a.json", NAIVE_TRANSPOSE],
+            ["transpose", NAIVE_TRANSPOSE, "a.json"],
+        ):
             done = warplab("compare", *words)
             self.assertEqual(done.returncode, 2)
             self.assertIn("two or more", done.stderr)

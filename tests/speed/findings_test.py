@@ -8,7 +8,7 @@ import re
 import unittest
 from pathlib import Path
 
-from support import FolderTest, warplab
+from support import FolderTest, flat, warplab
 
 PROGRAM = Path(__file__).with_name("findings.cu")
 
@@ -17,7 +17,7 @@ PROGRAM = Path(__file__).with_name("findings.cu")
 def run(*options):
     done = warplab("profile", PROGRAM, "--backend", "emulator", "--json", "-", *options)
     assert done.returncode == 0, done.stderr
-    return json.loads(done.stdout), " ".join(done.stderr.split())
+    return json.loads(done.stdout), flat(done.stderr)
 
 
 def named(entries, key, name):

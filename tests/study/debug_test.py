@@ -3,15 +3,14 @@
 import json
 import unittest
 
-from support import CHECKOUT, FolderTest, check, check_named, warplab
+from support import CHECKOUT, FolderTest, check, check_named, line_of, warplab
 
 LAB = CHECKOUT / "tests/study/ways/labs/ways"
 WAYS = LAB / "ways.cu"
 
 
 def line(mark):
-    (number,) = (n for n, text in enumerate(WAYS.read_text().splitlines(), 1) if text.endswith(f"// at:{mark}"))
-    return number
+    return line_of(WAYS, f"// at:{mark}")
 
 
 def debug(way, *options):

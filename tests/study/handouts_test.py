@@ -121,7 +121,9 @@ class Tables(unittest.TestCase):
 
 class Puzzles(Tables):
     def test_counts(self):
-        for puzzle in CHECKOUT.glob("labs/*/puzzle.cu"):
+        puzzles = list(CHECKOUT.glob("labs/*/puzzle.cu"))
+        self.assertTrue(puzzles)
+        for puzzle in puzzles:
             lab, result = puzzle.parent.name, profile(puzzle, "--metrics", "fill")
             self.assertEqual((result["exit_status"], result["hazards"]), (0, []), lab)
             self.assertTrue(rows(lab, "Launch"), lab)
@@ -144,9 +146,10 @@ class Steps(Tables):
 
     def test_the_size_of_the_job(self):
         for lab in self.labs:
-            if stated := re.search(r"S\s=\s([\d,]+)\sand\sL\s=\s([\d,]+\d)", handout(lab)):
+            if re.search(r"\bS\s=\s\d", handout(lab)):
+                stated = re.findall(r"S\s=\s([\d,]+)\sand\sL\s=\s([\d,]+\d)", handout(lab))
                 job = check(lab, reference_solution(lab))["counted"][0]["job_load_bytes"]
-                self.assertEqual(stated.groups(), (f"{job // 32:,}", f"{job // 128:,}"), lab)
+                self.assertEqual(stated, [(f"{job // 32:,}", f"{job // 128:,}")], lab)
 
     def test_counts_and_scores(self):
         for lab in self.labs:

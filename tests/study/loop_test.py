@@ -1,47 +1,11 @@
 """The self-study commands, used as a student would use them in a folder made by `init`."""
 
-import fcntl
-import os
-import pty
-import select
+import re
 import shutil
-import signal
-import struct
-import subprocess
-import termios
-import time
 import unittest
 
-from support import CHECKOUT, LABS, WARPLAB, FolderTest, warplab
-
-SOLUTIONS = CHECKOUT / "solutions/offset-copy"
-PLAIN, REALIGNED = sorted(SOLUTIONS.glob("attempts/step-*.cu"))
-SOLVED = SOLUTIONS / "offset-copy.cu"
-PATIENCE = 120
-
-
-class Student(FolderTest):
-    def setUp(self):
-        super().setUp()
-        self.home = self.folder / "my labs"
-        self.file = self.home / "labs/offset-copy/offset-copy.cu"
-        self.environment = os.environ | {"WARPLAB_LABS": "", "WARPLAB_COMMAND": "", "CUDA_VISIBLE_DEVICES": ""}
-        self.environment.update(LC_ALL="C.UTF-8", COLUMNS="80", TERM="xterm", NO_COLOR="1")
-        self.warplab("init", self.home, cwd=self.folder)
-        # This student has finished the labs before offset-copy.
-        for lab in LABS[: LABS.index("offset-copy")]:
-            self.save(f"my labs/.warplab/progress/{lab}.json", '{"format": 1, "best": 100, "hints_shown": {}}')
-
-    def warplab(self, *words, status=0, cwd=None, **environment):
-        """Both streams, with lines joined, as wrapping may fall anywhere."""
-        done = warplab(*words, cwd=cwd or self.home, env=self.environment | environment)
-        self.assertEqual(done.returncode, status, done.stdout + done.stderr)
-        self.assertNotIn("\x1b", done.stdout)
-        self.printed = done.stdout
-        return " ".join((done.stdout + done.stderr).split())
-
-    def assert_fits(self):
-        self.assertLessEqual(max(map(len, self.printed.splitlines())), 80, self.printed)
+from student import PLAIN, REALIGNED, SOLVED, Student
+from support import CHECKOUT
 
 
 class Folder(Student):
@@ -60,6 +24,20 @@ class Folder(Student):
         self.assertIn("warplab init mylabs", self.warplab(cwd=self.folder))
         self.assertIn("warplab watch offset-copy", self.warplab(cwd=self.home / "handouts"))
         self.assert_fits()
+
+    def test_what_is_suggested_finds_the_labs_that_were_named(self):
+        def suggested(*words):
+            self.warplab(*words, "--labs", "my labs", cwd=self.folder)
+            return dict(re.findall(r"^  warplab (\S+)(.*?)   ", self.printed, re.M))
+
+        self.file.unlink()
+        steps = dict.fromkeys(("read", "reset", "watch", "hint"), " offset-copy --labs 'my labs'")
+        self.assertEqual(suggested("list"), steps)
+        self.assertEqual(suggested(), steps | {"doctor": " --labs 'my labs'", "--help": ""})
+        missing = self.warplab("watch", "--labs", "my labs", cwd=self.folder, status=2)
+        self.assertIn("`warplab reset offset-copy --labs 'my labs'` writes it", missing)
+        solved = self.warplab("hint", "offset-copy", SOLVED, "--labs", "my labs", cwd=self.folder)
+        self.assertIn("`warplab list --labs 'my labs'` shows", solved)
 
     def test_list_keeps_the_best_score_of_the_students_own_file(self):
         self.warplab("check", "offset-copy", SOLVED)
@@ -151,116 +129,6 @@ class Folder(Student):
         self.assertIn("- confinement incomplete", unconfined)
         broken = self.warplab("doctor", status=1, WARPLAB_NVCC=str(self.folder / "no-nvcc"))
         self.assertRegex(broken, "✗ compiler .*WARPLAB_NVCC.* cannot grade")
-
-
-class Watch(Student):
-    def start(self, *words, rows=200):
-        self.screen, self.terminal = pty.openpty()
-        fcntl.ioctl(self.terminal, termios.TIOCSWINSZ, struct.pack("4H", rows, 80, 0, 0))
-        self.addCleanup(os.close, self.screen)
-        self.addCleanup(os.close, self.terminal)
-        streams = dict.fromkeys(("stdin", "stdout", "stderr"), self.terminal)
-        self.watch = subprocess.Popen(
-            ["setsid", "--ctty", WARPLAB, "watch", *words], cwd=self.home, env=self.environment, **streams
-        )
-        self.addCleanup(self.watch.wait)
-        self.addCleanup(self.watch.kill)
-
-    def until_prompt(self):
-        seen, deadline = b"", time.monotonic() + PATIENCE
-        while b"q quit" not in seen:
-            self.assertLess(time.monotonic(), deadline, seen)
-            if select.select([self.screen], [], [], 1)[0]:
-                seen += os.read(self.screen, 65536)
-        return " ".join(seen.decode().split())
-
-    def press(self, key):
-        os.write(self.screen, key.encode())
-
-    def echoes(self):
-        return bool(termios.tcgetattr(self.terminal)[3] & termios.ECHO)
-
-    def test_a_whole_lab(self):
-        shutil.copy(PLAIN, self.file)
-        self.start()
-        self.assertIn("Watching labs/offset-copy/offset-copy.cu", self.until_prompt())
-        self.press("h")
-        self.assertRegex(self.until_prompt(), "fails aligned .* Hint 1/")
-
-        shutil.copy(REALIGNED, self.file)
-        self.assertRegex(self.until_prompt(), r"30 → 70 points \(\+40\) ✓ aligned now passes .* 294,912 → 262,145")
-
-        shutil.copy(SOLVED, self.file.with_suffix(".new"))
-        self.file.with_suffix(".new").rename(self.file)
-        self.assertRegex(self.until_prompt(), "70 → 100 points .* next lab is transpose")
-        self.press("n")
-        self.assertIn("Watching labs/transpose/transpose.cu", self.until_prompt())
-
-        self.file.write_text("")
-        self.assertRegex(self.until_prompt(), "100 → 0 points .* build now fails Watching labs/offset-copy/")
-        self.press("q")
-        self.assertEqual(self.watch.wait(PATIENCE), 0)
-        self.assertTrue(self.echoes())
-
-    def test_a_short_window_gets_the_first_failure(self):
-        shutil.copy(PLAIN, self.file)
-        self.start(rows=16)
-        short = self.until_prompt()
-        self.assertRegex(short, "✗ aligned +0/40 .* Score 30/100 .* ✓ build .* ✗ wide ✓ speed Mend first: 9.0 sectors")
-        self.assertNotIn("✗ wide 0/30", short)
-        self.press("r")
-        self.assertIn("✗ wide 0/30", self.until_prompt())
-
-    def test_goes_on_without_a_grade_and_restores_the_terminal_on_ctrl_c(self):
-        self.environment["WARPLAB_NVCC"] = str(self.folder / "no-nvcc")
-        self.start("offset-copy")
-        self.assertIn("No grade", self.until_prompt())
-        self.assertFalse(self.echoes())
-        self.press("\x03")
-        self.assertEqual(self.watch.wait(PATIENCE), -signal.SIGINT)
-        self.assertTrue(self.echoes())
-
-    def test_ends_when_its_pipe_closes(self):
-        self.file.write_text("")
-        command = [WARPLAB, "watch"]
-        streams = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE}
-        with subprocess.Popen(command, cwd=self.home, env=self.environment, **streams) as watch:
-            try:
-                self.assertTrue(any(b"Ctrl-C stops" in line for line in watch.stdout))
-                watch.stdout.close()
-                self.assertEqual(watch.wait(PATIENCE), 0)
-            finally:
-                watch.kill()
-
-
-class Completion(Student):
-    def shell(self, name, *words):
-        if not shutil.which(name):
-            self.skipTest(f"{name} is not installed")
-        path = f"{WARPLAB.parent}:{os.environ['PATH']}"
-        environment = self.environment | {"PATH": path, "XDG_CONFIG_HOME": str(self.folder)}
-        return subprocess.check_output([name, *words], cwd=self.home, env=environment, text=True).split()
-
-    def test_bash(self):
-        script = """source <(warplab completion bash); complete -p warplab >/dev/null || exit
-            COMP_WORDS=(warplab wat) COMP_CWORD=1; _warplab warplab; echo "${COMPREPLY[@]}"
-            COMP_WORDS=(warplab check tr) COMP_CWORD=2; _warplab warplab; echo "${COMPREPLY[@]}" """
-        self.assertEqual(self.shell("bash", "-c", script), ["watch", "transpose"])
-
-    def test_each_card_is_offered_once(self):
-        self.assertEqual(self.warplab("__complete", "--", "check", "--device", "rtx"), "words rtx3060 rtx4090 rtx5090")
-
-    def test_zsh(self):
-        # Outside the line editor there is nothing to add matches to, so print what would be offered.
-        script = """compdef() { :; }; _describe() { print -l ${(P)2}; }; source <(warplab completion zsh)
-            words=(warplab check tr) CURRENT=3; _warplab
-            words=(warplab completion '') CURRENT=3; _warplab"""
-        self.assertEqual(self.shell("zsh", "-fc", script), ["transpose", "bash", "zsh", "fish"])
-
-    def test_fish(self):
-        script = """warplab completion fish | source
-            complete -C 'warplab read pr'; complete -C 'warplab check transpose hand'"""
-        self.assertEqual(self.shell("fish", "--no-config", "-c", script), ["primer", "handouts/"])
 
 
 if __name__ == "__main__":

@@ -5,7 +5,7 @@ import re
 import shlex
 import unittest
 
-from support import CHECKOUT, FolderTest, check, reference_solution, warplab
+from support import CHECKOUT, NAIVE_TRANSPOSE, FolderTest, check, flat, reference_solution, warplab
 
 SHORT = CHECKOUT / "tests/study/stuck/one-weight-short.cu"
 RETURNS = CHECKOUT / "tests/study/stuck/returns-before-the-barrier.cu"
@@ -21,9 +21,7 @@ class OneCase(FolderTest):
             self.assertEqual(warplab("check", WAYS, WAYS / "ways.cu", "--case", row).returncode, status)
 
     def test_it_sets_no_best_score_and_judges_the_limits_of_a_counted_row(self):
-        file = self.save(
-            "labs/transpose/transpose.cu", (CHECKOUT / "solutions/transpose/attempts/step-1-naive.cu").read_text()
-        )
+        file = self.save("labs/transpose/transpose.cu", NAIVE_TRANSPOSE.read_text())
         counted = check("transpose", reference_solution("transpose"))["counted"][0]["case"]
         done = warplab("check", "transpose", file, "--case", counted, "--backend", "emulator", cwd=self.folder)
         self.assertIn("✗ coalesced-stores", done.stdout)
@@ -69,7 +67,7 @@ class NextStep(FolderTest):
         report = warplab("check", "stencil-halos", file, "--backend", "emulator", cwd=self.folder).stdout
         label, _, *command = shlex.split(report.splitlines()[-1])
         self.assertEqual((label, command[0]), ("Next", "debug"))
-        text = " ".join(warplab(*command, cwd=self.folder).stdout.split())
+        text = flat(warplab(*command, cwd=self.folder).stdout)
         for part in (
             "Thread 0 of block 0 in `apply` wrote it",
             "mine.cu:7",
@@ -92,7 +90,7 @@ class NextStep(FolderTest):
 
     def test_the_first_hint_starts_from_the_finding(self):
         self.save("labs/stencil-halos/stencil-halos.cu", RETURNS.read_text())
-        first, second = (" ".join(warplab("hint", "stencil-halos", cwd=self.folder).stdout.split()) for _ in range(2))
+        first, second = (flat(warplab("hint", "stencil-halos", cwd=self.folder).stdout) for _ in range(2))
         self.assertRegex(first, r"Hint 1/\d Some threads return early, before the barrier on line 11")
         self.assertNotIn("weights", first)
         self.assertIn("Hint 2/", second)

@@ -14,12 +14,15 @@ from typing import Any
 
 CHECKOUT = Path(__file__).resolve().parents[2]
 WARPLAB = Path(os.environ.get("WARPLAB", CHECKOUT / "build/grader/cli/warplab")).resolve()
+NVCC = os.environ.get("WARPLAB_NVCC", "nvcc")
 TIMEOUT_SECONDS = 600
 ORDER = {
     manifest.parent.name: int(re.findall(r"^order = (\d+)", manifest.read_text(), re.M)[0])
     for manifest in CHECKOUT.glob("labs/*/lab.toml")
 }
 LABS = sorted(ORDER, key=ORDER.__getitem__)
+# The first step of the lab transpose: right, with strided stores, and so worth part of the marks.
+NAIVE_TRANSPOSE = CHECKOUT / "solutions/transpose/attempts/step-1-naive.cu"
 # A Python environment that `scripts/setup --ci` makes.
 TEST_TOOLS = CHECKOUT / ".warplab/test-tools"
 
@@ -72,9 +75,25 @@ def reference_solution(lab: str) -> Path:
     return only
 
 
+def flat(text: str) -> str:
+    """On one line, as wrapping may fall anywhere."""
+    return " ".join(text.split())
+
+
+def line_of(file: Path, ending: str) -> int:
+    """The number of the one line that ends so."""
+    (number,) = (n for n, line in enumerate(file.read_text().splitlines(), 1) if line.endswith(ending))
+    return number
+
+
+def skip_if_no_gpu(done: subprocess.CompletedProcess[str]) -> None:
+    """For a command that was given `--backend gpu`."""
+    if "Cannot use --backend gpu" in done.stderr:
+        raise unittest.SkipTest("there is no GPU whose counters can be read")
+
+
 def nvcc_knows(architecture: str) -> bool:
-    nvcc = os.environ.get("WARPLAB_NVCC", "nvcc")
-    return architecture in subprocess.check_output([nvcc, "--list-gpu-code"], text=True).split()
+    return architecture in subprocess.check_output([NVCC, "--list-gpu-code"], text=True).split()
 
 
 def install_with_pretend_gpu(prefix: Path) -> Path:
@@ -107,12 +126,14 @@ def descendants(ancestor: int) -> dict[int, str]:
     return found
 
 
-def wait_until(condition: Callable[[], object], what: str, seconds: float = 120) -> None:
+def wait_until(condition: Callable[[], Any], what: str, seconds: float = 120) -> Any:
+    """Returns the condition's first true value."""
     deadline = time.monotonic() + seconds
-    while not condition():
+    while not (value := condition()):
         if time.monotonic() > deadline:
             raise AssertionError(f"gave up waiting for {what}")
         time.sleep(0.05)
+    return value
 
 
 class FolderTest(unittest.TestCase):

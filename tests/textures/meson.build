@@ -1,4 +1,2 @@
-test('textures', python, args: [files('textures_test.py'), 'Programs'], env: test_env, depends: warplab_all,
-  timeout: 900)
-test('textures in a lab', python, args: [files('textures_test.py'), 'InALab'], env: test_env, depends: warplab_all,
-  suite: 'slow', timeout: 1800)
+test('textures', python, args: [files('textures_test.py'), 'Programs'], kwargs: end_to_end)
+test('textures in a lab', python, args: [files('textures_test.py'), 'InALab'], kwargs: slow_end_to_end)

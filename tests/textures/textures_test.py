@@ -4,7 +4,7 @@ import json
 import unittest
 from pathlib import Path
 
-from support import FolderTest, check_named, warplab
+from support import FolderTest, check_named, flat, skip_if_no_gpu, warplab
 
 HERE = Path(__file__).parent
 
@@ -74,12 +74,11 @@ class Programs(FolderTest):
 
     def assert_calls_as_recorded(self, backend):
         done = warplab("profile", HERE / "calls.cu", "-w", "--backend", backend)
-        if "Cannot use --backend gpu" in done.stderr:
-            self.skipTest("there is no GPU whose counters can be read")
+        skip_if_no_gpu(done)
         self.assertEqual(done.returncode, 0, done.stderr)
         recorded = (HERE / "calls.txt").read_text()
         self.assertEqual(done.stdout[: len(recorded)], recorded)
-        self.assertIn("because its width is 0", " ".join((done.stdout + done.stderr).split()))
+        self.assertIn("because its width is 0", flat(done.stdout + done.stderr))
 
     def test_calls_answer_as_nvidias_runtime_does(self):
         self.assert_calls_as_recorded("emulator")
@@ -100,8 +99,7 @@ class Programs(FolderTest):
 class InALab(FolderTest):
     def measures(self, source, backend="emulator"):
         done = warplab("check", "offset-copy", self.save("mine.cu", source), "--backend", backend, "--json", "-")
-        if "Cannot use --backend gpu" in done.stderr:
-            self.skipTest("there is no GPU whose counters can be read")
+        skip_if_no_gpu(done)
         self.assertEqual(done.returncode, 1, done.stderr)
         result = json.loads(done.stdout)
         self.assertEqual(check_named(result, "correct")["status"], "pass", result)

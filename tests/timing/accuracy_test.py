@@ -48,9 +48,9 @@ class AccuracyTest(unittest.TestCase):
     def test_textures_and_surfaces(self):
         launches = accuracy.launches_of("textures")
         self.assertLess(statistics.mean(accuracy.errors(launches)), 0.13)
-        self.assertTrue(all(accuracy.pairs_in_order(launches)))
+        self.assertEqual(set(accuracy.pairs_in_order(launches)), {True})
         for figure in ("warp_instructions", "l2_write_sectors", "dram_read_bytes"):
-            self.assertTrue(all(accuracy.agreement(launches, figure).values()), figure)
+            self.assertEqual(set(accuracy.agreement(launches, figure).values()), {True}, figure)
 
     def test_held_out_kernels_on_the_second_card(self):
         launches = accuracy.launches_of("held_out", "h200")

@@ -1,16 +1,15 @@
 """A page's source view in a real browser: colours, figures for each line, PTX and machine code."""
 
 import json
-import os
 import shutil
 import sys
 import unittest
 from pathlib import Path
 
-from browser import CHROMIUM, Browser
-from support import CHECKOUT, TEST_TOOLS, FolderTest, warplab
+from support import NAIVE_TRANSPOSE, NVCC, TEST_TOOLS, FolderTest, flat, warplab
+from support.browser import CHROMIUM, Browser
 
-BESIDE_NVCC = Path(os.environ.get("WARPLAB_NVCC", "nvcc")).resolve().parent
+BESIDE_NVCC = Path(NVCC).resolve().parent
 INSTALLED = [*BESIDE_NVCC.glob("nvdisasm"), *TEST_TOOLS.glob("lib/*/site-packages/nvidia/*/bin/nvdisasm")]
 NVDISASM = INSTALLED[0] if INSTALLED else shutil.which("nvdisasm")
 NO_NVDISASM = "nvdisasm is not installed. `scripts/setup --ci` installs it"
@@ -111,16 +110,15 @@ class SourceView(FolderTest):
         spy = self.save("nvdisasm", f"#!/bin/sh\n: >'{self.folder}/ran'\n")
         spy.chmod(0o755)
         command = ("check", "transpose", "--backend", "emulator")
-        naive = CHECKOUT / "solutions/transpose/attempts/step-1-naive.cu"
         for options, runs in (([], False), (["--html", "-", "--no-machine-code"], False), (["--html", "-"], True)):
-            warplab(*command, naive, *options, cwd=self.folder, env={"WARPLAB_NVDISASM": str(spy)})
+            warplab(*command, NAIVE_TRANSPOSE, *options, cwd=self.folder, env={"WARPLAB_NVDISASM": str(spy)})
             self.assertEqual((self.folder / "ran").exists(), runs, options)
 
     def test_a_check_has_counts_and_times_that_look_unlike(self):
-        self.open("check", "transpose", CHECKOUT / "solutions/transpose/attempts/step-1-naive.cu")
+        self.open("check", "transpose", NAIVE_TRANSPOSE)
         self.browser.evaluate("document.querySelector('.quote a').click()")
         (row,) = self.texts("[open] > summary.row")
-        self.assertRegex(" ".join(row.split()), r"store, 4 B 1,572,864 sectors ▲ 32.0 a request \(ideal 4.0\).* ≈ \d+%")
+        self.assertRegex(flat(row), r"store, 4 B 1,572,864 sectors ▲ 32.0 a request \(ideal 4.0\).* ≈ \d+%")
         shares = [int(each.split()[1].rstrip("%")) for each in self.texts("summary .time")]
         self.assertAlmostEqual(sum(shares), 100, delta=len(shares) + 1)
         slants = "[...new Set([...document.querySelectorAll('%s')].map(each => getComputedStyle(each).fontStyle))]"

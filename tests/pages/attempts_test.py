@@ -5,14 +5,14 @@ import json
 import re
 import unittest
 
-from support import CHECKOUT, FolderTest, reference_solution, warplab
+from support import CHECKOUT, NAIVE_TRANSPOSE, FolderTest, flat, reference_solution, warplab
 
-NAIVE = (CHECKOUT / "solutions/transpose/attempts/step-1-naive.cu").read_text()
+NAIVE = NAIVE_TRANSPOSE.read_text()
 RIGHT = reference_solution("transpose").read_text()
 
 
 def text_of(markup):
-    return " ".join(html.unescape(re.sub("<[^>]*>", " ", markup)).split())
+    return flat(html.unescape(re.sub("<[^>]*>", " ", markup)))
 
 
 class Attempts(FolderTest):

@@ -7,8 +7,8 @@ import unittest
 from pathlib import Path
 from xml.etree import ElementTree
 
-from browser import CHROMIUM, Browser
 from support import CHECKOUT, warplab
+from support.browser import CHROMIUM, Browser
 
 MARKUP = Path(__file__).with_name("markup.cu")
 

@@ -1,4 +1,4 @@
-"""What a profile says of each kind of GPU, with tests/gpu/pretend_worker.cpp in place of a card."""
+"""What a profile says of each kind of GPU, with pretend_worker.cpp in place of a card."""
 
 import json
 import os

@@ -4,7 +4,7 @@ import json
 import unittest
 from pathlib import Path
 
-from support import FolderTest, warplab
+from support import FolderTest, flat, warplab
 
 
 class PatternsTest(FolderTest):
@@ -23,7 +23,7 @@ class PatternsTest(FolderTest):
                 expected = set() if name.startswith("fine") else set(name.replace("_", "-").split("--"))
                 self.assertEqual(patterns, expected)
         shown = done.stdout + done.stderr
-        self.assertIn("a 4-way conflict", " ".join(shown.split()))
+        self.assertIn("a 4-way conflict", flat(shown))
         self.assertEqual([line for line in shown.splitlines() if len(line) > 80], [])
 
     def test_an_overrun_comes_first_and_brings_no_advice_that_it_caused(self) -> None:
