@@ -126,8 +126,9 @@ Diagnosis name_shape(const Access& access) {
   const Step step = step_of(site.worst);
   const uint64_t lanes = std::popcount(site.worst.active);
   const bool sharing = shape.bytes < lanes * site.width;
+  const std::string useful = average(shape.bytes, shape.sectors.size());
   const std::string carried =
-      warplab::format("each sector carries {} useful bytes of 32", average(shape.bytes, shape.sectors.size()));
+      warplab::format("each sector carries {} useful {} of 32", useful, useful == "1" ? "byte" : "bytes");
 
   if (site.kind == AccessKind::atomic && sharing) {
     return diagnosis_at(
@@ -192,8 +193,8 @@ Diagnosis name_thinness(const Access& access) {
   Diagnosis found = diagnosis_at(access, Pattern::few_lanes,
                                  warplab::format("On average {} of a warp's 32 lanes {} part here, so {}.",
                                                  average(lanes, 1), lanes < 1.05 ? "takes" : "take", carried));
-  // The sample is the fullest of the worst requests, and may show no idle lane at all.
-  if (site.worst.active == UINT32_MAX) found.site.reset();
+  // The sample is the fullest of the worst requests, and may show few of the idle lanes or none.
+  if (2 * std::popcount(~site.worst.active) < kWarpSize - lanes) found.site.reset();
   return found;
 }
 

@@ -83,12 +83,42 @@ TEST(Diagnosis, BlamesIdleLanesWhicheverWayTheWarpRuns) {
   }
 }
 
-TEST(Diagnosis, NamesDataReadAgainBeforeTheMisalignmentOfTheRepeats) {
+TEST(Diagnosis, DrawsIdleLanesOnlyFromARequestThatHasMany) {
+  const auto drawn = [](uint32_t active_in_sample) {
+    const Launch launch = launch_of({{.offset = strided(4), .active = 0xf}});
+    device::Site& site = launch->report.sites[0];
+    site.worst = examples::site_of({.offset = strided(4), .active = active_in_sample}).worst;
+    const std::vector<Diagnosis> found = explain(traffic(launch), {"global_load_requests", 200});
+    EXPECT_THAT(found, ElementsAre(Says(Pattern::few_lanes, "4 of a warp's 32 lanes")));
+    return found.at(0).site.has_value();
+  };
+  EXPECT_TRUE(drawn(0xff));
+  EXPECT_FALSE(drawn(0x1fffffff));
+}
+
+TEST(Diagnosis, CountsASingleUsefulByteInTheSingular) {
+  EXPECT_THAT(explain(traffic(launch_of({{.offset = strided(32), .width = 1}})), {"global_load_sectors", 1000}),
+              ElementsAre(Says(Pattern::stride, "1 useful byte of 32")));
+}
+
+TEST(Diagnosis, NamesTheLinesThatReadABufferAgainBetweenThem) {
+  const Launch launch = launch_of({{.offset = strided(4), .line = 3},
+                                   {.offset = strided(4), .requests = 10, .line = 5},
+                                   {.offset = strided(4), .line = 9}},
+                                  {{"data", 4000}});
+  EXPECT_THAT(explain(traffic(launch), {"global_load_sectors", 4400}),
+              ElementsAre(Says(Pattern::read_again, "each is read 2.0 times, by lines 3 and 9.")));
+}
+
+TEST(Diagnosis, BlamesDataReadAgainAndNotTheMisalignmentOfTheRepeats) {
   std::vector<examples::Instruction> taps;
   for (int tap = -3; tap <= 3; ++tap) taps.push_back({strided(4, 4 * tap)});
-  EXPECT_THAT(
-      explain(traffic(launch_of(taps, {{"data", 4000}})), {"global_load_sectors", 6000}),
-      ElementsAre(Says(Pattern::read_again, "each is read 7.0 times"), Says(Pattern::misaligned, "past a 32-byte")));
+  EXPECT_THAT(explain(traffic(launch_of(taps, {{"data", 4000}})), {"global_load_sectors", 6000}),
+              ElementsAre(Says(Pattern::read_again, "each is read 7.0 times.")));
+  // A few lanes that fetch a halo across a sector's end lose more to that than they carry.
+  const Launch halo = launch_of({{.offset = strided(4, 28), .active = 0x7, .requests = 8000}}, {{"data", 300}});
+  EXPECT_THAT(explain(traffic(halo), {"global_load_sectors", 1000}).at(0),
+              Says(Pattern::read_again, "each is read 10.0 times"));
 }
 
 TEST(Diagnosis, GroupsTheDigitsOfALargeFactor) {
@@ -148,6 +178,16 @@ TEST(Diagnosis, BlamesAQueueOfAtomicsFirstEvenFromAFewBlocks) {
   const auto conflict = std::find_if(found.begin(), found.end(), [](auto& d) { return d.where.line == 2; });
   ASSERT_NE(conflict, found.end());
   EXPECT_LE(conflict->time_us, 20);
+}
+
+TEST(Diagnosis, NamesOneAtomicABlockOnlyWhereAtomicsAreTheBound) {
+  const Launch launch =
+      launch_of({{.offset = strided(4), .requests = 64'000},
+                 {.offset = strided(0), .kind = AccessKind::atomic, .active = 1, .line = 5, .buffer = "sum"}},
+                {{"data", 256'000}, {"sum", 0, 1}});
+  EXPECT_THAT(findings_when(device::Bound::atomics, launch),
+              ElementsAre(Says(Pattern::many_atomics, "1,000 atomic requests on 1 sector of `sum`")));
+  EXPECT_THAT(findings_when(device::Bound::dram, launch), IsEmpty());
 }
 
 TEST(Diagnosis, NamesNarrowLoadsOnlyWhereWaitingForThemIsTheBound) {

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <iterator>
 #include <map>
+#include <utility>
 
 #include "common/decimal.hpp"
 #include "common/format.hpp"
@@ -58,6 +59,10 @@ struct BufferUse {
   double packed = 0;
   double distinct_sectors = 0;
   uint64_t launches = 0;
+  std::vector<const Access*> accesses;
+
+  /// How often the average byte is moved.
+  double times() const { return ratio(sum.bytes, distinct_sectors * kSectorBytes); }
 };
 
 std::vector<BufferUse> buffer_uses(const Traffic& traffic, const Scope& scope) {
@@ -69,6 +74,7 @@ std::vector<BufferUse> buffer_uses(const Traffic& traffic, const Scope& scope) {
     const bool load = site.kind == AccessKind::load;
     BufferUse& use = uses[{site.worst.buffer, load}];
     if (!use.busiest || site.bytes > use.busiest->site.bytes) use.busiest = access;
+    use.accesses.push_back(access);
     use.sum.add(site);
     use.packed += scope.packed(site);
     const Touched& touched = load ? footprint->second.read : footprint->second.written;
@@ -88,13 +94,16 @@ std::string buffer_name(const device::Site& site) {
   return contains(name, " ") ? name : "`" + name + "`";
 }
 
+bool is_bound_by_atomics(const Traffic& traffic) {
+  return traffic.estimate && traffic.estimate->bound == device::Bound::atomics;
+}
+
 bool piles_up(const Traffic& traffic, const device::Site& site) {
   const auto footprint = traffic.buffers.find(site.worst.buffer);
   if (site.kind != AccessKind::atomic || site.space != device::Space::global || footprint == traffic.buffers.end())
     return false;
   // A sample of blocks makes too few requests to tell by, but then the estimate knows of the rest.
-  const bool queues = traffic.estimate && traffic.estimate->bound == device::Bound::atomics;
-  return (queues ? site.sectors : site.requests) > 2 * footprint->second.written.sectors;
+  return (is_bound_by_atomics(traffic) ? site.sectors : site.requests) > 2 * footprint->second.written.sectors;
 }
 
 Diagnosis atomics(const Traffic& traffic, const Access& access) {
@@ -109,6 +118,19 @@ Diagnosis atomics(const Traffic& traffic, const Access& access) {
   return found;
 }
 
+/// A line that goes over a buffer once repeats nothing by itself, so the lines that share in the repeats are named.
+std::string lines_sharing(const BufferUse& use) {
+  std::map<int, uint64_t> bytes;
+  for (const Access* access : use.accesses) {
+    if (access->site.where.file == use.busiest->site.where.file) bytes[access->site.where.line] += access->site.bytes;
+  }
+  std::vector<std::string> lines;
+  for (const auto& [line, moved] : bytes) {
+    if (5 * moved >= use.sum.bytes) lines.push_back(std::to_string(line));
+  }
+  return lines.size() > 1 ? ", by lines " + listed(lines) : "";
+}
+
 Diagnosis repeats(const BufferUse& use) {
   const device::Site& site = use.busiest->site;
   const bool load = site.kind == AccessKind::load;
@@ -117,10 +139,10 @@ Diagnosis repeats(const BufferUse& use) {
   Diagnosis found = diagnosis_at(
       *use.busiest, load ? Pattern::read_again : Pattern::written_again,
       warplab::format(
-          "{} {} {} bytes of {}, but only {} different ones: each is {} {} times. {}",
+          "{} {} {} bytes of {}, but only {} different ones: each is {} {} times{}. {}",
           use.launches > 1 ? "In the average launch, warps" : "Warps", load ? "ask for" : "write", grouped(asked),
           buffer_name(site), grouped(distinct), load ? "read" : "written",
-          decimal(ratio(asked, distinct), asked < 1.2 * distinct ? 2 : 1),
+          decimal(ratio(asked, distinct), asked < 1.2 * distinct ? 2 : 1), lines_sharing(use),
           load ? "L1 may catch the repeats, but each still costs a request." : "L1 passes every write on to L2."));
   found.site.reset();
   return found;
@@ -155,6 +177,21 @@ void name_arrays(const Scope& scope, std::vector<Diagnosis>& found) {
   }
 }
 
+/// The taps of a filter cannot all be aligned, and what a repeat wastes goes when the repeat does. Leaves each
+/// misaligned access of the buffer the waste of one pass, and gives what they had in all.
+double take_misalignment(const BufferUse& use, std::vector<Diagnosis>& found) {
+  const device::Site& site = use.busiest->site;
+  double waste = 0;
+  for (Diagnosis& next : found) {
+    if (next.pattern != Pattern::misaligned || !next.site || next.site->kind != site.kind ||
+        next.site->worst.buffer != site.worst.buffer) {
+      continue;
+    }
+    waste += std::exchange(next.waste, next.waste / use.times());
+  }
+  return waste;
+}
+
 /// Every cause, each with its share of the count. The shares do not overlap.
 std::vector<Diagnosis> causes(const Traffic& traffic, const Scope& scope) {
   std::vector<Diagnosis> found;
@@ -178,8 +215,8 @@ std::vector<Diagnosis> causes(const Traffic& traffic, const Scope& scope) {
     }
   }
   for (const BufferUse& use : buffer_uses(traffic, scope)) {
-    const double times = ratio(use.sum.bytes, use.distinct_sectors * kSectorBytes);
-    if (times > 1.01 && !piles_up(traffic, use.busiest->site)) add(use.packed * (1 - 1 / times), repeats(use));
+    if (use.times() <= 1.01 || piles_up(traffic, use.busiest->site)) continue;
+    add((use.packed + take_misalignment(use, found)) * (1 - 1 / use.times()), repeats(use));
   }
   // A broadcast is the best that shared memory can do for lanes that need one value.
   if (scope.unit == Unit::wavefront)
@@ -298,6 +335,12 @@ std::vector<Diagnosis> review(const Traffic& traffic) {
   for (const std::string_view counter : {"global_load_sectors", "global_write_sectors", "shared_wavefronts"}) {
     const Scope scope = scope_of(traffic, counter);
     std::vector<Diagnosis> found = causes(traffic, scope);
+    // One atomic for each block is a tiny part of the sectors, and can still take all of the time.
+    const auto queues = std::stable_partition(found.begin(), found.end(), [&](const Diagnosis& d) {
+      return d.pattern != Pattern::many_atomics || scope.unit != Unit::sector || !is_bound_by_atomics(traffic);
+    });
+    std::ranges::move(largest({queues, found.end()}, 0, 3), std::back_inserter(all));
+    found.erase(queues, found.end());
     // Broadcasts, a reduction's last lanes and one result for each block are how good kernels look too.
     std::erase_if(found, [&](const Diagnosis& d) {
       if (d.pattern == Pattern::few_lanes && scope.unit == Unit::wavefront) return true;
