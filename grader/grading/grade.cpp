@@ -127,8 +127,8 @@ void estimate_speed(const SpeedTrial& trial, const course::Case& any_case, backe
   const bool usable = SpeedTrial::representative(sample);
   if (usable) evidence.add(sample);
   const bool partial = sample.extrapolated || (sample.totals.sampled && !meets_limits(trial.lab, sample));
-  const bool needs_time = !sample.shares_a_queue && (!usable || partial) &&
-                          speed_decides(trial.lab, judge(trial.lab, evidence), usable && !sample.extrapolated);
+  const bool needs_time =
+      (!usable || partial) && speed_decides(trial.lab, judge(trial.lab, evidence), usable && !sample.extrapolated);
   if (!needs_time && !deserves_whole_run(sample, evidence, any_case.buffers)) return;
   tell("Running every block with ");
   WholeRun whole = trial.whole(emulator, needs_time ? &sample : nullptr);

@@ -150,9 +150,6 @@ struct CountedCase : record::Run {
 struct BenchCase : CountedCase {
   bool estimated = true;      ///< Else a GPU timed it.
   bool extrapolated = false;  ///< It was stopped part-way, and the time is scaled up from the bytes moved until then.
-  /// Its blocks take their work from a queue. That is only ever extrapolated: in a whole run, the first would take it
-  /// all.
-  bool shares_a_queue = false;
   double time_us = 0;
   double share_of_copy = 0;                     ///< The job's bytes a second, over those of `cudaMemcpy`.
   std::string failure;                          ///< Why there is no time, in whole sentences.

@@ -19,8 +19,8 @@ auto members_of(CountedCase& c) {
                   c.fill, c.job_flops);
 }
 auto members_of(BenchCase& c) {
-  return std::tie(static_cast<CountedCase&>(c), c.estimated, c.extrapolated, c.shares_a_queue, c.time_us,
-                  c.share_of_copy, c.failure, c.where, c.diagnoses);
+  return std::tie(static_cast<CountedCase&>(c), c.estimated, c.extrapolated, c.time_us, c.share_of_copy, c.failure,
+                  c.where, c.diagnoses);
 }
 
 struct AnyMember {

@@ -44,11 +44,15 @@ std::optional<Failure> why_not_timed(const CaseRun& run) {
   return std::nullopt;
 }
 
-/// The grid's blocks for each that started. When a launch is stopped, `under_way` have started and not ended.
-double scale_of(const record::LaunchRecord& launch, uint64_t under_way) {
+/// The grid's blocks for each that started. When a launch is stopped, one has started and not ended.
+double scale_of(const record::LaunchRecord& launch) {
   if (launch.report.outcome == device::Outcome::completed) return launch.scale();
-  return std::max(
-      1.0, static_cast<double>(launch.grid.volume()) / static_cast<double>(launch.report.blocks_run + under_way));
+  return std::max(1.0, static_cast<double>(launch.grid.volume()) / static_cast<double>(launch.report.blocks_run + 1));
+}
+
+/// The model plays the blocks of one SM. A launch that is stopped before the first of those has only DRAM's time.
+bool was_played(const record::LaunchRecord& launch) {
+  return launch.report.estimate && launch.report.estimate->share(device::Bound::issue) > 0;
 }
 
 double distinct_bytes(const record::LaunchRecord& launch, uint64_t device::Footprint::*sectors) {
@@ -58,22 +62,16 @@ double distinct_bytes(const record::LaunchRecord& launch, uint64_t device::Footp
   return bytes;
 }
 
-/// The emulator runs one block at a time, so if blocks take their work from a queue, the first takes that of all. Gives
-/// the work that would let a sample of such blocks do twice their fair share, with the launches before theirs.
-std::optional<uint64_t> work_of_fair_shares(const BenchCase& sample) {
-  uint64_t before = 0;
-  for (const auto& launch : sample.launches) {
+/// The emulator runs one block at a time, so if blocks take their work from a queue, the first takes that of all. Only
+/// a whole run shows how much there is to share out, and how large the largest item is.
+bool shares_a_queue(const BenchCase& sample) {
+  return std::any_of(sample.launches.begin(), sample.launches.end(), [&](const auto& launch) {
     const double read = distinct_bytes(*launch, &device::Footprint::read_sectors);
     // One atomic for each warp is how results are added up. A queue takes more.
     const uint64_t atomics = launch->counters().value_or(device::Counters{})[Counter::global_atomic_requests];
     const bool again_and_again = atomics > std::max<uint64_t>(launch->report.blocks_run, 1) * launch->warps_in_block();
-    if (launch->sampled && again_and_again && read * scale_of(*launch, 1) > 4.0 * sample.job_load_bytes) {
-      const double whole = static_cast<double>(launch->report.work) * sample.job_load_bytes / read;
-      return before + static_cast<uint64_t>(2 * whole * kSampledBlocks / launch->grid.volume());
-    }
-    before += launch->report.work + kWorkOfSampledLaunch;
-  }
-  return std::nullopt;
+    return launch->sampled && again_and_again && read * scale_of(*launch) > 4.0 * sample.job_load_bytes;
+  });
 }
 
 /// Whether one warp of a sample loads far more than the rest, as for the longest row of a sparse matrix. The sample
@@ -125,13 +123,12 @@ void add_findings(BenchCase& bench) {
   if (bench.diagnoses.size() > kMostFindings) bench.diagnoses.resize(kMostFindings);
 }
 
-/// Scales the estimates of a call that was stopped, once it had moved so many bytes, to the whole job. Only blocks that
-/// share a queue can have done more than the job.
-void extrapolate(BenchCase& bench, double moved, bool shares_a_queue) {
+/// Scales the estimates of a call that was stopped, once it had moved so many bytes, to the whole job.
+void extrapolate(BenchCase& bench, double moved) {
   if (!bench.totals.estimate) return;
   device::Estimate& estimate = *bench.totals.estimate;
   const auto job_bytes = static_cast<double>(bench.job_load_bytes + bench.job_write_bytes);
-  const double times = std::max(shares_a_queue ? 0.0 : 1.0, job_bytes / moved);
+  const double times = std::max(1.0, job_bytes / moved);
   // Blocks that overdo the job seem to the model to find its bytes in L2.
   estimate.time_us = std::max(times * estimate.time_us, 1e6 * job_bytes / estimate.copy_bytes);
   for (uint64_t* amount :
@@ -164,13 +161,23 @@ BenchCase estimate_of(const course::Case& task, const CaseRun& run, const RunOpt
   }
 
   bench.extrapolated = ran_out_of_work(run.call);
-  if (bench.extrapolated && !bench.launches.back()->report.estimate) bench.launches.pop_back();
+  if (bench.extrapolated && !was_played(*bench.launches.back())) {
+    // The launches before it can stand for the call only if they did most of its work.
+    const uint64_t stopped = bench.launches.back()->report.work;
+    uint64_t work = 0;
+    for (const auto& launch : bench.launches) work += launch->report.work;
+    if (2 * stopped > work) {
+      bench.failure = run.call.message;
+      bench.where = run.call.where;
+      return bench;
+    }
+    bench.launches.pop_back();
+  }
   bench.totals = record::totals_of(record::fold(bench.launches));
   double moved = 0;
   for (const auto& launch : bench.launches) {
-    moved += scale_of(*launch, options.call.order.take_turns ? kSampledBlocks : 1) *
-             (distinct_bytes(*launch, &device::Footprint::read_sectors) +
-              distinct_bytes(*launch, &device::Footprint::written_sectors));
+    moved += scale_of(*launch) * (distinct_bytes(*launch, &device::Footprint::read_sectors) +
+                                  distinct_bytes(*launch, &device::Footprint::written_sectors));
   }
   if (!bench.totals.estimate || (bench.extrapolated && moved == 0)) {
     bench.failure = run.call.message.empty() ? "The launches have no estimate." : run.call.message;
@@ -178,7 +185,7 @@ BenchCase estimate_of(const course::Case& task, const CaseRun& run, const RunOpt
     return bench;
   }
   add_findings(bench);
-  if (bench.extrapolated) extrapolate(bench, moved, options.call.order.take_turns);
+  if (bench.extrapolated) extrapolate(bench, moved);
   bench.time_us = bench.totals.estimate->time_us + bench.transfer_us;
   bench.share_of_copy = bench.bytes_a_second() / bench.totals.estimate->copy_bytes;
   return bench;
@@ -199,31 +206,20 @@ BenchCase SpeedTrial::sample(backend::Worker& emulator) const {
                          .find_races = false,
                          .sampled_blocks = kSampledBlocks};
   BenchCase sample = estimate(*this, emulator, task, {.call = call, .inspect = false});
-  const std::optional<uint64_t> fair_work = work_of_fair_shares(sample);
-  if (!fair_work) {
-    if (representative(sample) && !sample.extrapolated && !loads_of_waiting_blocks(sample).empty()) {
-      call.sampled_blocks = kMostSampledBlocks;
-      if (work_grows(sample, estimate(*this, emulator, task, {.call = call, .inspect = false})))
-        sample.failure = "A block has more to do the later it starts, so a sample of the first would mislead.";
-    }
-    if (!sample.extrapolated || !sample.totals.sampled) return sample;
-    // Long blocks, as in a large product: fewer that reach their end say more than these do.
-    call.sampled_blocks = kFewestSampledBlocks;
-    BenchCase fewer = estimate(*this, emulator, task, {.call = call, .inspect = false});
-    return !fewer.extrapolated && representative(fewer) ? fewer : sample;
+  if (shares_a_queue(sample)) {
+    sample.failure = "Blocks take their work from a queue, so a sample of them would mislead.";
+    return sample;
   }
-
-  call.work_limit = std::min(*fair_work, kWorkOfSample);
-  call.order.take_turns = true;
-  BenchCase in_turns = estimate(*this, emulator, task, {.call = call, .inspect = false});
-  if (!in_turns.failure.empty() || !in_turns.extrapolated) return sample;
-  // At a queue, none has run out while the others have more. They must also have come back for more: an item that lasts
-  // for the whole sample holds the launch up, and no rate shows that.
-  const record::LaunchRecord& last = *in_turns.launches.back();
-  const device::LaunchReport& stopped = last.report;
-  const uint64_t atomics = stopped.counters.value_or(device::Counters{})[Counter::global_atomic_requests];
-  in_turns.shares_a_queue = stopped.blocks_run == 0 && atomics > kSampledBlocks * last.warps_in_block();
-  return in_turns.shares_a_queue ? in_turns : sample;
+  if (representative(sample) && !sample.extrapolated && !loads_of_waiting_blocks(sample).empty()) {
+    call.sampled_blocks = kMostSampledBlocks;
+    if (work_grows(sample, estimate(*this, emulator, task, {.call = call, .inspect = false})))
+      sample.failure = "A block has more to do the later it starts, so a sample of the first would mislead.";
+  }
+  if (!sample.extrapolated || !sample.totals.sampled) return sample;
+  // Long blocks, as in a large product: fewer that reach their end say more than these do.
+  call.sampled_blocks = kFewestSampledBlocks;
+  BenchCase fewer = estimate(*this, emulator, task, {.call = call, .inspect = false});
+  return !fewer.extrapolated && representative(fewer) ? fewer : sample;
 }
 
 bool SpeedTrial::representative(const BenchCase& sample) {

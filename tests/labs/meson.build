@@ -10,6 +10,7 @@ test('example course', warplab_exe,
 
 foreach script, suite : {
   'check': 'labs', 'authoring': 'labs', 'features': 'slow', 'mistakes': 'slow', 'limits': 'slow', 'unchanged': 'slow',
+  'unsampled': 'slow',
 }
   test(script, python, args: files(script + '_test.py'), suite: suite, kwargs: verify)
 endforeach
