@@ -1,6 +1,6 @@
 // The counts are those of the solution, but eight blocks walk over the whole image.
-// score: 70
-// fails: speed
+// score: 30
+// fails: no-slower, speed
 
 constexpr int kRadius = 3, kWidth = 2 * kRadius + 1;
 constexpr int kCols = 32, kWarps = 8, kEach = 8, kRows = kWarps * kEach;  // A block's outputs.
