@@ -12,6 +12,7 @@
 #include "common/layout.hpp"
 #include "common/wire/messages.hpp"
 #include "grader/device/remote.hpp"
+#include "grader/device/transfer_buffer.hpp"
 #include "grader/sandbox/process.hpp"
 #include "grader/toolchain/toolkit.hpp"
 
@@ -121,15 +122,17 @@ class Worker::Connection final : public device::Device {
   void start() {
     process_.reset();  // First, as a GPU's counters serve one process at a time.
     auto [ours, theirs] = make_socket_pair();
+    const Descriptor transfers = device::TransferBuffer::make_file();
     const fs::path program = kind == Kind::gpu ? layout::helper("warplab-gpu") : emulator_program();
-    process_.emplace(sandbox::Command{
-        .arguments = {program},
-        .environment = sandbox::inherited_environment(),
-        .output = sandbox::Stream::null,
-        .error = sandbox::Stream::inherit,
-        .descriptors = {{theirs.get(), device::kSocketDescriptor}, {arena.get(), device::kArenaDescriptor}}});
+    process_.emplace(sandbox::Command{.arguments = {program},
+                                      .environment = sandbox::inherited_environment(),
+                                      .output = sandbox::Stream::null,
+                                      .error = sandbox::Stream::inherit,
+                                      .descriptors = {{theirs.get(), device::kWorkerEnds.socket},
+                                                      {transfers.get(), device::kWorkerEnds.transfers},
+                                                      {arena.get(), device::kArenaDescriptor}}});
     socket_ = std::move(ours);
-    remote = std::make_unique<device::Remote>(socket_.get(), setup_);
+    remote = std::make_unique<device::Remote>(device::Ends{socket_.get(), transfers.get()}, setup_);
   }
 
   device::Setup setup_;

@@ -10,12 +10,6 @@
 
 namespace warplab::device {
 
-Channel::Channel(int socket) : socket_(socket) {
-  // Room for a few pieces, so that the sender seldom sleeps. The kernel may grant less.
-  const int room = 4 * kPieceBytes;
-  setsockopt(socket_, SOL_SOCKET, SO_SNDBUF, &room, sizeof room);
-}
-
 void Channel::set_deadline(std::optional<std::chrono::milliseconds> from_now) {
   deadline_.reset();
   if (from_now) deadline_ = std::chrono::steady_clock::now() + *from_now;
@@ -36,10 +30,10 @@ void Channel::wait_for(short event) const {
   }
 }
 
-void Channel::send(Tag tag, std::span<const std::byte> body) {
+void Channel::send(Tag tag, std::string_view body) {
   if (body.size() > UINT32_MAX) throw Error("A message for the device worker is over 4 GiB.");
   Header header{tag, static_cast<uint32_t>(body.size())};
-  std::array<iovec, 2> parts{{{&header, sizeof header}, {const_cast<std::byte*>(body.data()), body.size()}}};
+  std::array<iovec, 2> parts{{{&header, sizeof header}, {const_cast<char*>(body.data()), body.size()}}};
   while (parts[0].iov_len + parts[1].iov_len != 0) {
     msghdr message{};
     message.msg_iov = parts.data();
@@ -59,11 +53,11 @@ void Channel::send(Tag tag, std::span<const std::byte> body) {
   }
 }
 
-void Channel::receive(std::span<std::byte> body) {
-  while (!body.empty()) {
-    const ssize_t got = recv(socket_, body.data(), body.size(), deadline_ ? MSG_DONTWAIT : 0);
+void Channel::fill(std::span<std::byte> bytes) {
+  while (!bytes.empty()) {
+    const ssize_t got = recv(socket_, bytes.data(), bytes.size(), deadline_ ? MSG_DONTWAIT : 0);
     if (got > 0) {
-      body = body.subspan(got);
+      bytes = bytes.subspan(got);
     } else if (got < 0 && (errno == EAGAIN || errno == EINTR)) {
       wait_for(POLLIN);
     } else {
@@ -72,22 +66,19 @@ void Channel::receive(std::span<std::byte> body) {
   }
 }
 
-Channel::Header Channel::receive_header() {
+Channel::Frame Channel::receive() {
   Header header;
-  receive(std::as_writable_bytes(std::span(&header, 1)));
+  fill(std::as_writable_bytes(std::span(&header, 1)));
   if (header.tag > Tag::time_recording) throw ChannelClosed("The device worker sent what is not a message.");
-  return header;
-}
-
-std::string Channel::receive_body(Header header) {
   // Grown as it arrives, so that a damaged size allocates nothing.
-  std::string body;
-  while (body.size() < header.size) {
-    const size_t had = body.size();
-    body.resize(std::min<size_t>(header.size, had + kPieceBytes));
-    receive(std::as_writable_bytes(std::span(body)).subspan(had));
+  constexpr size_t kGrowth = 256 << 10;
+  Frame frame{header.tag};
+  while (frame.body.size() < header.size) {
+    const size_t had = frame.body.size();
+    frame.body.resize(std::min<size_t>(header.size, had + kGrowth));
+    fill(std::as_writable_bytes(std::span(frame.body)).subspan(had));
   }
-  return body;
+  return frame;
 }
 
 }  // namespace warplab::device

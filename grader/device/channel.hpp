@@ -16,7 +16,6 @@ namespace warplab::device {
 enum class Tag : uint32_t {
   done,
   failed,    ///< The text of an Error.
-  data,      ///< A piece of an upload or a download, before its reply.
   progress,  ///< Of a launch, before its reply.
   setup,
   load,
@@ -37,15 +36,12 @@ enum class Tag : uint32_t {
   time_recording,
 };
 
-/// The request of an upload, a download, a copy or a set.
+/// The request of a copy or a set, or of an upload or a download of what fits in the TransferBuffer.
 struct Transfer {
   Address to = 0, from = 0;
   uint64_t size = 0;
   std::byte value{};
 };
-
-/// Transfers move in pieces that stay in the cache, so neither end holds a second copy of a buffer.
-inline constexpr uint64_t kPieceBytes = 256 << 10;
 
 /// The other end hung up, or sent what is not a frame.
 class ChannelClosed : public Error {
@@ -61,25 +57,26 @@ class ChannelTimedOut : public Error {
 /// Frames on a stream socket that someone else owns.
 class Channel {
  public:
+  struct Frame {
+    Tag tag = Tag::done;
+    std::string body;
+  };
+
+  explicit Channel(int socket) : socket_(socket) {}
+
+  /// All that follows must be over within this time.
+  void set_deadline(std::optional<std::chrono::milliseconds> from_now);
+
+  void send(Tag tag, std::string_view body);
+  Frame receive();
+
+ private:
   struct Header {
     Tag tag = Tag::done;
     uint32_t size = 0;
   };
 
-  explicit Channel(int socket);
-
-  /// All that follows must be over within this time.
-  void set_deadline(std::optional<std::chrono::milliseconds> from_now);
-
-  void send(Tag tag, std::span<const std::byte> body);
-  void send(Tag tag, std::string_view body = {}) { send(tag, std::as_bytes(std::span(body))); }
-
-  /// The caller must then receive exactly the frame's body, in either way.
-  Header receive_header();
-  void receive(std::span<std::byte> body);
-  std::string receive_body(Header header);
-
- private:
+  void fill(std::span<std::byte> bytes);
   void wait_for(short event) const;
 
   int socket_;

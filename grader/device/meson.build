@@ -1,5 +1,5 @@
 device_lib = static_library('device',
-  'channel.cpp', 'counter_table.cpp', 'describe.cpp', 'listings.cpp', 'remote.cpp', 'serve.cpp',
+  'channel.cpp', 'counter_table.cpp', 'describe.cpp', 'listings.cpp', 'remote.cpp', 'serve.cpp', 'transfer_buffer.cpp',
   dependencies: [names_dep, ptx_dep],
 )
 device_dep = declare_dependency(link_with: device_lib, dependencies: [names_dep, ptx_dep])

@@ -5,6 +5,7 @@
 #include "common/format.hpp"
 #include "grader/device/channel.hpp"
 #include "grader/device/codec.hpp"
+#include "grader/device/transfer_buffer.hpp"
 
 namespace warplab::device {
 namespace {
@@ -21,8 +22,8 @@ constexpr std::chrono::seconds kSilence{300};
 /// One request and its reply at a time.
 class Remote::Link {
  public:
-  Link(int socket, const Setup& setup, const OnProgress& on_progress)
-      : channel_(socket), patience_(setup.patience_seconds), on_progress_(on_progress) {
+  Link(Ends ends, const Setup& setup, const OnProgress& on_progress)
+      : transfers(ends.transfers), channel_(ends.socket), patience_(setup.patience_seconds), on_progress_(on_progress) {
     try {
       channel_.send(Tag::setup, encode(setup));
     } catch (const ChannelClosed&) {
@@ -33,22 +34,19 @@ class Remote::Link {
   const Hello& hello() {
     if (!hello_) {
       begin(kSilence + patience_);
-      hello_ = decode<Hello>(reply({}));
+      hello_ = decode<Hello>(reply());
     }
     return *hello_;
   }
 
-  std::string call(Tag tag, std::string_view request, Deadline deadline = kSilence,
-                   std::span<const std::byte> outgoing = {}, std::span<std::byte> incoming = {}) {
+  std::string call(Tag tag, std::string_view request, Deadline deadline = kSilence) {
     if (!hello().runs_kernels()) throw Error(warplab::format("No GPU can be used: {}.", hello_->reason));
     begin(deadline);
     channel_.send(tag, request);
-    for (size_t sent = 0; sent < outgoing.size(); sent += kPieceBytes) {
-      channel_.send(Tag::data, outgoing.subspan(sent, std::min<size_t>(kPieceBytes, outgoing.size() - sent)));
-    }
-    return reply(incoming);
+    return reply();
   }
 
+  const TransferBuffer transfers;
   bool lost = false;
   Deadline launch_deadline;
 
@@ -59,25 +57,18 @@ class Remote::Link {
     channel_.set_deadline(deadline);
   }
 
-  std::string reply(std::span<std::byte> incoming) {
-    Channel::Header header = channel_.receive_header();
-    for (; header.tag == Tag::progress; header = channel_.receive_header()) {
-      const auto progress = decode<Progress>(channel_.receive_body(header));
-      if (on_progress_) on_progress_(progress);
+  std::string reply() {
+    Channel::Frame frame = channel_.receive();
+    for (; frame.tag == Tag::progress; frame = channel_.receive()) {
+      if (on_progress_) on_progress_(decode<Progress>(frame.body));
     }
-    for (; header.tag == Tag::data && header.size <= incoming.size(); header = channel_.receive_header()) {
-      channel_.receive(incoming.first(header.size));
-      incoming = incoming.subspan(header.size);
-    }
-    const bool done = header.tag == Tag::done && incoming.empty();
-    if (!done && header.tag != Tag::failed) throw Error("The device worker answered out of turn.");
-    std::string body = channel_.receive_body(header);
-    if (!done) {
+    if (frame.tag == Tag::failed) {
       lost = !hello_;
-      throw Error(body);
+      throw Error(frame.body);
     }
+    if (frame.tag != Tag::done) throw Error("The device worker answered out of turn.");
     lost = false;
-    return body;
+    return std::move(frame.body);
   }
 
   Channel channel_;
@@ -86,7 +77,7 @@ class Remote::Link {
   std::optional<Hello> hello_;
 };
 
-Remote::Remote(int socket, const Setup& setup) : link_(std::make_unique<Link>(socket, setup, on_progress)) {}
+Remote::Remote(Ends ends, const Setup& setup) : link_(std::make_unique<Link>(ends, setup, on_progress)) {}
 Remote::~Remote() = default;
 
 const Hello& Remote::hello() { return link_->hello(); }
@@ -104,11 +95,21 @@ std::optional<Address> Remote::allocate(const Allocation& allocation) {
 void Remote::release(Address first_byte) { link_->call(Tag::release, encode(first_byte)); }
 
 void Remote::upload(Address to, std::span<const std::byte> from) {
-  link_->call(Tag::upload, encode(Transfer{.to = to, .size = from.size()}), kSilence, from);
+  for (size_t done = 0; done < from.size();) {
+    const std::span<std::byte> piece = link_->transfers.piece(from.size() - done);
+    std::copy_n(&from[done], piece.size(), piece.data());
+    link_->call(Tag::upload, encode(Transfer{.to = to + done, .size = piece.size()}));
+    done += piece.size();
+  }
 }
 
 void Remote::download(std::span<std::byte> to, Address from) {
-  link_->call(Tag::download, encode(Transfer{.from = from, .size = to.size()}), kSilence, {}, to);
+  for (size_t done = 0; done < to.size();) {
+    const std::span<std::byte> piece = link_->transfers.piece(to.size() - done);
+    link_->call(Tag::download, encode(Transfer{.from = from + done, .size = piece.size()}));
+    std::copy_n(piece.data(), piece.size(), &to[done]);
+    done += piece.size();
+  }
 }
 
 void Remote::copy(Address to, Address from, uint64_t size) {

@@ -10,7 +10,7 @@
 
 namespace warplab::device {
 
-/// A Device in a worker process that runs `serve`. The caller starts the process, owns the socket, and kills the
+/// A Device in a worker process that runs `serve`. The caller starts the process, owns the descriptors, and kills the
 /// worker.
 ///
 /// An Error in the worker is thrown again here, and the worker lives on. A worker that dies or falls silent throws
@@ -18,7 +18,7 @@ namespace warplab::device {
 class Remote final : public Device, public Stopwatch {
  public:
   /// Does not wait, so a GPU can start while the compiler runs.
-  explicit Remote(int socket, const Setup& setup = {});
+  explicit Remote(Ends ends, const Setup& setup = {});
   ~Remote() override;
 
   /// Waits until the worker has started. If it cannot run kernels, every other call throws.

@@ -3,16 +3,15 @@
 #include <sys/mman.h>
 #include <sys/stat.h>
 
-#include <algorithm>
 #include <cstdio>
 #include <exception>
 #include <new>
 #include <optional>
-#include <vector>
 
 #include "grader/device/channel.hpp"
 #include "grader/device/codec.hpp"
 #include "grader/device/stopwatch.hpp"
+#include "grader/device/transfer_buffer.hpp"
 
 namespace warplab::device {
 namespace {
@@ -30,14 +29,14 @@ void map_arena(const Setup& setup) {
 
 class Server {
  public:
-  Server(const std::function<Started(const Setup&)>& start, int socket) : start_(start), channel_(socket) {}
+  Server(const std::function<Started(const Setup&)>& start, Ends ends)
+      : start_(start), channel_(ends.socket), transfers_(ends.transfers) {}
 
   [[noreturn]] void run() {
     for (;;) {
-      const Channel::Header header = channel_.receive_header();
-      const std::string request = channel_.receive_body(header);
+      const Channel::Frame request = channel_.receive();
       try {
-        channel_.send(Tag::done, answer(header.tag, request));
+        channel_.send(Tag::done, answer(request.tag, request.body));
       } catch (const ChannelClosed&) {
         throw;
       } catch (const std::bad_alloc&) {
@@ -70,8 +69,7 @@ class Server {
       case Tag::stop_recording: stopwatch().stop_recording(); break;
       case Tag::done:
       case Tag::failed:
-      case Tag::progress:
-      case Tag::data: throw ChannelClosed("A request was expected.");
+      case Tag::progress: throw ChannelClosed("A request was expected.");
     }
     return {};
   }
@@ -94,31 +92,8 @@ class Server {
     return device().allocate(allocation);
   }
 
-  void upload(const Transfer& transfer) {
-    // The sender does not listen until it has sent everything, so a failure waits for the last piece.
-    std::exception_ptr failure;
-    for (uint64_t done = 0; done < transfer.size; done += kPieceBytes) {
-      const auto piece = std::span(piece_).first(std::min(kPieceBytes, transfer.size - done));
-      const Channel::Header header = channel_.receive_header();
-      if (header.tag != Tag::data || header.size != piece.size()) throw ChannelClosed("Data was expected.");
-      channel_.receive(piece);
-      try {
-        if (!failure) device().upload(transfer.to + done, piece);
-      } catch (const std::exception&) {
-        failure = std::current_exception();
-      }
-    }
-    if (failure) std::rethrow_exception(failure);
-  }
-
-  void download(const Transfer& transfer) {
-    for (uint64_t done = 0; done < transfer.size; done += kPieceBytes) {
-      const auto piece = std::span(piece_).first(std::min(kPieceBytes, transfer.size - done));
-      device().download(piece, transfer.from + done);
-      channel_.send(Tag::data, piece);
-    }
-  }
-
+  void upload(const Transfer& transfer) { device().upload(transfer.to, transfers_.piece(transfer.size)); }
+  void download(const Transfer& transfer) { device().download(transfers_.piece(transfer.size), transfer.from); }
   void copy(const Transfer& transfer) { device().copy(transfer.to, transfer.from, transfer.size); }
   void set(const Transfer& transfer) { device().set(transfer.to, transfer.value, transfer.size); }
 
@@ -135,28 +110,28 @@ class Server {
 
   const std::function<Started(const Setup&)>& start_;
   Channel channel_;
+  const TransferBuffer transfers_;
   std::unique_ptr<Device> device_;
   std::optional<Setup> unmapped_arena_;
-  std::vector<std::byte> piece_ = std::vector<std::byte>(kPieceBytes);
 };
 
 }  // namespace
 
-int serve(const std::function<Started(const Setup&)>& start, int socket) {
+int serve(const std::function<Started(const Setup&)>& start, Ends ends) {
   struct stat status {};
-  if (fstat(socket, &status) != 0 || !S_ISSOCK(status.st_mode)) {
+  if (fstat(ends.socket, &status) != 0 || !S_ISSOCK(status.st_mode)) {
     std::fputs("This is one of warplab's workers. Run warplab instead.\n", stderr);
     return 2;
   }
   try {
-    Server(start, socket).run();
+    Server(start, ends).run();
   } catch (const ChannelClosed&) {
     return 0;
   }
 }
 
-int serve(const std::function<std::unique_ptr<Device>()>& make, int socket) {
-  return serve([&](const Setup&) { return Started{.device = make()}; }, socket);
+int serve(const std::function<std::unique_ptr<Device>()>& make, Ends ends) {
+  return serve([&](const Setup&) { return Started{.device = make()}; }, ends);
 }
 
 }  // namespace warplab::device

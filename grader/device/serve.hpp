@@ -14,9 +14,9 @@ struct Started {
 };
 
 /// A worker's whole life: answers a Remote until it hangs up, and returns the exit status.
-int serve(const std::function<Started(const Setup&)>& start, int socket = kSocketDescriptor);
+int serve(const std::function<Started(const Setup&)>& start, Ends ends = kWorkerEnds);
 
 /// The same for a device that needs no set-up and always works.
-int serve(const std::function<std::unique_ptr<Device>()>& make, int socket = kSocketDescriptor);
+int serve(const std::function<std::unique_ptr<Device>()>& make, Ends ends = kWorkerEnds);
 
 }  // namespace warplab::device

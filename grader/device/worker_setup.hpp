@@ -8,8 +8,14 @@
 
 namespace warplab::device {
 
-/// A worker finds its end of a stream socket at this descriptor.
-inline constexpr int kSocketDescriptor = 3;
+/// The descriptors by which a Remote and its worker reach each other.
+struct Ends {
+  int socket = -1;     ///< A stream.
+  int transfers = -1;  ///< The file of their TransferBuffer.
+};
+
+/// Where a worker's process finds its own.
+inline constexpr Ends kWorkerEnds{.socket = 3, .transfers = 5};
 /// With Setup::arena_size, the memfd that holds managed and pinned memory.
 inline constexpr int kArenaDescriptor = 4;
 
