@@ -51,6 +51,19 @@ template <class T>
 #endif
 }
 
+/// The words at these places in an array of 32.
+[[gnu::always_inline]] inline Chunk<uint32_t> pick_chunk(const std::array<uint32_t, 32>& words,
+                                                         Chunk<uint32_t> places) {
+#if defined(__AVX2__) && !defined(__clang__)
+  const auto of_half = [&](int first) {
+    return __builtin_shuffle(chunk_at(&words[first]), chunk_at(&words[first + 8]), places);
+  };
+  return Chunk<int32_t>(places) < 16 ? of_half(0) : of_half(16);
+#else
+  return gather_chunk(words.data(), places * uint32_t{sizeof(uint32_t)});
+#endif
+}
+
 /// Whether any bit is set.
 template <class C>
 [[gnu::always_inline]] inline bool any(C chunk) {

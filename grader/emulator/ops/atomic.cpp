@@ -63,7 +63,7 @@ const Op* update_each_lane(Warp& warp, const Op& op, size_t address_slot, Mask l
     if (has_lane(target.shape.active, lane)) {
       changed |= update(lane, target.base + target.shape.offsets[lane]);
     } else {
-      std::array<std::byte, kWidestAccess> undefined;
+      alignas(kWidestAccess) std::array<std::byte, kWidestAccess> undefined;
       undefined.fill(warp.runner().job().memory.fresh());
       update(lane, undefined.data());
     }
@@ -96,6 +96,18 @@ const Op* run_atomic(Warp& warp, const Op& op, Mask lanes) {
       warp.lanes_of<Held<U>>(op.slots[i])[lane] = old;
     }
     return changed;
+  });
+}
+
+/// The same for the commonest atomic, an addition to one 32-bit integer.
+const Op* run_word_addition(Warp& warp, const Op& op, Mask lanes) {
+  uint32_t* const results = warp.lanes_of<uint32_t>(op.slots[0]);
+  const uint32_t* const values = warp.lanes_of<uint32_t>(op.slots[1]);
+  return update_each_lane(warp, op, 2, lanes, [=](int lane, std::byte* place) {
+    const uint32_t value = values[lane];
+    auto& word = *reinterpret_cast<uint32_t*>(place);
+    results[lane] = std::exchange(word, word + value);
+    return value != 0;
   });
 }
 
@@ -177,8 +189,11 @@ void atomic(Builder& b) {
   }
   const AddressOperand address = address_operand(b, returns);
   const uint32_t size = size_of(site.type);
+  const bool adds_words =
+      static_cast<Update>(*update) == Update::add && is_integer(site.type) && size == 4 && length == 1;
   emit_access(b,
-              size == 2   ? run_atomic<uint16_t>
+              adds_words  ? run_word_addition
+              : size == 2 ? run_atomic<uint16_t>
               : size == 4 ? run_atomic<uint32_t>
                           : run_atomic<uint64_t>,
               site, results, sources, address);

@@ -87,8 +87,8 @@ void finish_shuffle(Warp& warp, const Op& op, const Meeting& meeting) {
     offered[lane] = (static_cast<uint32_t>(exchange.values[lane]) & present) | (undefined & ~present);
   }
   for (int lane = 0; lane < kWarpSize; lane += analysis::kInChunk<uint32_t>) {
-    const auto offsets = analysis::Chunk<uint32_t>(analysis::chunk_at(&from[lane])) * uint32_t{sizeof(uint32_t)};
-    analysis::put_chunk(&taken[lane], analysis::gather_chunk(offered.data(), offsets));
+    const auto places = analysis::Chunk<uint32_t>(analysis::chunk_at(&from[lane]));
+    analysis::put_chunk(&taken[lane], analysis::pick_chunk(offered, places));
   }
   set_lanes<uint32_t>(warp, op.slots[0], meeting.lanes, [&](int lane) { return taken[lane]; });
   set_predicate(warp, op.slots[1], in_range, meeting.lanes);
