@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "common/format.hpp"
+#include "grader/cards/label.hpp"
 #include "grader/diagnosis/traffic.hpp"
 
 namespace warplab::diagnosis {
@@ -28,20 +29,21 @@ std::vector<Diagnosis> causes(const record::LaunchRecord& launch, const cards::C
         warplab::format(
             "The grid has {} of {}, which take {} of the {} warp slots on the {}'s {} SMs.{}",
             counted(waves.blocks, "block"), counted(launch.block.volume(), "thread"),
-            grouped(waves.blocks * launch.warps_in_block()), grouped(card.warp_slots()), card.id, card.multiprocessors,
+            grouped(waves.blocks * launch.warps_in_block()), grouped(card.warp_slots()), cards::label(card),
+            card.multiprocessors,
             launches > 1 ? warplab::format(" The {} launches run one after another.", grouped(launches)) : ""));
   } else {
     add(Pattern::last_wave, in_waves,
         warplab::format(
             "The {} holds {} of these blocks at once, so {} run in {} waves. The last has only {}, and lasts "
             "as long as a full one.",
-            card.id, grouped(waves.capacity), grouped(waves.blocks), grouped(waves.count),
+            cards::label(card), grouped(waves.capacity), grouped(waves.blocks), grouped(waves.count),
             counted(waves.last, "block")));
   }
   const cards::Occupancy& occupancy = launch.occupancy;
   add(Pattern::low_occupancy, occupancy.fraction,
       warplab::format("An SM of the {} holds only {} of {}, which take {} of its {} warp slots. The limit is {}.",
-                      card.id, counted(occupancy.blocks, "block"), counted(launch.block.volume(), "thread"),
+                      cards::label(card), counted(occupancy.blocks, "block"), counted(launch.block.volume(), "thread"),
                       occupancy.warps, card.warps_per_multiprocessor,
                       occupancy.limited_by == "blocks"  ? "the number of blocks that an SM can hold"
                       : occupancy.limited_by == "warps" ? "that another whole block does not fit"

@@ -7,6 +7,7 @@
 #include "common/format.hpp"
 #include "common/hash.hpp"
 #include "common/layout.hpp"
+#include "grader/cards/label.hpp"
 #include "grader/grading/build.hpp"
 #include "grader/grading/doubts.hpp"
 #include "grader/grading/judge.hpp"
@@ -75,7 +76,7 @@ void run_on_gpu(const Trial& trial, const toolchain::Source& source, const Build
   if (choice.gpu->architecture() != trial.card.architecture()) rebuilt = build(trial.lab, source, *choice.gpu);
   // A file that is right for the modelled card must not lose by being graded beside a lesser one.
   const auto do_without = [&](const std::string& why) {
-    const std::string reason = warplab::format("the file suits the modelled {}, but {}", trial.card.id, why);
+    const std::string reason = warplab::format("the file suits the modelled {}, but {}", cards::label(trial.card), why);
     if (options.require_counters)
       throw Error("No counts from the GPU: " + reason + ". Use --backend auto, or another --device.");
     result.notes.push_back("Not run on the GPU: " + reason + ".");

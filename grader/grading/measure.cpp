@@ -7,6 +7,7 @@
 #include "common/decimal.hpp"
 #include "common/error.hpp"
 #include "common/format.hpp"
+#include "grader/cards/label.hpp"
 #include "grader/course/expression.hpp"
 
 namespace warplab::grading {
@@ -48,10 +49,11 @@ std::string describe(const Measure& measure, const CountedCase& call) {
   const course::Quantity& counter = *course::find_quantity(limit.counter);
   const std::string bound = bound_text(limit);
   if (counter.source == Source::fill && limit.per.empty()) {
-    return warplab::format("fill {} on {} (a model); 1 is ideal, and {}", ratio_text(measure), call.card.id, bound);
+    return warplab::format("fill {} on {} (a model); 1 is ideal, and {}", ratio_text(measure), cards::label(call.card),
+                           bound);
   }
   if (counter.source == Source::occupancy && limit.per.empty()) {
-    return warplab::format("theoretical occupancy {} on {}; {}", ratio_text(measure), call.card.id, bound);
+    return warplab::format("theoretical occupancy {} on {}; {}", ratio_text(measure), cards::label(call.card), bound);
   }
   if (!limit.unit.empty() && measure.base == 0) {
     if (limit.per.find("shared_") != std::string::npos) return "no shared memory used";
@@ -68,7 +70,7 @@ std::string describe(const Measure& measure, const CountedCase& call) {
   const bool of_card = per != nullptr && (per->source == Source::warp_slots || per->source == Source::multiprocessors);
   const std::string base = per == nullptr ? expression
                                           : warplab::format("the {} {}{}", amount(measure.base), per->noun,
-                                                            of_card ? " of " + call.card.id : "");
+                                                            of_card ? " of " + cards::label(call.card) : "");
   const std::string as_count = limit.min ? "" : ", or " + grouped(most_allowed(measure));
   return warplab::format("{}, {} times {}; {} times{}", count, ratio_text(measure), base, bound, as_count);
 }

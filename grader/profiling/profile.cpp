@@ -7,6 +7,7 @@
 #include "common/error.hpp"
 #include "common/format.hpp"
 #include "common/text.hpp"
+#include "grader/cards/label.hpp"
 #include "grader/profiling/run_program.hpp"
 #include "grader/project/build.hpp"
 
@@ -28,7 +29,7 @@ std::string needs_emulator(const Request& request) {
 cards::Card choose_card(const Request& request, const backend::BackendChoice& choice) {
   if (choice.gpu && request.card && request.card->architecture() != choice.gpu->architecture()) {
     throw Error(warplab::format("--device {} is an {} card, and this GPU is {}. Leave out --device or --backend gpu.",
-                                request.card->id, request.card->architecture(), choice.gpu->architecture()));
+                                cards::label(*request.card), request.card->architecture(), choice.gpu->architecture()));
   }
   if (request.card) return *request.card;
   if (choice.gpu) return *choice.gpu;

@@ -3,11 +3,13 @@
 #include <algorithm>
 #include <utility>
 
+#include "grader/cards/label.hpp"
+
 namespace warplab::record {
 
 std::string estimated_events_note(const cards::Card& card) {
-  return "The code timed itself with events. The times that it got are warplab's estimates for the " + card.id +
-         ", not measurements, and host code takes no time in them.";
+  return "The code timed itself with events. The times that it got are warplab's estimates for the " +
+         cards::label(card) + ", not measurements, and host code takes no time in them.";
 }
 
 bool same_hazard(const device::Finding& a, const device::Finding& b) {
