@@ -1,7 +1,6 @@
 #!/usr/bin/env python3
 """On a machine with a GPU and Nsight Compute, records what the probes print and count. Usage: record.py [FOLDER]"""
 
-import csv
 import subprocess
 import sys
 import tempfile
@@ -9,6 +8,10 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
+sys.path.insert(0, str(HERE.parents[1]))
+
+from timing.record import profile  # noqa: E402
+
 PROJECT = HERE.parent / "project"
 PARTS = ["main.cpp", "sum.c", "left/steps.cu", "right/steps.cu", "caller.cu", "callee.cu"]
 # The words for nvcc, which `warplab profile` takes too.
@@ -38,11 +41,8 @@ def build(name: str, folder: Path) -> Path:
 
 def counts(program: Path) -> str:
     """A line for each launch. They are sorted, since a graph's branches run in any order."""
-    log = program.with_suffix(".csv")
-    options = ["--clock-control", "none", "--csv", "--page", "raw", "--print-units", "base", "--log-file", str(log)]
-    subprocess.run(["ncu", *options, "--metrics", ",".join(METRICS.values()), program], capture_output=True, check=True)
-    rows = list(csv.DictReader(line for line in log.read_text().splitlines() if line.startswith('"')))[1:]
-    launches = sorted([int(row[metric].replace(",", "")) for metric in METRICS.values()] for row in rows)
+    _, measured = profile(program, list(METRICS.values()))
+    launches = sorted([round(launch[metric]) for metric in METRICS.values()] for launch in measured)
     return "".join("\t".join(map(str, row)) + "\n" for row in [list(METRICS), *launches])
 
 
