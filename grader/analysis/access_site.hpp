@@ -30,6 +30,7 @@ struct AccessSite {
   ptx::Type type = ptx::Type::b32;  ///< For an atomic, as is the next.
   uint8_t operation = 0;
   bool swaps = false;          ///< It is an exchange or a compare-and-swap.
+  bool commutes = false;       ///< Its result is unused, and any order of such updates leaves the same bits.
   bool texel = false;          ///< It goes through a texture or a surface.
   bool fetches = false;        ///< Through a texture, whose cache does not see the launch's own writes.
   bool further_texel = false;  ///< The same instruction has just read another, to filter or to gather.

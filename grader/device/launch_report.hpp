@@ -164,8 +164,9 @@ struct LaunchReport {
   std::optional<Estimate> estimate;  ///< If the launch came with a card's speeds.
   /// The part of `counters` that a GPU's do not see: bulk copies, and texels that count as global memory.
   Counters bulk_copies;
-  /// The kernel has atomics, fences or volatile accesses, so other orders are worth trying.
-  bool synchronises = false;
+  bool synchronises = false;  ///< The kernel has atomics, fences or volatile accesses.
+  /// The order of those could change what it does, so other orders are worth trying.
+  bool needs_other_orders = false;
   /// A loop of the kernel polls a flag or tries a lock. How often it goes round on a card is a matter of timing.
   bool polls = false;
   /// In another order than the usual: the lines of such accesses that met at one word, and do not commute.

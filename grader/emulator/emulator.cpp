@@ -126,7 +126,7 @@ class Emulator final : public device::Device {
               .where = analysis::Scene{launch, module_}.line_of(function.where)};
     }
     std::vector<device::Finding> in_other_orders;
-    if (launch.rehearse && kernel.program.synchronises && kernel.rehearsals < kLaunchesRehearsed) {
+    if (launch.rehearse && kernel.program.needs_other_orders && kernel.rehearsals < kLaunchesRehearsed) {
       ++kernel.rehearsals;
       in_other_orders = rehearse(
           launch, [&](const device::Launch& trial) { return job_for(trial, kernel); }, observers_[0]);

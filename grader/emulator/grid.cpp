@@ -94,6 +94,7 @@ device::LaunchReport run_grid(const Job& job, std::vector<analysis::Observers>& 
   first.observers.tell([&](auto& observer) { observer.report(report); });
   report.findings = first.findings_with_order();
   report.synchronises = job.program.synchronises;
+  report.needs_other_orders = job.program.needs_other_orders;
   report.polls = job.program.polls;
   return report;
 }

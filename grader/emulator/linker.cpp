@@ -47,6 +47,13 @@ void place_shared_variables(Linkage& linkage) {
   }
 }
 
+bool strong_accesses_commute(const std::vector<AccessSite>& sites) {
+  const auto first = std::ranges::find_if(sites, &AccessSite::is_strong);
+  return std::all_of(first, sites.end(), [&](const AccessSite& site) {
+    return !site.is_strong() || (site.commutes && site.operation == first->operation && site.type == first->type);
+  });
+}
+
 }  // namespace
 
 std::string source_name(const ptx::Variable& variable) {
@@ -65,6 +72,7 @@ Program link(const ptx::Module& module, const sass::Listings& listings, uint32_t
     program.functions[function] =
         Builder(linkage, function, ptx::rewritten(module, function, kernel, listings)).build();
   }
+  program.needs_other_orders |= !strong_accesses_commute(program.sites);
   return program;
 }
 

@@ -27,8 +27,18 @@ TEST_F(Orders, AShuffleDependsOnItsSeedAlone) {
   EXPECT_NE(tickets(1), tickets(2));
 }
 
+TEST_F(Orders, AreNeededUnlessTheAtomicsCommute) {
+  const device::LaunchReport counted = run("count_threads", 2, 64);
+  EXPECT_TRUE(counted.synchronises);
+  EXPECT_FALSE(counted.needs_other_orders);
+  for (const char* kernel :
+       {"draw_tickets", "add_floats", "add_and_cap", "add_in_two_widths", "count_round", "count_and_fence"}) {
+    EXPECT_TRUE(run(kernel, 2, 64).needs_other_orders) << kernel;
+  }
+}
+
 TEST_F(Orders, TakingTurnsLosesAnUpdateAndNamesItsLines) {
-  EXPECT_TRUE(run("lose_update", 5, 1).synchronises);
+  EXPECT_TRUE(run("lose_update", 5, 1).needs_other_orders);
   EXPECT_THAT(output(2), ElementsAre(5, 5));
   reset();
   launch.order = {.take_turns = true};

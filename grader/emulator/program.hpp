@@ -116,9 +116,10 @@ struct Program {
   std::vector<SharedVariable> shared;    ///< The dynamic one, if any, is last.
   /// Some result may depend on the order in which blocks run, even without a race.
   bool order_matters = false;
-  bool synchronises = false;  ///< It has atomics, fences or volatile accesses.
-  bool polls = false;         ///< As Idioms has it.
-  bool allocates = false;     ///< It calls malloc or free, which cannot be undone.
+  bool synchronises = false;        ///< It has atomics, fences or volatile accesses.
+  bool needs_other_orders = false;  ///< Those are more than atomics of one kind that commute.
+  bool polls = false;               ///< As Idioms has it.
+  bool allocates = false;           ///< It calls malloc or free, which cannot be undone.
 };
 
 }  // namespace warplab::emulator

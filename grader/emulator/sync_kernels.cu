@@ -172,6 +172,30 @@ KERNEL lose_update(int*, int* out, int) {
   atomicAdd(out + 1, 1);
 }
 
+KERNEL count_threads(int* data, int* out, int) {
+  atomicAdd(out, 1);
+  atomicAdd(out + 1, data[threadIdx.x]);
+}
+
+KERNEL add_floats(int*, float* out, int) { atomicAdd(out, 0.1F * threadIdx.x); }
+
+KERNEL add_and_cap(int*, unsigned* out, int) {
+  atomicAdd(out, 1);
+  atomicMin(out, 9);
+}
+
+KERNEL add_in_two_widths(int*, unsigned long long* out, int) {
+  atomicAdd(out, ~0U);
+  atomicAdd(reinterpret_cast<unsigned*>(out), 1);
+}
+
+KERNEL count_round(int*, unsigned* out, int) { atomicInc(out, threadIdx.x); }
+
+KERNEL count_and_fence(int*, int* out, int) {
+  atomicAdd(out, 1);
+  __threadfence();
+}
+
 KERNEL draw_tickets(int* data, int* out, int) {
   if (threadIdx.x % 32 == 0) out[1 + atomicAdd(out, 1)] = warp_id();
 }

@@ -20,12 +20,12 @@ constexpr size_t kMostLinesBlamed = 6;
 
 void OtherOrders::consider(const Evidence::Call& call, const runtime::CallResult& result) {
   uint64_t work = 0;
-  bool synchronises = false;
+  bool needs_other_orders = false;
   for (const auto& launch : result.launches) {
     work += launch->report.work + kWorkOfSmallLaunch;
-    synchronises |= launch->report.synchronises;
+    needs_other_orders |= launch->report.needs_other_orders;
   }
-  if (!call.index || !synchronises || work > kMostWorkOfSmallCase || work_ + work > kMostWorkOfSmallCases) return;
+  if (!call.index || !needs_other_orders || work > kMostWorkOfSmallCase || work_ + work > kMostWorkOfSmallCases) return;
   cases_.push_back({*call.index, call.name, work});
   work_ += work;
 }

@@ -42,10 +42,10 @@ Replay Replayer::alone(const course::OneCase& chosen) const {
 
 Replay Replayer::in_other_ways(const course::OneCase& chosen, Replay right) const {
   const record::Launches& launches = right.run.call.launches;
-  const bool synchronises =
-      std::any_of(launches.begin(), launches.end(), [](const auto& l) { return l->report.synchronises; });
+  const bool needs_other_orders =
+      std::any_of(launches.begin(), launches.end(), [](const auto& l) { return l->report.needs_other_orders; });
   for (const device::Order& order : device::other_orders(static_cast<uint32_t>(seed))) {
-    if (!synchronises) break;
+    if (!needs_other_orders) break;
     host::Session session(program, emulator, card);
     Replay replay = journalled_call(session, right.made, order);
     replay.circumstance = warplab::format("It is right when {}. Here {}, as they may on a GPU.",

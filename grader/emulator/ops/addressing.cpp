@@ -58,7 +58,7 @@ Consistency take_consistency(Builder& b) {
 void fence(Builder& b) {
   if (b.take("proxy") || b.take("mbarrier_init")) return b.ignore({""});
   const Consistency named = take_consistency(b);
-  b.program().synchronises = true;
+  b.program().synchronises = b.program().needs_other_orders = true;
   b.program().order_matters |= named.whole_device;
   const uint32_t sides =
       !named.strong ? kAcquires | kReleases : named.acquires * kAcquires | named.releases * kReleases;

@@ -13,6 +13,9 @@ using ptx::Type;
 
 enum class Update : uint8_t { add, min, max, inc, dec, bit_and, bit_or, bit_xor, exchange, compare_and_swap };
 
+/// On integers. A sum of floats is rounded differently in another order.
+bool commutes(Update update) { return update != Update::inc && update != Update::dec && update < Update::exchange; }
+
 template <class T>
 T update_integer(Update update, T old, T value) {
   switch (update) {
@@ -147,7 +150,7 @@ void take_reduction(Builder& b, AccessSite& site) {
   site.type = b.take_type();
   b.take("noftz");
   Builder::require(size_of(site.type) > 1 && site.type != Type::tf32);
-  b.program().order_matters = b.program().synchronises = true;
+  b.program().order_matters = b.program().synchronises = b.program().needs_other_orders = true;
 }
 
 void reduce_into(const AccessSite& site, std::byte* place, const std::byte* value) {
@@ -176,6 +179,8 @@ void atomic(Builder& b) {
   Builder::require(size_of(site.type) != 1 && site.type != Type::tf32);
   b.take("noftz");
   b.take_one_of({"v2", "v4"});
+  site.commutes = is_integer(site.type) && commutes(static_cast<Update>(*update)) && !site.observes && !site.acquires &&
+                  !site.releases;
   const uint32_t length = b.instruction().vector_length();
   site.width = size_of(site.type) * length;
   std::vector<Slot> results, sources;

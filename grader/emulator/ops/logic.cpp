@@ -48,7 +48,8 @@ uint32_t look_up(uint32_t a, uint32_t b, uint32_t c, uint32_t table) {
 
 template <class U>
 U shift_left(U a, uint32_t by) {
-  return (a << by % kBits<U>)&-static_cast<U>(by < kBits<U>);
+  const U kept = -static_cast<U>(by < kBits<U>);
+  return kept & (a << by % kBits<U>);
 }
 
 template <class T>
@@ -137,7 +138,8 @@ T extend_from(T a, uint32_t length) {
 uint32_t nth_set_bit(uint32_t mask, uint32_t base, int32_t offset) {
   if (offset == 0) return base < 32 && has_lane(mask, static_cast<int>(base)) ? base : kNotFound;
   int64_t wanted = std::abs(int64_t{offset});
-  for (uint32_t bit = base; bit<32; bit += offset> 0 ? 1 : -1) {
+  const int step = offset > 0 ? 1 : -1;
+  for (uint32_t bit = base; bit < 32; bit += step) {
     if (has_lane(mask, static_cast<int>(bit)) && --wanted == 0) return bit;
   }
   return kNotFound;
