@@ -50,12 +50,28 @@ __global__ void from_a_queue(const float4* in, float4* out, int* next, int piece
   }
 }
 
+// nvcc puts the draw last in the PTX, so the outer loop has no branch back of its own.
+__global__ void rows_from_a_queue(const float* in, float* out, int* next, int rows, int length) {
+  while (true) {
+    int first = 0;
+    if (threadIdx.x % 32 == 0) first = atomicAdd(next, 32);
+    first = __shfl_sync(~0u, first, 0);
+    if (first >= rows) return;
+    for (int row = first + threadIdx.x % 32 / 8; row < first + 32; row += 4) {
+      float sum = 0;
+      for (int i = threadIdx.x % 8; i < length; i += 8) sum += in[row * length + i];
+      out[row * 8 + threadIdx.x % 8] = sum;
+    }
+  }
+}
+
 int main() {
   constexpr int n = 1 << 22;
   const float4* in = zeroed_array<float4>(n);
   float* out = zeroed_array<float>(4 * n);
   copy<<<n / 256, 256>>>(in, (float4*)out), named("copy", "large");
   from_a_queue<<<528, 256>>>(in, (float4*)out, zeroed_array<int>(1), n / 256), named("copy", "from-a-queue");
+  rows_from_a_queue<<<4, 64>>>((const float*)in, out, zeroed_array<int>(1), 1024, 256), named("sums", "from-a-queue");
   copy<<<1, 32>>>(in, (float4*)out), named("copy", "tiny");
   multiply_adds<<<264, 512>>>(out, 0.5f, 501), named("sums", "float");
   multiply_adds<<<264, 512>>>((double*)out, 0.5, 501), named("sums", "double");

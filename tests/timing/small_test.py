@@ -33,6 +33,7 @@ class SmallLaunches(FolderTest):
         self.assertEqual(self.h100["sums/double"]["fp32_flops"], 0)
         self.assertEqual(self.h100["sums/fixed"]["fp32_flops"], 4 * 32 * 2 * 4096)
         self.assertEqual(self.h100["sums/odd-lanes"]["fp32_flops"], 4 * 32 * 2 * 100)
+        self.assertEqual(self.h100["sums/from-a-queue"]["fp32_flops"], 1024 * 256)
 
     def test_each_warp_diverges_once(self):
         self.assertEqual(self.h100["sums/odd-lanes"]["divergent_branches"], 8)

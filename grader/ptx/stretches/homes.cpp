@@ -61,6 +61,7 @@ void Homes::match() {
 }
 
 void Homes::find_kept_loops() {
+  std::vector<std::pair<uint32_t, uint32_t>> ends;  // Of the machine's loops: the node, and its block in the PTX.
   for (uint32_t node = 0; node < flow_.paths.size(); ++node) {
     const std::vector<uint32_t>& next = flow_.graph.blocks[node].successors;
     const auto goes_back = [&](uint32_t to) { return is_above(flow_.dominators, to, node); };
@@ -70,7 +71,15 @@ void Homes::find_kept_loops() {
     for (const uint32_t copy : by_origin_[code_.body[*home].origin]) {
       if (loops_[code_.graph.block_of[copy]].size() > loops_[code_.graph.block_of[*home]].size()) home = copy;
     }
-    if (const uint32_t loop = loop_of(code_.graph.block_of[*home]); loop != kNoBlock) kept_[loop] = true;
+    ends.emplace_back(node, code_.graph.block_of[*home]);
+    if (const uint32_t loop = loop_of(ends.back().second); loop != kNoBlock) kept_[loop] = true;
+  }
+  // A loop that the PTX closes by falling through has no branch back, so the machine's has another loop's line. The
+  // kept loops inside it then lie deeper in the machine code than in the PTX.
+  for (const auto& [node, block] : ends) {
+    for (const uint32_t loop : loops_[block]) {
+      if (depth_of_block(block) < depth_of_node(node)) kept_[loop] = true;
+    }
   }
 }
 
