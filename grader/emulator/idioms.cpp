@@ -5,6 +5,8 @@
 #include <set>
 #include <tuple>
 
+#include "grader/ptx/loop_nest.hpp"
+
 namespace warplab::emulator {
 namespace {
 
@@ -40,6 +42,9 @@ bool is_volatile(const ptx::Instruction& i) {
 }
 bool is_volatile_store(const ptx::Instruction& i) { return i.opcode == "st" && is_volatile(i); }
 bool may_poll(const ptx::Instruction& i) { return i.opcode == "atom" || (i.opcode == "ld" && is_volatile(i)); }
+bool may_see_a_change(const ptx::Instruction& i) {
+  return may_poll(i) || (i.opcode == "ld" && (i.has("acquire") || i.has("relaxed")));
+}
 bool is_fence(const ptx::Instruction& i) { return i.opcode == "membar" || i.opcode == "fence"; }
 bool is_barrier(const ptx::Instruction& i) { return (i.opcode == "bar" || i.opcode == "barrier") && !i.has("warp"); }
 
@@ -70,14 +75,38 @@ std::vector<bool> find_updates(const ptx::Function& function) {
   return updates;
 }
 
-/// The registers that decide whether a loop goes round again, here or in a caller.
+/// For each instruction, whether it steers a loop that never looks at what other threads do, and so cannot be waiting.
+std::vector<bool> steers_plain_loop(const ptx::Function& function) {
+  const ptx::FlowGraph graph = ptx::flow_graph(function);
+  const ptx::LoopNest nest = ptx::loop_nest(graph, ptx::dominators(graph));
+  std::set<uint32_t> looking;
+  for (size_t at = 0; at < function.body.size(); ++at) {
+    const std::vector<uint32_t>& around = nest[graph.block_of[at]];
+    if (may_see_a_change(function.body[at]) || function.body[at].opcode == "call")
+      looking.insert(around.begin(), around.end());
+  }
+  std::vector<bool> plain(function.body.size());
+  for (uint32_t block = 0; block < nest.size(); ++block) {
+    const auto leaves_one_that_looks = [&](uint32_t next) {
+      return std::ranges::any_of(nest[block], [&](uint32_t loop) {
+        return looking.contains(loop) && std::ranges::count(nest[next], loop) == 0;
+      });
+    };
+    plain[graph.blocks[block].end - 1] = !nest[block].empty() && !looking.contains(nest[block].back()) &&
+                                         std::ranges::none_of(graph.blocks[block].successors, leaves_one_that_looks);
+  }
+  return plain;
+}
+
+/// The registers that decide whether a loop that may be waiting goes round again, here or in a caller.
 std::vector<bool> loop_deciders(const ptx::Function& function) {
+  const std::vector<bool> plain = steers_plain_loop(function);
   std::vector<bool> decides(function.registers.size());
   for (size_t at = 0; at + 1 < function.body.size(); ++at) {
     const ptx::Instruction& instruction = function.body[at];
     const bool ends_loop =
         branches_back(function, at) || (instruction.opcode == "bra" && branches_back(function, at + 1));
-    if (instruction.guard && ends_loop) decides[instruction.guard->index] = true;
+    if (instruction.guard && ends_loop && !plain[at]) decides[instruction.guard->index] = true;
     if (instruction.opcode == "st" && instruction.space() == ptx::Space::param && !function.is_kernel) {
       for (const uint32_t reg : instruction.registers_read()) decides[reg] = true;
     }
@@ -86,7 +115,7 @@ std::vector<bool> loop_deciders(const ptx::Function& function) {
   for (size_t end = 0; end < function.body.size(); ++end) {
     for (size_t at = branches_back(function, end) ? function.body[end].operands[0].index : end; at < end; ++at) {
       const ptx::Instruction& exit = function.body[at];
-      if (exit.opcode == "bra" && exit.guard && !exit.operands.empty() && exit.operands[0].index > end)
+      if (exit.opcode == "bra" && exit.guard && !exit.operands.empty() && exit.operands[0].index > end && !plain[at])
         decides[exit.guard->index] = true;
     }
   }
@@ -143,14 +172,12 @@ std::vector<bool> find_flag_uses(const ptx::Function& function) {
 }
 
 bool has_polling_loop(const ptx::Function& function) {
-  const auto polls = [](const ptx::Instruction& i) {
-    return may_poll(i) || (i.opcode == "ld" && (i.has("acquire") || i.has("relaxed")));
-  };
-  if (std::none_of(function.body.begin(), function.body.end(), polls)) return false;
+  if (std::none_of(function.body.begin(), function.body.end(), may_see_a_change)) return false;
   const std::vector<bool> decides_loop = loop_deciders(function);
   for (size_t at = 0; at < function.body.size(); ++at) {
     const ptx::Instruction& poll = function.body[at];
-    if (polls(poll) && (writes_any(poll, decides_loop) || (poll.opcode == "ld" && polls_for_block(function, at))))
+    if (may_see_a_change(poll) &&
+        (writes_any(poll, decides_loop) || (poll.opcode == "ld" && polls_for_block(function, at))))
       return true;
   }
   return false;

@@ -50,6 +50,10 @@ TEST_F(MemoryModel, AnAtomicWithBlockScopeRacesWithOtherBlocks) {
     EXPECT_THAT(run("scoped_add", 2, 64, narrow_blocks).findings.at(0).message, HasSubstr("block scope"));
 }
 
+TEST_F(MemoryModel, AVolatileLoadThatOnlyBoundsALoopWaitsForNothing) {
+  EXPECT_THAT(hazards("share_a_bound", 1, 32), ElementsAre(race));
+}
+
 TEST_F(MemoryModel, NeitherAFenceNorASpinElsewhereExcusesAVolatileRace) {
   EXPECT_THAT(hazards("volatile_beside_atomic", 2, 1), ElementsAre(race));
   EXPECT_THAT(hazards("volatile_update", 2, 32), ElementsAre(race));

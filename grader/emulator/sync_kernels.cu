@@ -93,6 +93,14 @@ KERNEL volatile_update(int*, volatile int* out, int) {
   out[0] += 1;
 }
 
+// One lane tells the others where to stop, with nothing between the store and the loads.
+KERNEL share_a_bound(int* data, int* out, int) {
+  __shared__ volatile int bound;
+  if (threadIdx.x == 0) bound = data[100];
+  const int end = bound;
+  for (int i = threadIdx.x; i < end; i += 32) out[i] = data[i];
+}
+
 // The first thread of a block polls for all of them.
 KERNEL poll_for_block(int*, volatile int* flag, int) {
   __shared__ int raised;
