@@ -55,6 +55,44 @@ std::string with_const_first(std::string name) {
   return name;
 }
 
+std::optional<std::string> demangled_whole(const std::string& symbol) {
+  const std::unique_ptr<char, void (*)(void*)> plain(abi::__cxa_demangle(symbol.c_str(), nullptr, nullptr, nullptr),
+                                                     std::free);
+  return plain ? std::optional(with_const_first(plain.get())) : std::nullopt;
+}
+
+/// The demangler refuses a symbol that is longer than this, and also the parameters of some templates that take
+/// lambdas.
+constexpr size_t kLongestSymbol = 1024;
+
+/// A function's symbol starts with its name, which is a symbol too. If even the name is refused, its template arguments
+/// stay mangled, so that two instantiations still differ.
+std::optional<std::string> without_parameters(const std::string& symbol) {
+  std::optional<std::string> of_template;
+  for (size_t end = 3; end < std::min(symbol.size(), kLongestSymbol); ++end) {
+    const std::string start = symbol.substr(0, end);
+    if (symbol[end] != 'I') {
+      if (const auto name = demangled_whole(start)) return *name + "(…)";
+    } else if (!of_template) {
+      const auto name = demangled_whole(start + (symbol.starts_with("_ZN") ? "E" : ""));
+      if (name) of_template = *name + "<" + symbol.substr(end) + ">(…)";
+    }
+  }
+  return of_template;
+}
+
+/// As much as can be read of a symbol that the demangler refuses.
+std::optional<std::string> demangled_in_part(const std::string& symbol) {
+  if (!symbol.starts_with("_ZZ")) return without_parameters(symbol);
+  // A function's own variable is "_ZZ", the function, "E" and a name. That name can be read in any other function.
+  const std::optional<std::string> function = without_parameters("_Z" + symbol.substr(3));
+  for (size_t end = symbol.size(); function && end-- > 3 && symbol.size() - end < kLongestSymbol;) {
+    if (symbol[end] != 'E' || std::isdigit(static_cast<unsigned char>(symbol[end + 1])) == 0) continue;
+    if (const auto local = demangled_whole("_ZZ1f" + symbol.substr(end))) return *function + local->substr(1);
+  }
+  return std::nullopt;
+}
+
 }  // namespace
 
 std::string_view trim(std::string_view text) {
@@ -160,9 +198,8 @@ std::string demangle(std::string_view symbol) {
   std::string name(symbol);
   // Without this test a kernel called "f" or "i" would be taken for the code of a type.
   if (!symbol.starts_with("_Z")) return name;
-  const std::unique_ptr<char, void (*)(void*)> plain(abi::__cxa_demangle(name.c_str(), nullptr, nullptr, nullptr),
-                                                     std::free);
-  return plain ? with_const_first(plain.get()) : name;
+  if (const std::optional<std::string> whole = demangled_whole(name)) return *whole;
+  return demangled_in_part(name).value_or(name);
 }
 
 }  // namespace warplab

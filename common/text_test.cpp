@@ -42,6 +42,21 @@ TEST(Text, DemanglesAsPeopleWrite) {
   EXPECT_EQ(demangle("f"), "f");
 }
 
+TEST(Text, DemanglesWhatItCanOfASymbolThatIsRefused) {
+  // The template has no fifth argument for its parameter to be.
+  EXPECT_EQ(demangle("_ZN3lib4TILEIfLi2EEEvT3_"), "lib::TILE<float, 2>(…)");
+  EXPECT_EQ(demangle("_Z4TILEIfLi2EEvT3_"), "TILE<float, 2>(…)");
+  EXPECT_EQ(demangle("_ZZN3lib4TILEIfLi2EEEvT3_E5EDGES_0"), "lib::TILE<float, 2>(…)::EDGES");
+  EXPECT_EQ(demangle("_Z9"), "_Z9");
+
+  // Too long for some releases of the demangler.
+  const std::string many(2000, 'i');
+  EXPECT_THAT(demangle("_Z4copy" + many), testing::StartsWith("copy("));
+  const std::string floats = demangle("_ZN3lib4tileI" + many + "fEEvv");
+  EXPECT_THAT(floats, testing::HasSubstr("lib::tile<"));
+  EXPECT_NE(floats, demangle("_ZN3lib4tileI" + many + "dEEvv"));
+}
+
 TEST(Unicode, ReadsTextHoweverItWasSaved) {
   const std::string clean = "a é\n😀\n";
   EXPECT_EQ(decode_text("\xef\xbb\xbf"s + "a é\r\n😀\r\n"), clean);
