@@ -259,6 +259,29 @@ TEST(Diagnosis, NamesAFewWarpsThatALaunchWaitsFor) {
   EXPECT_EQ(review_fill(*launch, cards::find_card("h100")), std::nullopt);
 }
 
+TEST(Diagnosis, NamesTheLongItemOfAQueue) {
+  // 500 loads for each of the card's warps, which could take a few hundred microseconds.
+  constexpr uint64_t kLoads = uint64_t{500} * 8448;
+  const auto review_of = [](double time_us, device::Fill model, uint32_t drawing_lanes = 1) {
+    const Launch launch =
+        launch_of({{.offset = strided(4), .requests = kLoads},
+                   {.offset = strided(0), .kind = AccessKind::atomic, .active = drawing_lanes, .requests = 50'000}});
+    launch->report.estimate = device::Estimate{.time_us = time_us, .bound = device::Bound::latency};
+    launch->report.fill = std::move(model);
+    return review_fill(*launch, cards::find_card("h100"));
+  };
+  const device::Fill by_warps{kLoads, kLoads, 1055}, by_blocks{kLoads, kLoads / 8, 1055},
+      by_four{kLoads, kLoads / 32, 1052};
+  for (const device::Fill& model : {by_warps, by_blocks, by_four}) {
+    EXPECT_THAT(review_of(5000, model), testing::Optional(Says(Pattern::uneven_work, "one item is far larger")));
+    EXPECT_EQ(review_of(200, model), std::nullopt);
+  }
+  // One block does the whole job, and all its lanes add to a total.
+  EXPECT_EQ(review_of(5000, by_blocks, UINT32_MAX), std::nullopt);
+  // Every warp starts with an item of its own, and the first draws the rest.
+  EXPECT_EQ(review_of(200, {kLoads, kLoads - 8448, 0}), std::nullopt);
+}
+
 TEST(Diagnosis, LowOccupancyCostsTimeOnlyWhereWarpsWait) {
   const auto cost_if = [](device::Bound bound) {
     const Launch launch = launch_of({{.offset = strided(4), .requests = 100'000}}, {}, {32}, 4224);

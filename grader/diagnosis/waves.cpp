@@ -5,6 +5,8 @@
 
 #include "common/format.hpp"
 #include "grader/cards/label.hpp"
+#include "grader/cards/speeds.hpp"
+#include "grader/diagnosis/time_cost.hpp"
 #include "grader/diagnosis/traffic.hpp"
 
 namespace warplab::diagnosis {
@@ -65,11 +67,53 @@ std::vector<Diagnosis> causes(const record::LaunchRecord& launch, const cards::C
   return found;
 }
 
+/// The emulator runs one block at a time, and seldom makes it give way. So the first few draw all the work from a
+/// queue, and each of the others one ticket. The estimate shares that work out again, but the model of fill does not.
+bool draws_from_a_queue(const record::LaunchRecord& launch, double cycles) {
+  const uint64_t blocks = launch.grid.volume();
+  const device::Fill& fill = launch.report.fill;
+  // A ticket comes from one counter. It ends the loop itself, or one thread draws it for its block.
+  const auto draws_tickets = [&](const device::Site& site) {
+    return site.space == device::Space::global && site.kind == device::AccessKind::atomic && site.requests > blocks &&
+           site.sectors == site.requests && (launch.report.polls || site.active_lanes == site.requests);
+  };
+  if (blocks < 2 || std::ranges::none_of(launch.report.sites, draws_tickets)) return false;
+  // Blocks may start with an item of their own. The first then has more loads than one warp could issue in the time.
+  return fill.idle_blocks + std::max<uint64_t>(1, blocks / 8) >= blocks || static_cast<double>(fill.duration) > cycles;
+}
+
+/// A queue that takes far longer than it could if its items were small, even if no two of a warp's waits overlapped.
+std::optional<Diagnosis> long_item(const record::LaunchRecord& launch, const device::Estimate& estimate,
+                                   const cards::Card& card, const device::CardSpeeds& speeds) {
+  using enum device::Counter;
+  const device::Counters counters = launch.report.counters.value_or(device::Counters{});
+  const auto trips = static_cast<double>(counters[global_load_requests] + counters[global_atomic_requests]);
+  const double all_ns = trips * speeds.dram_read_ns[0] + static_cast<double>(counters[warp_instructions]) *
+                                                             speeds.shared_latency / speeds.clock_gigahertz;
+  // Where each warp draws for itself, the first has left its neighbours nothing either.
+  const device::Fill& fill = launch.report.fill;
+  const double busiest = ratio(fill.duration * busy_waves_of(launch, card).blocks, fill.requests);
+  const double of_a_block = busiest > 0.9 ? 1.0 / static_cast<double>(launch.warps_in_block()) : busiest;
+  const Waves waves = waves_of(launch, card);
+  const double waits_us = ratio(all_ns / 1000 * of_a_block, std::min(waves.blocks, waves.capacity));
+  const double if_even_us = estimate.launch_us + waits_us + busiest_share(estimate) * estimate.time_us;
+  if (estimate.time_us <= 2 * if_even_us) return std::nullopt;
+  return Diagnosis{.pattern = Pattern::uneven_work,
+                   .where = launch.kernel.where,
+                   .message =
+                       "The work is drawn from a queue, but one item is far larger than the rest, and the launch lasts "
+                       "until it is done. Whoever draws an item does all of it, however many warps stand idle.",
+                   .waste = 1 - if_even_us / estimate.time_us};
+}
+
 /// A launch that waits for a few warps with many times their share of the loads.
 std::optional<Diagnosis> stragglers(const record::LaunchRecord& launch, const cards::Card& card) {
   const device::Fill& fill = launch.report.fill;
   const std::optional<device::Estimate>& estimate = launch.report.estimate;
   if (launch.sampled || !estimate || estimate->bound != device::Bound::latency) return std::nullopt;
+  const device::CardSpeeds speeds = cards::speeds_of(card);
+  if (draws_from_a_queue(launch, 1000 * estimate->time_us * speeds.clock_gigahertz))
+    return long_item(launch, *estimate, card, speeds);
   const Waves busy = busy_waves_of(launch, card);
   const double if_even = ratio(static_cast<double>(busy.count) * fill.requests, busy.blocks * launch.warps_in_block());
   // In a block of many warps, one that loads for all is a design and no fault.

@@ -21,7 +21,9 @@ class Unsampled(unittest.TestCase):
 
     def test_a_queue_lasts_as_long_as_its_largest_item(self) -> None:
         # Eight lanes take 32,768 turns over the longest row, and each turn waits for two loads.
-        self.assertGreater(bench("spmv", "gaming-queue-of-warps.cu")["time_us"], 2000)
+        result = bench("spmv", "gaming-queue-of-warps.cu")
+        self.assertGreater(result["time_us"], 2000)
+        self.assertEqual(result["diagnoses"][0]["pattern"], "uneven-work")
 
 
 if __name__ == "__main__":
