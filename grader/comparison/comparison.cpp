@@ -5,6 +5,7 @@
 
 #include "common/decimal.hpp"
 #include "common/format.hpp"
+#include "grader/cards/label.hpp"
 #include "grader/cards/speeds.hpp"
 #include "grader/device/counter_table.hpp"
 
@@ -130,6 +131,7 @@ Version version_of(const grading::BenchResult& estimated) {
   const grading::BenchCase& call = estimated.call;
   Version version{.file = estimated.file,
                   .device = call.card.id,
+                  .card = cards::label_with_file(call.card),
                   .unchecked = !cards::is_calibrated(call.card),
                   .failure = call.failure,
                   .extrapolated = call.extrapolated};

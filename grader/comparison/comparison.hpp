@@ -19,6 +19,7 @@ struct Finding {
 struct Version {
   std::string file;
   std::string device;
+  std::string card;               ///< What a sentence calls the device.
   bool unchecked = false;         ///< The card's speeds come from a data sheet.
   std::string failure;            ///< Why it has no figures at all.
   std::optional<double> time_us;  ///< A saved profile may have counts and no time.

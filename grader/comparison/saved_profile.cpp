@@ -7,6 +7,7 @@
 #include "common/error.hpp"
 #include "common/format.hpp"
 #include "common/text.hpp"
+#include "grader/cards/label.hpp"
 #include "grader/cards/speeds.hpp"
 #include "grader/comparison/comparison.hpp"
 #include "grader/device/counter_table.hpp"
@@ -67,6 +68,9 @@ record::LaunchRecord launch_of(const json& saved, std::set<device::Counter>& unc
 
 Version version_in(const json& profile) {
   Version version{.device = profile.at("gpu").is_null() ? profile.at("device") : profile.at("gpu")};
+  // A profile keeps only the file of a card of one's own, and not its name.
+  const bool by_file = profile.at("gpu").is_null() && !cards::is_bundled(version.device);
+  version.card = by_file ? "the card in " + version.device : version.device;
   for (const cards::Card& card : cards::all()) {
     if (card.id == version.device) version.unchecked = !cards::is_calibrated(card);
   }

@@ -36,7 +36,7 @@ std::vector<std::pair<std::string, std::string>> comparison_facts(const Comparis
   std::vector<std::string> devices;
   devices.reserve(compared.versions.size());
   for (const Version& version : compared.versions)
-    devices.push_back(version.device + (version.unchecked ? " (from a data sheet, unchecked)" : ""));
+    devices.push_back(version.card + (version.unchecked ? " (from a data sheet, unchecked)" : ""));
   if (std::equal(devices.begin() + 1, devices.end(), devices.begin())) devices.resize(1);
   std::vector<std::pair<std::string, std::string>> facts = {
       {"Compare", compared.lab.empty() ? "saved profiles, each over all its launches"

@@ -27,7 +27,7 @@ comparison::Comparison compare_profiles(const std::vector<std::string>& files) {
 /// The estimate still gives the bound and the counts.
 void take_time_from_gpu(comparison::Version& version, const grading::BenchCase& measured) {
   if (!measured.failure.empty()) version = {.file = version.file, .failure = measured.failure};
-  version.device = measured.card.name;
+  version.device = version.card = measured.card.name;
   version.estimated = false;
   if (!measured.failure.empty()) return;
   version.time_us = measured.time_us;
