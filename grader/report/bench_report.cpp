@@ -2,6 +2,7 @@
 #include "common/text.hpp"
 #include "grader/cards/label.hpp"
 #include "grader/grading/measure.hpp"
+#include "grader/report/check_facts.hpp"
 #include "grader/report/json_parts.hpp"
 #include "grader/report/speed.hpp"
 #include "grader/report/text_parts.hpp"
@@ -38,7 +39,8 @@ std::string bench_text(const grading::BenchResult& result, const Terminal& termi
                       call.estimated ? cards::label_with_file(call.card) : call.card.name, call.name));
   out += printable(result.compiler_output);
   if (!call.failure.empty())
-    return out + terminal.wrap("Not timed. " + printable(call.failure), 2) + quote_text(call.where, sources, terminal);
+    return out + terminal.wrap("Not timed. " + printable(kernel_names(call).briefly(call.failure)), 2) +
+           quote_text(call.where, sources, terminal);
 
   const bool arithmetic = call.job_flops > 0;
   std::string headline = arithmetic ? warplab::format("{:.2f} TFLOP/s", call.flops_a_second() / 1e12)

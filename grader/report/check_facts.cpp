@@ -1,6 +1,7 @@
 #include "grader/report/check_facts.hpp"
 
 #include <algorithm>
+#include <map>
 
 #include "common/format.hpp"
 #include "common/layout.hpp"
@@ -23,22 +24,34 @@ std::string backend_sentence(const grading::Result& result) {
   return backend_sentence(result.backend, card, result.gpu);
 }
 
+names::KernelNames kernel_names(const grading::Result& result) {
+  std::vector<std::string> all;
+  all.reserve(result.kernels.size());
+  for (const grading::KernelUse& use : result.kernels) all.push_back(use.kernel.short_name());
+  return names::KernelNames(all);
+}
+
+names::KernelNames kernel_names(const record::Run& run, const std::vector<record::KernelInfo>& defined) {
+  std::vector<std::string> all;
+  all.reserve(defined.size());
+  for (const record::KernelInfo& kernel : defined) all.push_back(kernel.short_name());
+  for (const record::FoldedLaunch& launch : record::fold(run.launches))
+    all.push_back(launch.record->kernel.short_name());
+  for (const record::InvalidLaunch& launch : run.invalid_launches) all.push_back(launch.kernel.short_name());
+  return names::KernelNames(all);
+}
+
 std::string kernel_list(const grading::Result& result, bool launched) {
-  constexpr size_t kMost = 20;
-  std::vector<std::string> names;
+  std::map<std::string, int> overloads;
+  for (const grading::KernelUse& use : result.kernels) ++overloads[use.kernel.short_name()];
+  std::vector<names::ListedKernel> kernels;
   for (const grading::KernelUse& use : result.kernels) {
-    if ((use.launches > 0) != launched) continue;
+    // Libraries define kernels that they never use.
+    if ((use.launches > 0) != launched || (!launched && use.kernel.where.file.starts_with('/'))) continue;
     const std::string name = use.kernel.short_name();
-    const bool overloaded = std::any_of(result.kernels.begin(), result.kernels.end(), [&](const auto& other) {
-      return &other != &use && other.kernel.short_name() == name;
-    });
-    names.push_back(shortened(overloaded ? use.kernel.name : name, 200));
-    if (names.size() > kMost) {
-      names.back() = "others";
-      break;
-    }
+    kernels.push_back({name, overloads[name] > 1 ? use.kernel.name.substr(name.size()) : ""});
   }
-  return listed(names);
+  return kernel_names(result).list(kernels);
 }
 
 std::vector<const grading::Hazard*> hazards_of(const grading::Result& result, std::string_view check) {
@@ -49,11 +62,12 @@ std::vector<const grading::Hazard*> hazards_of(const grading::Result& result, st
   return found;
 }
 
-std::string hazard_context(const grading::Hazard& hazard) {
+std::string hazard_context(const grading::Hazard& hazard, const names::KernelNames& kernels) {
   const uint64_t count = hazard.finding.count;
-  return warplab::format("First seen{} with {}{}.",
-                         hazard.kernel.empty() ? "" : " in " + record::KernelInfo{hazard.kernel}.short_name(),
-                         hazard.case_name, count > 1 ? warplab::format("; {} times in all", grouped(count)) : "");
+  return warplab::format(
+      "First seen{} with {}{}.",
+      hazard.kernel.empty() ? "" : " in " + kernels.brief(record::KernelInfo{hazard.kernel}.short_name()),
+      hazard.case_name, count > 1 ? warplab::format("; {} times in all", grouped(count)) : "");
 }
 
 std::string failed_case_sentence(const grading::FailedCase& failed) {

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "grader/grading/result.hpp"
+#include "grader/names/kernels.hpp"
 #include "grader/report/terminal.hpp"
 
 /// What every rendering of a result says in the same words. The text is not yet escaped.
@@ -13,6 +14,9 @@ namespace warplab::report {
 std::string backend_sentence(std::string_view backend, const std::string& device, const std::string& gpu);
 std::string backend_sentence(const grading::Result& result);
 
+names::KernelNames kernel_names(const grading::Result& result);
+names::KernelNames kernel_names(const record::Run& run, const std::vector<record::KernelInfo>& defined = {});
+
 /// The kernels that were launched, or those that never were.
 std::string kernel_list(const grading::Result& result, bool launched);
 
@@ -20,7 +24,7 @@ std::string kernel_list(const grading::Result& result, bool launched);
 std::vector<const grading::Hazard*> hazards_of(const grading::Result& result, std::string_view check);
 
 /// "First seen in copy with n = 33; 4 times in all."
-std::string hazard_context(const grading::Hazard& hazard);
+std::string hazard_context(const grading::Hazard& hazard, const names::KernelNames& kernels);
 
 /// "Smallest failing case: n = 33."
 std::string failed_case_sentence(const grading::FailedCase& failed);

@@ -136,13 +136,15 @@ class CheckPage {
   }
 
   Html hazard_cards(const std::vector<const grading::Hazard*>& hazards) {
+    const names::KernelNames kernels = kernel_names(result_);
     Html cards;
     for (const grading::Hazard* hazard : hazards) {
       const device::Finding& finding = hazard->finding;
       const std::string title = as_title(name_of(finding.kind));
       flags_.push_back({finding.where, title});
       flags_.push_back({finding.other, title});
-      cards += hazard_html(title, finding.where, finding.other, finding.message, hazard_context(*hazard), sources_);
+      cards += hazard_html(title, finding.where, finding.other, kernels.briefly(finding.message),
+                           hazard_context(*hazard, kernels), sources_);
     }
     return cards;
   }

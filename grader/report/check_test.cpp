@@ -3,6 +3,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "common/format.hpp"
 #include "common/text.hpp"
 #include "grader/diagnosis/examples.hpp"
 #include "grader/grading/explain.hpp"
@@ -10,6 +11,7 @@
 #include "grader/profiling/profile.hpp"
 #include "grader/report/check.hpp"
 #include "grader/report/profile.hpp"
+#include "grader/report/speed.hpp"
 #include "grader/report/test_profile.hpp"
 
 namespace warplab::report {
@@ -107,6 +109,60 @@ TEST(CheckText, IfBriefExplainsOnlyTheFirstFailure) {
   EXPECT_THAT(text, AllOf(HasSubstr("4,096 bytes apart"), HasSubstr("Wanted: Use the whole card.")));
   EXPECT_THAT(text, Not(HasSubstr("█")));
   EXPECT_EQ(text.find("a.cu:2"), text.rfind("a.cu:2"));
+}
+
+TEST(CheckText, RefersOnceToAFaultThatItHasExplained) {
+  grading::Result result = strided_stores();
+  std::vector<diagnosis::Diagnosis>& found = result.checks[1].diagnoses;
+  found = {{diagnosis::Pattern::stride, {"a.cu", 1}, "Reads."},
+           {diagnosis::Pattern::stride, {"a.cu", 2}, "Reads."},
+           {diagnosis::Pattern::stride, {"a.cu", 2}, "Writes."},
+           {diagnosis::Pattern::read_again, {"a.cu", 2}, "Twice."}};
+  result.checks.push_back(result.checks[1]);
+  result.checks.back().id = "one-pass";
+  EXPECT_THAT(check_text(result, {}), HasSubstr("n = 32000.\n    a.cu:1 and 2: Stride, as under coalesced-stores.\n"
+                                                "    a.cu:2: Data read again, as under coalesced-stores.\n\n"));
+}
+
+TEST(EveryRendering, ShortensALibrarysNamesExceptForScripts) {
+  const auto name_of = [](int size) {
+    return warplab::format("shop::fold<shop::Reader<float, float>, shop::Writer<float, float>, {}>", size);
+  };
+  grading::Result result = strided_stores();
+  std::vector<record::KernelInfo> defined;
+  result.kernels.clear();
+  for (int size = 0; size < 100; ++size) {
+    defined.push_back(
+        {.name = name_of(size) + "(" + std::string(100, 'T') + ")", .mangled = name_of(size), .where = {"a.cu", 1}});
+    result.kernels.push_back({defined.back(), size < 2 ? 1U : 0U});
+  }
+  result.kernels.push_back({{.name = "lib::probe()", .where = {"/usr/include/lib.cuh", 7}}, 0});
+  const device::Finding finding{.where = {"a.cu", 2}, .message = "The kernel `" + name_of(1) + "` races."};
+  result.hazards = {{finding, "", defined[1].name, "n = 1"}};
+  const auto first = launch_of({{strided(4)}}), second = launch_of({{strided(4)}});
+  first->kernel = defined[0];
+  second->kernel = defined[1];
+  second->report.findings = {finding};
+  profiling::Profile profile = profile_of({first, second});
+  profile.kernels = defined;
+
+  for (const std::string& text : {check_text(result, {}), profile_text(profile, {}, {})}) {
+    EXPECT_THAT(text, AllOf(HasSubstr("fold<…> (98 instantiations): defined"), HasSubstr(" in fold<…, 1>"),
+                            Not(HasSubstr("Reader"))));
+  }
+  for (const std::string& text : {check_json(result), profile_json(profile, {}), profile_csv(profile, {})})
+    EXPECT_THAT(text, HasSubstr(defined[1].name));
+}
+
+TEST(Comparison, CallsACardOfOnesOwnByItsName) {
+  grading::BenchResult bench;
+  bench.call.card = cards::find_card("h100");
+  bench.call.card.id = "mine.toml";
+  bench.call.card.name = "Lab GPU";
+  const comparison::Version version = comparison::version_of(bench);
+  const comparison::Comparison compared{.lab = "transpose", .versions = {version, version}};
+  EXPECT_THAT(comparison_text(compared, {}), HasSubstr("Lab GPU (mine.toml)\n"));
+  EXPECT_EQ(json::parse(comparison_json(compared))["files"][0]["device"], "mine.toml");
 }
 
 TEST(CheckText, FitsTheTerminal) {

@@ -27,10 +27,28 @@ bool is_common(const CheckResult& check) {
   return std::count(course::kCommonChecks.begin(), course::kCommonChecks.end(), check.id) > 0;
 }
 
+/// A fault that an earlier check has explained, with all the lines on which a later one finds it again.
+struct Repeat {
+  Pattern pattern;
+  std::string check;
+  std::vector<device::SourceLine> places;
+};
+
+void add_repeat(std::vector<Repeat>& repeats, const Diagnosis& found, const std::string& check) {
+  const auto same = std::find_if(repeats.begin(), repeats.end(), [&](const Repeat& repeat) {
+    return repeat.pattern == found.pattern && repeat.check == check;
+  });
+  if (same == repeats.end()) {
+    repeats.push_back({found.pattern, check, {found.where}});
+  } else if (std::count(same->places.begin(), same->places.end(), found.where) == 0) {
+    same->places.push_back(found.where);
+  }
+}
+
 class CheckText {
  public:
   CheckText(const grading::Result& result, const Terminal& terminal)
-      : result_(result), terminal_(terminal), sources_(result.sources, result.file) {
+      : result_(result), terminal_(terminal), sources_(result.sources, result.file), kernels_(kernel_names(result)) {
     for (const CheckResult& check : result.checks) id_width_ = std::max(id_width_, columns(check.id));
   }
 
@@ -59,7 +77,7 @@ class CheckText {
 
  private:
   std::string detail(std::string_view text, Tone tone = Tone::plain) const {
-    return text.empty() ? "" : terminal_.wrap(terminal_.paint(tone, printable(text)), 4);
+    return text.empty() ? "" : terminal_.wrap(terminal_.paint(tone, printable(kernels_.briefly(std::string(text)))), 4);
   }
   std::string quote(const device::SourceLine& where) const { return quote_text(where, sources_, terminal_); }
 
@@ -84,7 +102,8 @@ class CheckText {
     const std::string lead = terminal_.paint(mark.tone, warplab::format("{} {}", mark.symbol,
                                                                         padded_right(printable(check.id), id_width_))) +
                              "  " + padded_left(points, 5) + "  ";
-    const std::string message = terminal_.paint(skipped ? Tone::faint : Tone::plain, printable(finding));
+    const std::string message =
+        terminal_.paint(skipped ? Tone::faint : Tone::plain, printable(kernels_.briefly(finding)));
     // A long explanation reads better across the page than down its right-hand side.
     const size_t room = terminal_.width - std::min(terminal_.width, columns(lead));
     if (room < 30 || columns(message) > 3 * room) return terminal_.wrap(lead, "", 0) + terminal_.wrap(message, 4);
@@ -124,7 +143,7 @@ class CheckText {
       if (finding.other != finding.where) out += quote(finding.other);
       out += quote(finding.where);
       if (!contains(said, finding.message)) out += detail(finding.message);
-      out += detail(hazard_context(*hazards[i]), Tone::faint);
+      out += detail(hazard_context(*hazards[i], kernels_), Tone::faint);
     }
     if (hazards.size() > kMostHazards) {
       out += detail(warplab::format("… and {} more, which --html and --json have", hazards.size() - kMostHazards),
@@ -155,27 +174,39 @@ class CheckText {
     return out + wrong_picture(mismatch.map, terminal_) + values;
   }
 
-  std::string as_under(const Diagnosis& found, const std::string& check) const {
-    return detail(
-        warplab::format("{}: {}, as under {}.", sources_.place(found.where), diagnosis::title(found.pattern), check));
+  /// "a.cu:14, 20 and 24: Stride, as under coalesced."
+  std::string as_under(const std::vector<Repeat>& repeats) const {
+    std::string out;
+    for (const Repeat& repeat : repeats) {
+      std::vector<std::string> places;
+      const std::string* file = nullptr;
+      for (const device::SourceLine& where : repeat.places) {
+        if (where.line == 0) continue;
+        places.push_back(file && *file == where.file ? std::to_string(where.line) : sources_.place(where));
+        file = &where.file;
+      }
+      out += detail(warplab::format("{}{}, as under {}.", places.empty() ? "" : listed(places) + ": ",
+                                    diagnosis::title(repeat.pattern), repeat.check));
+    }
+    return out;
   }
 
   std::string too_slow(const std::string& check, grading::BenchCase bench) {
     if (!speed_shown_under_.empty()) return detail("The reasons are under " + speed_shown_under_ + ".");
     speed_shown_under_ = check;
     // At the bench size a fault has other figures, but it is the same fault.
-    std::string repeats;
+    std::vector<Repeat> repeats;
     std::erase_if(bench.diagnoses, [&](const Diagnosis& found) {
       const auto earlier = std::find_if(shown_.begin(), shown_.end(), [&](const auto& entry) {
         return entry.second.pattern == found.pattern && entry.second.where == found.where;
       });
-      if (earlier != shown_.end()) repeats += as_under(found, earlier->first);
+      if (earlier != shown_.end()) add_repeat(repeats, found, earlier->first);
       return earlier != shown_.end();
     });
     const std::string out =
         detail(warplab::format("Tried with {}. {}", bench.name, bench_sentence(bench)), Tone::faint);
     if (repeats.empty() || !bench.totals.estimate) return out + bench_details(bench, sources_, terminal_);
-    return out + estimate_text(*bench.totals.estimate, terminal_) + '\n' + repeats +
+    return out + estimate_text(*bench.totals.estimate, terminal_) + '\n' + as_under(repeats) +
            diagnoses_text(bench.diagnoses, bench.card, sources_, terminal_);
   }
 
@@ -197,21 +228,24 @@ class CheckText {
     const std::vector<Diagnosis>& found = check.diagnoses;
     if (found.empty()) return out + quote(check.where);
     device::SourceLine quoted;
+    std::vector<Repeat> repeats;
+    std::string fresh;
     bool about_traffic = false, waves_drawn = false;
     for (Diagnosis next : found) {
       const auto earlier = std::find_if(shown_.begin(), shown_.end(),
                                         [&](const auto& entry) { return diagnosis::alike(entry.second, next); });
       if (earlier != shown_.end()) {
-        out += as_under(next, earlier->first);
+        add_repeat(repeats, next, earlier->first);
         continue;
       }
       shown_.emplace_back(check.id, next);
-      out += '\n' + (next.where != quoted ? quote(next.where) : "");
+      fresh += '\n' + (next.where != quoted ? quote(next.where) : "");
       quoted = next.where;
       if (next.launch && std::exchange(waves_drawn, true)) next.launch = nullptr;
-      out += diagnosis_text(next, counted.card, terminal_);
+      fresh += diagnosis_text(next, counted.card, terminal_);
       about_traffic = about_traffic || next.pattern == Pattern::partial_sectors || next.pattern == Pattern::read_again;
     }
+    out += as_under(repeats) + fresh;
     if (about_traffic && !std::exchange(traffic_drawn_, true)) {
       const diagnosis::Traffic traffic = diagnosis::traffic_of(record::fold(counted.launches));
       out += '\n' +
@@ -258,6 +292,7 @@ class CheckText {
   const grading::Result& result_;
   const Terminal& terminal_;
   const Sources sources_;
+  const names::KernelNames kernels_;
   size_t id_width_ = 0;
   std::vector<std::pair<std::string, Diagnosis>> shown_;  // With the check that each was shown under.
   bool traffic_drawn_ = false;

@@ -4,6 +4,7 @@
 #include "common/format.hpp"
 #include "common/layout.hpp"
 #include "common/text.hpp"
+#include "grader/names/kernels.hpp"
 #include "grader/report/debug_report.hpp"
 #include "grader/report/text_parts.hpp"
 #include "grader/report/words.hpp"
@@ -75,9 +76,10 @@ class DebugText {
   std::string hazard(const grading::TracedHazard& each) const {
     const device::Finding& finding = each.finding;
     const bool warning = device::is_warning(finding.kind);
-    const std::string out = title(warning ? Tone::warning : Tone::bad,
-                                  warplab::format("{} {}{}", warning ? "!" : "✗", as_title(name_of(finding.kind)),
-                                                  each.kernel.empty() ? "" : " in " + each.kernel));
+    const std::string out =
+        title(warning ? Tone::warning : Tone::bad,
+              warplab::format("{} {}{}", warning ? "!" : "✗", as_title(name_of(finding.kind)),
+                              each.kernel.empty() ? "" : " in " + names::brief_kernel_name(each.kernel)));
     // A race's notes say all that its message does.
     if (finding.kind == device::Hazard::race && !each.notes.empty()) return out + notes(each.notes);
     return out + notes({{finding.message, finding.where}}) +

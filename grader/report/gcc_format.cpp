@@ -142,11 +142,12 @@ std::string check_gcc(const grading::Result& result) {
     if (use->launches > 0) list.set_default_place(use->kernel.where);
   }
 
+  const names::KernelNames kernels = kernel_names(result);
   const auto add_hazards = [&](Severity severity, const std::vector<const grading::Hazard*>& hazards) {
     for (const grading::Hazard* hazard : hazards) {
       const device::Finding& finding = hazard->finding;
       list.add_hazard(severity, finding.where, finding.other, std::string(name_of(finding.kind)),
-                      finding.message + " " + hazard_context(*hazard));
+                      kernels.briefly(finding.message) + " " + hazard_context(*hazard, kernels));
     }
     return !hazards.empty();
   };

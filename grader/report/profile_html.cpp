@@ -1,5 +1,6 @@
 #include "common/format.hpp"
 #include "common/text.hpp"
+#include "grader/report/check_facts.hpp"
 #include "grader/report/estimate_facts.hpp"
 #include "grader/report/estimate_html.hpp"
 #include "grader/report/figures.hpp"
@@ -61,11 +62,12 @@ std::string profile_html(const profiling::Profile& profile, const std::vector<Me
   facts.emplace_back("Exit status", std::to_string(profile.exit_status));
 
   std::vector<Flag> flags;
+  const names::KernelNames kernel_name = kernel_names(profile, profile.kernels);
   Html warnings;
   for (const Warning& warning : warnings_of(profile)) {
-    warnings += hazard_html(as_title(warning.kind), warning.where, warning.other, warning.message,
+    warnings += hazard_html(as_title(warning.kind), warning.where, warning.other, kernel_name.briefly(warning.message),
                             warplab::format("Seen {}{}.", counted(warning.count, "time"),
-                                            warning.kernel.empty() ? "" : " in " + warning.kernel),
+                                            warning.kernel.empty() ? "" : " in " + kernel_name.brief(warning.kernel)),
                             sources);
     flags.push_back({warning.where, as_title(warning.kind)});
     flags.push_back({warning.other, as_title(warning.kind)});

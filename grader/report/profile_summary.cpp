@@ -95,9 +95,11 @@ std::vector<KernelSummary> summarise(const profiling::Profile& profile, const st
     numbers[launch].push_back(static_cast<int>(i + 1));
   }
 
+  const names::KernelNames kernel_name = kernel_names(profile, profile.kernels);
   for (size_t i = 0; i < kernels.size(); ++i) {
     KernelSummary& kernel = kernels[i];
     const record::KernelInfo& own = *kernel.kernel;
+    kernel.brief = kernel_name.brief(own.short_name());
     const auto namesake = [&](const record::KernelInfo& other) {
       return other.where.file != own.where.file && other.short_name() == own.short_name();
     };
@@ -160,18 +162,19 @@ std::vector<std::pair<std::string, std::string>> profile_facts(const profiling::
                                      ? warplab::format("{} reported, of {} that ran", grouped(profile.launches.size()),
                                                        grouped(profile.launches_run))
                                      : grouped(profile.launches.size()));
-  std::vector<std::string> idle;
+  std::map<std::string, int> overloads;
+  for (const record::KernelInfo& kernel : profile.kernels) ++overloads[kernel.short_name()];
+  std::vector<names::ListedKernel> idle;
   for (const record::KernelInfo& kernel : profile.kernels) {
     // Libraries instantiate kernels that they never use; those have no line in the user's files.
     const bool own = kernel.where.line > 0 && !kernel.where.file.starts_with('/');
-    if (!own || launched.contains(identity(kernel)) || idle.size() == 20) continue;
-    const auto same_name = [&](const record::KernelInfo& other) { return other.short_name() == kernel.short_name(); };
-    const bool overloaded = std::ranges::count_if(profile.kernels, same_name) > 1;
-    idle.push_back(shortened(kernel.short_name(), 120) +
-                   (overloaded ? warplab::format(" ({}:{})", kernel.where.file, kernel.where.line) : ""));
+    if (!own || launched.contains(identity(kernel))) continue;
+    const std::string name = kernel.short_name();
+    idle.push_back(
+        {name, overloads[name] > 1 ? warplab::format(" ({}:{})", kernel.where.file, kernel.where.line) : ""});
   }
   if (!idle.empty() && !filtered && profile.unsupported.empty())
-    facts.emplace_back("Not run", listed(idle) + ": defined, but never launched");
+    facts.emplace_back("Not run", kernel_names(profile, profile.kernels).list(idle) + ": defined, but never launched");
   if (all > 0) {
     facts.emplace_back(
         scaled ? "Scaled" : "Sampled",
@@ -205,7 +208,7 @@ std::string launch_label(const KernelSummary& kernel, size_t index) {
 }
 
 Table kernels_table(const std::vector<KernelSummary>& kernels) {
-  Table table{.heads = {"kernel", "launches"}};
+  Table table{.heads = {"kernel", "launches"}, .narrowest = kKernelColumn};
   add_heads(table);
   for (const KernelSummary& kernel : kernels) {
     const bool sampled = std::any_of(kernel.launches.begin(), kernel.launches.end(),

@@ -18,11 +18,15 @@ namespace warplab::report {
 struct KernelSummary : diagnosis::KernelReview {
   std::vector<std::string> labels;  ///< For each of `launches`, which launches it stands for: "3-5,7-9,… (×12)".
   std::vector<Series> sweeps;       ///< The figures that change from launch to launch.
+  std::string brief;                ///< Its name without parameters, cut down if it is long.
   std::string origin;               ///< " in left.cu", if another file has a kernel of the same name.
 
   std::string name(size_t most) const { return shortened(kernel->name, most) + origin; }
-  std::string short_name(size_t most) const { return shortened(kernel->short_name(), most) + origin; }
+  std::string short_name(size_t most) const { return shortened(brief, most) + origin; }
 };
+
+/// A table of kernels continues in a second one rather than clip their names below this width.
+inline constexpr size_t kKernelColumn = 44;
 
 /// A hazard, a launch that stopped early or one that CUDA refused. Repeats are folded.
 struct Warning {

@@ -2,6 +2,7 @@
 
 #include "common/format.hpp"
 #include "common/text.hpp"
+#include "grader/report/check_facts.hpp"
 #include "grader/report/estimate_facts.hpp"
 #include "grader/report/profile.hpp"
 #include "grader/report/profile_summary.hpp"
@@ -16,6 +17,7 @@ using device::Site;
 using device::Space;
 
 constexpr size_t kMostLaunches = 12, kMostAccesses = 12, kMostWarnings = 10, kMostLines = 4, kMostFindings = 5;
+constexpr size_t kLongestHeading = 160;
 
 std::string unless_empty(const Table& table, const Terminal& terminal) {
   return table.rows.empty() ? "" : '\n' + table.text(terminal, 2);
@@ -91,16 +93,17 @@ std::string counts_text(const KernelSummary& kernel, const cards::Card& card, co
 
 std::string warnings_text(const profiling::Profile& profile, const Sources& sources, const Terminal& terminal) {
   const std::vector<Warning> warnings = warnings_of(profile);
+  const names::KernelNames kernels = kernel_names(profile, profile.kernels);
   std::string out;
   for (size_t i = 0; i < warnings.size() && i < kMostWarnings; ++i) {
     const Warning& warning = warnings[i];
     const std::string title =
         warplab::format("! Warning: {}{}{}", replace_all(warning.kind, "-", " "),
-                        warning.kernel.empty() ? "" : " in " + printable_line(shortened(warning.kernel, 120)),
+                        warning.kernel.empty() ? "" : " in " + printable_line(kernels.brief(warning.kernel)),
                         warning.count > 1 ? warplab::format(", {} times", grouped(warning.count)) : "");
     out += '\n' + terminal.wrap("", terminal.paint(Tone::warning, title), 2);
     if (warning.other != warning.where) out += quote_text(warning.other, sources, terminal);
-    out += quote_text(warning.where, sources, terminal) + terminal.wrap(printable(warning.message), 4);
+    out += quote_text(warning.where, sources, terminal) + terminal.wrap(printable(kernels.briefly(warning.message)), 4);
   }
   if (warnings.size() > kMostWarnings) {
     out += warplab::format("\n… and {}, which --html and --json have\n",
@@ -130,7 +133,9 @@ std::string profile_text(const profiling::Profile& profile, const std::vector<Me
 
   for (const KernelSummary& kernel : kernels) {
     out += '\n' + terminal.paint(Tone::faint, repeated("─", terminal.width)) + '\n';
-    out += terminal.wrap("", terminal.paint(Tone::strong, printable_line(kernel.name(240))), 4);
+    const bool fits = kernel.kernel->name.size() <= kLongestHeading;
+    const std::string heading = fits ? kernel.name(kLongestHeading) : kernel.short_name(kLongestHeading);
+    out += terminal.wrap("", terminal.paint(Tone::strong, printable_line(heading)), 4);
     out += terminal.wrap(terminal.paint(Tone::faint, resources_sentence(*kernel.typical)), 2);
     out += metrics.empty() ? counts_text(kernel, profile.card, sources, terminal)
                            : asked_text(kernel, profile.card, metrics, terminal);

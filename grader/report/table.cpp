@@ -8,7 +8,7 @@
 namespace warplab::report {
 
 std::string Table::text(const Terminal& terminal, size_t indent) const {
-  constexpr size_t kGap = 2, kNarrowest = 16;
+  constexpr size_t kGap = 2;
   std::vector<Row> lines(2, {std::vector<std::string>(heads.size()), Tone::faint});
   for (size_t column = 0; column < heads.size(); ++column) {
     const std::vector<std::string> parts = split(heads[column], '\n');
@@ -25,7 +25,7 @@ std::string Table::text(const Terminal& terminal, size_t indent) const {
   const size_t total = std::accumulate(widths.begin(), widths.end(), indent + kGap * (widths.size() - 1));
   if (total > terminal.width && text_columns > 0) {
     size_t& widest = *std::max_element(widths.begin(), widths.begin() + text_columns);
-    const size_t over = total - terminal.width, spare = widest - std::min(widest, kNarrowest);
+    const size_t over = total - terminal.width, spare = widest - std::min(widest, narrowest);
     if (over > spare && heads.size() > text_columns + 1) {
       const size_t half = (text_columns + heads.size() + 1) / 2;
       Table left = *this, right = *this;
@@ -33,7 +33,7 @@ std::string Table::text(const Terminal& terminal, size_t indent) const {
       right.drop_columns(text_columns, half);
       return left.text(terminal, indent) + '\n' + right.text(terminal, indent);
     }
-    widest -= std::min(over, spare);
+    widest -= std::min(over, widest - std::min(widest, kNarrowest));
   }
 
   std::string out;

@@ -13,6 +13,7 @@
 #include "grader/cli/options.hpp"
 #include "grader/cli/pages.hpp"
 #include "grader/cli/profile/launch_progress.hpp"
+#include "grader/names/kernels.hpp"
 #include "grader/project/plan.hpp"
 #include "grader/report/gcc_format.hpp"
 #include "grader/report/profile.hpp"
@@ -68,7 +69,7 @@ profiling::Profile profile_with_progress(profiling::Request request, bool for_ed
   const bool samples = request.options.quick || request.options.sampled_blocks != 0;
   request.options.on_launch = [&](const record::KernelInfo& kernel, uint64_t number) {
     if (!launches) launches.emplace(screen, /*suggests_quick=*/!samples);
-    launches->start(kernel.short_name(), number);
+    launches->start(names::brief_kernel_name(kernel.short_name()), number);
   };
   request.options.on_progress = [&](device::Progress blocks) {
     if (launches) launches->advance(blocks);
