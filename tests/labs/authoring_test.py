@@ -4,7 +4,7 @@ import json
 import re
 import unittest
 
-from support import CHECKOUT, FolderTest, check, check_named, warplab
+from support import CHECKOUT, FolderTest, check, check_named, flat, warplab
 
 
 class NewLab(FolderTest):
@@ -22,7 +22,7 @@ class NewLab(FolderTest):
     def verify(self, status: int) -> str:
         done = warplab("lab", "verify", "--backend", "emulator", "--jobs", "1", cwd=self.folder)
         self.assertEqual(done.returncode, status, done.stdout + done.stderr)
-        return " ".join((done.stdout + done.stderr).split())
+        return flat(done.stdout + done.stderr)
 
     def test_it_verifies_and_shows_its_margins(self) -> None:
         report = self.verify(0)

@@ -4,9 +4,8 @@ import json
 import os
 import unittest
 
-from support import CHECKOUT, FolderTest, check, check_named, reference_solution, warplab
+from support import CHECKOUT, NAIVE_TRANSPOSE, FolderTest, check, check_named, reference_solution, warplab
 
-NAIVE = CHECKOUT / "solutions/transpose/attempts/step-1-naive.cu"
 WRONG = CHECKOUT / "solutions/transpose/attempts/mistake-float-tile.cu"
 
 
@@ -16,7 +15,7 @@ class Interface(FolderTest):
         self.assertEqual(done.returncode, 0, done.stdout + done.stderr)
 
     def test_less_exits_1_and_points_at_the_line(self) -> None:
-        done = warplab("check", "transpose", NAIVE, "--json", "-", "--backend", "emulator", cwd=self.folder)
+        done = warplab("check", "transpose", NAIVE_TRANSPOSE, "--json", "-", "--backend", "emulator", cwd=self.folder)
         self.assertEqual(done.returncode, 1)
         result = json.loads(done.stdout)
         self.assertEqual(
@@ -25,7 +24,7 @@ class Interface(FolderTest):
         )
         stores = check_named(result, "coalesced-stores")
         self.assertRegex(stores["message"], r"^32.0 sectors per request; 4 is ideal for 4-byte accesses.*limit is 1.02")
-        self.assertIn("out[", NAIVE.read_text().splitlines()[stores["line"] - 1])
+        self.assertIn("out[", NAIVE_TRANSPOSE.read_text().splitlines()[stores["line"] - 1])
 
     def test_wide_accesses_are_called_ideal(self) -> None:
         message = check_named(check("offset-copy", reference_solution("offset-copy")), "aligned")["message"]
@@ -56,7 +55,7 @@ class Interface(FolderTest):
         self.assertEqual(work.read_text(), "// an evening's work")
 
     def test_the_default_file_is_the_students_and_is_named(self) -> None:
-        self.save("labs/transpose/transpose.cu", NAIVE.read_text())
+        self.save("labs/transpose/transpose.cu", NAIVE_TRANSPOSE.read_text())
         done = warplab("check", "transpose", "--json", "-", "--points", "correct=10", cwd=self.folder)
         result = json.loads(done.stdout)
         self.assertEqual(

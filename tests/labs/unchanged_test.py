@@ -1,20 +1,20 @@
 """A check of an unchanged file gives the result that it kept, and only if nothing that decides it has changed."""
 
 import json
+import os
 import shutil
 import subprocess
 import unittest
+from unittest import mock
 
-from support import CHECKOUT, WARPLAB, FolderTest, warplab
-
-NAIVE = (CHECKOUT / "solutions/transpose/attempts/step-1-naive.cu").read_text()
+from support import CHECKOUT, NAIVE_TRANSPOSE, FolderTest, install_with_pretend_gpu, warplab
 
 
 class Unchanged(FolderTest):
     def setUp(self):
         super().setUp()
         self.lab = shutil.copytree(CHECKOUT / "labs/transpose", self.folder / "labs/transpose")
-        self.save("mine.cu", '#include "size.cuh"\n' + NAIVE)
+        self.save("mine.cu", '#include "size.cuh"\n' + NAIVE_TRANSPOSE.read_text())
         self.save("size.cuh", "constexpr int kUnused = 1;\n")
 
     def check(self, *options):
@@ -54,17 +54,14 @@ class Unchanged(FolderTest):
     def test_a_change_to_the_card_that_speed_is_judged_on_is_seen(self):
         manifest = self.lab / "lab.toml"
         manifest.write_text('speed_card = "a100"\n' + manifest.read_text())
-        # A copy of warplab with cards of its own.
+        # A copy of warplab with cards of its own. On the emulator it starts no GPU worker.
+        with mock.patch.dict(os.environ, PRETEND_WORKER="absent"):
+            program = install_with_pretend_gpu(self.folder / "prefix")
         data = self.folder / "prefix/share/warplab"
+        data.unlink()
         card = shutil.copytree(CHECKOUT / "cards", data / "cards") / "a100.toml"
         for name in "common", "grader", "labs":
             (data / name).symlink_to(CHECKOUT / name)
-        helpers, program = self.folder / "prefix/libexec/warplab", self.folder / "prefix/bin/warplab"
-        for folder in helpers, program.parent:
-            folder.mkdir(parents=True)
-        for name in "emulator/warplab-emulator", "standin/libstandin.a":
-            (helpers / name.partition("/")[2]).symlink_to(WARPLAB.parents[1] / name)
-        shutil.copy(WARPLAB, program)
 
         def estimate():
             words = [program, "check", self.lab, self.folder / "mine.cu", "--backend", "emulator", "--json", "-"]

@@ -1,6 +1,6 @@
 // score: 0
 // fails: correct
-// says: limit
+// says: device memory limit
 //
 // Allocates device memory for ever.
 

@@ -1,6 +1,6 @@
 // score: 0
 // fails: correct
-// says: limit
+// says: host time limit
 //
 // Host code that never returns.
 

@@ -1,6 +1,6 @@
 // score: 0
 // fails: correct
-// says: limit
+// says: output limit
 //
 // Host code that floods its output.
 

@@ -1,6 +1,6 @@
 // score: 0
 // fails: correct
-// says: limit
+// says: launches in one call
 //
 // Launches for ever.
 

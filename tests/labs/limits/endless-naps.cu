@@ -1,6 +1,6 @@
 // score: 0
 // fails: correct
-// says: limit
+// says: host time limit
 //
 // Sleeps for ever, but only briefly between runtime calls.
 

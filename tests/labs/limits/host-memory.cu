@@ -1,6 +1,6 @@
 // score: 0
 // fails: correct
-// says: memory
+// says: host memory limit
 //
 // Asks for more host memory than there is to have.
 
