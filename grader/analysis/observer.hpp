@@ -17,10 +17,9 @@ struct Access {
   const Buffer& buffer;
   const Shape& shape;
   Address address;
-  // Only Observer::access is given these.
+  // Only Observer::access is given these two.
   const std::byte* memory = nullptr;    ///< The byte at `address`, before the access takes effect.
   const std::byte* incoming = nullptr;  ///< For a store: `width` bytes for each lane.
-  int64_t step = 0;  ///< From the instruction's last request, if that is known. Only for prefetching.
 };
 
 /// `count` requests to global memory that differ only in their address: `first`, and each `step` bytes after the last.

@@ -9,9 +9,6 @@
 
 namespace warplab::analysis {
 
-/// How many requests ahead to prefetch, for an instruction that takes even steps.
-inline constexpr int64_t kStepsAhead = 4;
-
 /// Asks the processor for the 128 bytes that lie `distance` on.
 inline void prefetch_after(const void* here, int64_t distance) {
   const uintptr_t next = reinterpret_cast<uintptr_t>(here) + distance;

@@ -37,16 +37,14 @@ auto with_addresses(const AccessSite& site, const std::byte* addresses, Use use)
                            : use(reinterpret_cast<const uint32_t*>(addresses));
 }
 
-/// Asks the processor for the bytes that are likely to be wanted: those that follow a request's, by the next warp or
-/// the next block, and those a few more of the instruction's steps away. The processor cannot tell, as the requests in
-/// between go elsewhere.
-[[gnu::always_inline]] inline void prefetch_next(const Shape& shape, const std::byte* bytes, int64_t step) {
+/// Asks the processor for the bytes that follow a request's, which the next warp or the next block is likely to want.
+/// The processor cannot tell, as the requests in between go elsewhere.
+[[gnu::always_inline]] inline void prefetch_next(const Shape& shape, const std::byte* bytes) {
   if (!shape.linear) return;
   const int64_t length = shape.stride == static_cast<int32_t>(shape.width) ? int64_t{kWarpSize} * shape.width : 0;
   int64_t line = 0;
   do {
     analysis::prefetch_after(bytes, std::max<int64_t>(length, device::kLineBytes) + line);
-    analysis::prefetch_after(bytes, analysis::kStepsAhead * step + line);
   } while ((line += device::kLineBytes) < length);
 }
 
@@ -88,12 +86,11 @@ Target MemoryUnit::follow_track(Track& track, Warp& warp, const std::byte* addre
   const analysis::Buffer& buffer = *track.buffer;
   std::byte* const bytes = kSpace == Space::shared ? warp.shared() + (track.storage + along)
                                                    : reinterpret_cast<std::byte*>(track.storage + along);
-  const auto step = kSpace == Space::global ? static_cast<int64_t>(along - std::exchange(track.along, along)) : 0;
-  if (kSpace == Space::global) prefetch_next(shape, bytes, step);
+  if (kSpace == Space::global) prefetch_next(shape, bytes);
   runner.work_left -= track.work;
 
   analysis::Observers& observers = runner.observers;
-  const Access access{track.index, site, buffer, shape, base, bytes, incoming, step};
+  const Access access{track.index, site, buffer, shape, base, bytes, incoming};
   if constexpr (kSpace == Space::constant) {
     runner.memory.tell_of_request(access);
   } else {
@@ -104,6 +101,7 @@ Target MemoryUnit::follow_track(Track& track, Warp& warp, const std::byte* addre
   if (kSpace == Space::shared && kLoads && observers.only_count_loads_from(buffer))
     runner.memory.untold_ |= track.variable;
   if constexpr (kSpace == Space::global) {
+    const auto step = static_cast<int64_t>(along - std::exchange(track.along, along));
     if (std::exchange(track.turn, runner.memory.turn_) == runner.memory.turn_ &&
         std::exchange(track.step, step) == step && site.is_plain() && site.rewrite.requests != 0 &&
         observers.take_series_after(access)) {
@@ -126,7 +124,7 @@ Target MemoryUnit::follow_series(Track& track, Warp& warp, const std::byte* addr
   Runner& runner = warp.runner();
   if (shape.matches(each, lanes)) {
     if (std::byte* bytes = track.step_to(each[first_lane(lanes)] + offset - track.lowest, runner.work_left)) {
-      prefetch_next(shape, bytes, track.step);
+      prefetch_next(shape, bytes);
       return {*track.site, shape, bytes};
     }
   }

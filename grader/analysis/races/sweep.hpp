@@ -93,10 +93,7 @@ template <Role kRole, int kCells = 0>
     });
     return true;
   }
-  if (!touch.in_shared_memory()) {
-    prefetch_after(first + start, sizeof(Tag) * kWarpSize);
-    prefetch_after(first + start, (kStepsAhead * access.step >> shadow.shift()) * int64_t{sizeof(Tag)});
-  }
+  if (!touch.in_shared_memory()) prefetch_after(first + start, sizeof(Tag) * kWarpSize);
   for_each_chunk([&](uint64_t cell, Tags lanes) { put_chunk(first + cell, Chunk<Tag>(lanes + tag)); });
   return true;
 }
