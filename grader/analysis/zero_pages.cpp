@@ -29,6 +29,11 @@ ZeroPages::ZeroPages(size_t size) : size_(size) {
   madvise(data_, size, MADV_HUGEPAGE);
 }
 
+void ZeroPages::expect_updates() {
+  constexpr size_t kHugePage = 2 << 20;
+  if (size_ >= kSmallestMapping && size_ < kHugePage) std::fill_n(data(), size_, std::byte{0});
+}
+
 void ZeroPages::repeat(std::span<const std::byte> pattern) {
   size_t done = 0;
   if (size_ >= kSmallestMapping) {

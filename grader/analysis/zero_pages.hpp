@@ -20,6 +20,10 @@ class ZeroPages {
   }
   ~ZeroPages();
 
+  /// For memory that will be read and then written. Each page would first be the system's page of zeros, and to
+  /// replace that interrupts every other core. Large pieces are left alone, as they have few pages, and huge ones.
+  void expect_updates();
+
   /// Makes it read as `pattern`, a whole number of pages, over and over. It still takes room only where it is written.
   void repeat(std::span<const std::byte> pattern);
 

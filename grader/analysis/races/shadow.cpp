@@ -4,6 +4,11 @@
 
 namespace warplab::analysis {
 
+void Shadow::add(Plane plane) {
+  planes_[plane] = ZeroPages(plane_bytes(shift_));
+  planes_[plane].expect_updates();
+}
+
 void Shadow::rebuild(uint32_t width, uint32_t generation) {
   const int shift = std::min(shift_, std::countr_zero(width));
   for (ZeroPages& plane : planes_) {

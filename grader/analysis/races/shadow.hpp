@@ -26,7 +26,7 @@ class Shadow {
   /// Null until something has been stored there.
   Tag* find(Plane plane) const { return planes_[plane].data<Tag>(); }
   Tag* get(Plane plane) {
-    if (!planes_[plane]) planes_[plane] = ZeroPages(plane_bytes(shift_));
+    if (!planes_[plane]) add(plane);
     return find(plane);
   }
   /// The latest access of a kind to the byte at `offset`; 0 for none.
@@ -34,6 +34,7 @@ class Shadow {
 
  private:
   size_t plane_bytes(int shift) const { return ((bytes_ + 15) / 16 * 16 >> shift) * sizeof(Tag); }
+  void add(Plane plane);
   void rebuild(uint32_t width, uint32_t generation);
 
   std::array<ZeroPages, kPlanes> planes_;
