@@ -1,5 +1,5 @@
 project('warplab', 'cpp',
-  version: '1.1.0',
+  version: '1.2.0',
   license: 'MIT',
   meson_version: '>=0.63',
   default_options: [
