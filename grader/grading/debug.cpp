@@ -8,6 +8,7 @@
 #include "grader/grading/build.hpp"
 #include "grader/grading/replay.hpp"
 #include "grader/grading/traced_element.hpp"
+#include "grader/names/kernels.hpp"
 #include "grader/trace/hazards.hpp"
 
 namespace warplab::grading {
@@ -26,8 +27,8 @@ std::vector<std::string> launch_list(const record::Launches& launches, const tra
   for (size_t i = 0; i < std::min(launches.size(), kMostLaunchesListed); ++i) {
     const record::LaunchRecord& launch = *launches[i];
     list.push_back(
-        warplab::format("{}<<<{}, {}{}>>>", shortened(launch.kernel.short_name(), 200), extent_text(launch.grid),
-                        extent_text(launch.block),
+        warplab::format("{}<<<{}, {}{}>>>", names::brief_kernel_name(launch.kernel.short_name()),
+                        extent_text(launch.grid), extent_text(launch.block),
                         launch.dynamic_shared_bytes == 0 ? "" : warplab::format(", {}", launch.dynamic_shared_bytes)));
     if (const auto where = calls.launch_of(launch.kernel.short_name()))
       list.back() += warplab::format(", on line {}", where->line);

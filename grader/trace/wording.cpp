@@ -7,6 +7,7 @@
 #include "common/format.hpp"
 #include "common/short_float.hpp"
 #include "common/text.hpp"
+#include "grader/names/kernels.hpp"
 #include "grader/record/launch_record.hpp"
 
 namespace warplab::trace {
@@ -139,7 +140,8 @@ std::string Wording::ranges(const names::Array& array, int64_t cols, const std::
 }
 
 std::string Wording::launch(uint32_t launch) const {
-  const std::string name = record::KernelInfo{record::kernel_name(journal_.launches[launch].kernel)}.short_name();
+  const std::string name =
+      names::brief_kernel_name(record::KernelInfo{record::kernel_name(journal_.launches[launch].kernel)}.short_name());
   return journal_.launches.size() == 1 ? warplab::format("`{}`", name)
                                        : warplab::format("`{}` (launch {})", name, launch + 1);
 }
