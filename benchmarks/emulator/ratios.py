@@ -16,16 +16,21 @@ Times = dict[str, dict[str, float]]
 
 
 def run_workloads(program: str) -> Times:
-    """Returns the quickest of three runs of each workload, with its time in seconds."""
-    flags = ["--benchmark_format=json", "--benchmark_repetitions=3", "--benchmark_min_time=0.2"]
+    """Returns the quickest of 15 runs of each workload, with its time in seconds.
+
+    The runs are shuffled together, so that a busy spell on the machine cannot fall on one side of a ratio alone.
+    """
+    flags = ["--benchmark_format=json", "--benchmark_repetitions=15", "--benchmark_min_time=0.1"]
+    flags.append("--benchmark_enable_random_interleaving=true")
     report = json.loads(subprocess.run([program, *flags], capture_output=True, check=True).stdout)
     best: Times = {}
     for run in report["benchmarks"]:
         if run.get("error_occurred"):
             sys.exit(f"{run['name']}: {run['error_message']}")
         seconds = run["real_time"] * 1e-9
-        if run["run_type"] == "iteration" and seconds < best.get(run["name"], {"seconds": float("inf")})["seconds"]:
-            best[run["name"]] = {**run, "seconds": seconds}
+        name = run["name"].removesuffix("/real_time")
+        if run["run_type"] == "iteration" and seconds < best.get(name, {"seconds": float("inf")})["seconds"]:
+            best[name] = {**run, "seconds": seconds}
     return best
 
 

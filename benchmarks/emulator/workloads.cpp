@@ -69,7 +69,7 @@ Workload square(const char* kernel, uint32_t side, uint32_t cores = 1) {
 void add_with_pocl(const std::string& name, const Workload& work) {
   add(name, work);
 #ifdef OPENCL_KERNELS
-  benchmark::RegisterBenchmark((name + "/pocl").c_str(), run_on_pocl, work);
+  benchmark::RegisterBenchmark((name + "/pocl").c_str(), run_on_pocl, work)->UseRealTime();
 #endif
 }
 
