@@ -91,7 +91,10 @@ def main(program: str) -> None:
         )
     if any(times["tiled_product"][key] != times["tiled_product/two_cores"][key] for key in ["work", "sectors"]):
         sys.exit("Two cores counted differently from one.")
-    print(f"two cores: {ratio('tiled_product', 'tiled_product/two_cores'):.2f} times as fast as one (target 1.8)")
+    print(
+        f"two cores: {ratio('tiled_product', 'tiled_product/two_cores'):.2f} times as fast as one (target 1.8), "
+        f"where two separate emulators get {ratio('tiled_product', 'tiled_product/threads:2'):.2f} times as much done"
+    )
     for name, what in [("offset_copy", "elements"), ("launches", "launches")]:
         larger = name + "/ten_times"
         print(

@@ -82,6 +82,8 @@ void add_all() {
   add_with_pocl("padded_transpose", square("padded_transpose", kSide));
   add_with_pocl("tiled_product", square("tiled_product", kProductSide));
   add("tiled_product/two_cores", square("tiled_product", kProductSide, 2));
+  // Two emulators that share nothing show what the machine's second core is worth.
+  benchmark::RegisterBenchmark("tiled_product", emulate, square("tiled_product", kProductSide))->Threads(2);
   add_with_pocl("reduction", {"reduction", {kSummed / 256}, {256}, kSummed, kSummed * sizeof(unsigned)});
   add("one_thread", {"one_thread", {1}, {1}, kLooped, kLooped * sizeof(float)});
 
