@@ -12,26 +12,37 @@
 #include "common/layout.hpp"
 #include "common/wire/messages.hpp"
 #include "grader/device/remote.hpp"
-#include "grader/device/transfer_buffer.hpp"
 #include "grader/sandbox/process.hpp"
 #include "grader/toolchain/toolkit.hpp"
 
 namespace warplab::backend {
 namespace {
 
+/// The soft limit, which binds this process. A child's may be raised to sandbox::machine_limit.
+uint64_t own_limit(int resource) {
+  rlimit limit{};
+  getrlimit(resource, &limit);
+  return limit.rlim_cur;
+}
+
 /// The arena is a file and takes address space, though only what is used of it takes memory. So it must fit under the
 /// shell's `ulimit -f`, and leave most of its `ulimit -v` for the rest.
 uint64_t arena_bytes() {
-  rlimit file{}, addresses{};
-  getrlimit(RLIMIT_FSIZE, &file);
-  getrlimit(RLIMIT_AS, &addresses);
-  return std::min<uint64_t>({wire::kArenaBytes, file.rlim_cur, addresses.rlim_cur / 4});
+  return std::min<uint64_t>({wire::kArenaBytes, own_limit(RLIMIT_FSIZE), own_limit(RLIMIT_AS) / 4});
 }
 
-Descriptor make_arena() {
-  Descriptor arena(memfd_create("warplab-managed-memory", MFD_CLOEXEC));
-  if (!arena || ftruncate(arena.get(), arena_bytes()) != 0) throw_system_error("Cannot set up managed memory");
-  return arena;
+/// The transfer buffer is a file too.
+uint64_t transfer_bytes() {
+  constexpr uint64_t kStaysInCache = 1 << 20;
+  const uint64_t largest_file = own_limit(RLIMIT_FSIZE);
+  if (largest_file == 0) throw Error("this machine's limit on the size of a file (ulimit -f) is 0.");
+  return std::min(kStaysInCache, largest_file);
+}
+
+Descriptor file_in_memory(const char* name, uint64_t bytes, const char* failure) {
+  Descriptor file(memfd_create(name, MFD_CLOEXEC));
+  if (!file || ftruncate(file.get(), static_cast<off_t>(bytes)) != 0) throw_system_error(failure);
+  return file;
 }
 
 }  // namespace
@@ -114,7 +125,7 @@ class Worker::Connection final : public device::Device {
   }
 
   const Kind kind;
-  const Descriptor arena = make_arena();
+  const Descriptor arena = file_in_memory("warplab-managed-memory", arena_bytes(), "Cannot set up managed memory");
   std::optional<std::chrono::milliseconds> deadline;
   std::unique_ptr<device::Remote> remote;
 
@@ -122,7 +133,8 @@ class Worker::Connection final : public device::Device {
   void start() {
     process_.reset();  // First, as a GPU's counters serve one process at a time.
     auto [ours, theirs] = make_socket_pair();
-    const Descriptor transfers = device::TransferBuffer::make_file();
+    const Descriptor transfers =
+        file_in_memory("warplab-transfers", transfer_bytes(), "Cannot set up memory for the device worker");
     const fs::path program = kind == Kind::gpu ? layout::helper("warplab-gpu") : emulator_program();
     process_.emplace(sandbox::Command{.arguments = {program},
                                       .environment = sandbox::inherited_environment(),

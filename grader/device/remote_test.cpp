@@ -1,16 +1,17 @@
 #include "grader/device/remote.hpp"
 
 #include <gtest/gtest.h>
+#include <sys/mman.h>
 #include <sys/socket.h>
 #include <unistd.h>
 
 #include <future>
 #include <thread>
 
+#include "common/descriptor.hpp"
 #include "grader/device/codec.hpp"
 #include "grader/device/fake_device.hpp"
 #include "grader/device/serve.hpp"
-#include "grader/device/transfer_buffer.hpp"
 
 namespace warplab::device {
 namespace {
@@ -29,6 +30,7 @@ LaunchReport full_report() {
 class RemoteTest : public testing::Test {
  protected:
   Remote& connect(std::function<Started(const device::Setup&)> start) {
+    EXPECT_EQ(ftruncate(transfers_.get(), 1 << 16), 0);
     EXPECT_EQ(socketpair(AF_UNIX, SOCK_STREAM, 0, sockets_.data()), 0);
     worker_ = std::thread([this, start = std::move(start)] { serve(start, {sockets_[1], transfers_.get()}); });
     return remote_.emplace(Ends{sockets_[0], transfers_.get()}, device::Setup{.gpu = 3});
@@ -43,7 +45,7 @@ class RemoteTest : public testing::Test {
   }
 
   std::array<int, 2> sockets_{};
-  Descriptor transfers_ = TransferBuffer::make_file();
+  Descriptor transfers_{memfd_create("transfers", MFD_CLOEXEC)};
   std::thread worker_;
   std::optional<Remote> remote_;
 };
@@ -72,7 +74,6 @@ TEST_F(RemoteTest, CarriesEveryKindOfReply) {
 }
 
 TEST_F(RemoteTest, MovesBuffersOfManyPieces) {
-  ASSERT_EQ(ftruncate(transfers_.get(), 1 << 16), 0);
   Remote& remote = connect_fake();
   std::vector<std::byte> sent(700'001), received(sent.size());
   for (size_t i = 0; i < sent.size(); ++i) sent[i] = static_cast<std::byte>(i % 251);

@@ -4,17 +4,13 @@
 #include <cstddef>
 #include <span>
 
-#include "common/descriptor.hpp"
-
 namespace warplab::device {
 
-/// Memory that a Remote shares with its worker. Uploads and downloads pass through it a piece at a time, which is
-/// several times as fast as through their socket.
+/// Memory that a Remote shares with its worker. Uploads and downloads pass through it a piece at a time, as a
+/// socket would allocate and clear pages for every byte.
 class TransferBuffer {
  public:
-  /// A file for both ends to map.
-  static Descriptor make_file();
-
+  /// Maps the whole of a file that the other end maps too.
   explicit TransferBuffer(int file);
   TransferBuffer(const TransferBuffer&) = delete;
   TransferBuffer& operator=(const TransferBuffer&) = delete;
