@@ -149,11 +149,11 @@ bool polls_for_block(const ptx::Function& function, size_t load) {
   return false;
 }
 
-std::vector<bool> find_flag_uses(const ptx::Function& function) {
+std::vector<bool> find_flag_uses(const ptx::Function& function, const std::vector<bool>& decides_loop) {
   const std::vector<ptx::Instruction>& body = function.body;
   std::vector<bool> uses(body.size());
   if (std::none_of(body.begin(), body.end(), may_poll)) return uses;
-  const std::vector<bool> decides_loop = loop_deciders(function), tested = tested_registers(function);
+  const std::vector<bool> tested = tested_registers(function);
   const bool fences = std::any_of(body.begin(), body.end(), is_fence);
   for (size_t at = 0; at < body.size(); ++at) {
     const ptx::Instruction& poll = body[at];
@@ -171,9 +171,7 @@ std::vector<bool> find_flag_uses(const ptx::Function& function) {
   return uses;
 }
 
-bool has_polling_loop(const ptx::Function& function) {
-  if (std::none_of(function.body.begin(), function.body.end(), may_see_a_change)) return false;
-  const std::vector<bool> decides_loop = loop_deciders(function);
+bool has_polling_loop(const ptx::Function& function, const std::vector<bool>& decides_loop) {
   for (size_t at = 0; at < function.body.size(); ++at) {
     const ptx::Instruction& poll = function.body[at];
     if (may_see_a_change(poll) &&
@@ -186,8 +184,11 @@ bool has_polling_loop(const ptx::Function& function) {
 }  // namespace
 
 Idioms find_idioms(const ptx::Function& function) {
-  Idioms idioms{find_flag_uses(function), std::vector<bool>(function.registers.size()), has_polling_loop(function),
-                find_updates(function)};
+  const std::vector<bool> decides_loop = std::ranges::any_of(function.body, may_see_a_change)
+                                             ? loop_deciders(function)
+                                             : std::vector<bool>(function.registers.size());
+  Idioms idioms{find_flag_uses(function, decides_loop), std::vector<bool>(function.registers.size()),
+                has_polling_loop(function, decides_loop), find_updates(function)};
   for (const ptx::Instruction& swap : function.body) {
     if (swap.opcode == "atom" && swap.has("cas") && swap.operands.size() > 2 && swap.operands[2].kind == Kind::reg) {
       idioms.is_guess[swap.operands[2].index] = true;
